@@ -1,0 +1,5 @@
+allowBuilds:
+  better-sqlite3: true
+  cloudflared: false
+  koffi: false
+  node-pty: false

@@ -1,0 +1,67 @@
+// The programs that some test suites need, and where each comes from.
+import { existsSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import which from 'which';
+
+/** conda-forge programs are installed here, off the PATH. */
+export const CONDA_PREFIX =
+  process.env.TEST_TOOLS_DIR ?? resolve(import.meta.dirname, '../../.tools');
+
+export const SYSTEM_TOOLS = {
+  chromium: {
+    suites: 'consent, dashboard and browser',
+    programs: ['chromium'],
+    apt: ['chromium', 'fonts-dejavu-core'],
+  },
+  desktop: {
+    suites: 'desktop',
+    programs: [
+      'Xvfb',
+      'xauth',
+      'dbus-run-session',
+      'openbox',
+      'zenity',
+      'mousepad',
+      'xclip',
+      'setxkbmap',
+      'tesseract',
+    ],
+    apt: [
+      'xvfb',
+      'xauth',
+      'dbus',
+      'dbus-x11',
+      'at-spi2-core',
+      'openbox',
+      'zenity',
+      'mousepad',
+      'xclip',
+      'x11-xkb-utils',
+      'libxkbcommon0',
+      'fonts-dejavu-core',
+      'tesseract-ocr',
+    ],
+  },
+  bubblewrap: {
+    suites: 'confinement and Codex',
+    programs: ['bwrap', 'socat', 'ip'],
+    apt: ['bubblewrap', 'socat', 'iproute2'],
+  },
+  python: { suites: 'terminal REPL', programs: ['python3'], apt: ['python3'] },
+  shellcheck: { suites: 'shell script', programs: ['shellcheck'], apt: ['shellcheck'] },
+  systemd: { suites: 'systemd unit', programs: ['systemd-analyze'], apt: ['systemd'] },
+  pwsh: { suites: 'PowerShell', programs: ['pwsh'], conda: ['powershell'] },
+  actionlint: { suites: 'workflow', programs: ['actionlint'], conda: ['actionlint'] },
+  node24: { suites: 'conformance', programs: ['node'], conda: ['nodejs=24'] },
+};
+
+export function locateProgram(program) {
+  const installed = join(CONDA_PREFIX, 'bin', program);
+  if (existsSync(installed)) return installed;
+  if (program !== 'node') return which.sync(program, { nothrow: true }) ?? undefined;
+  return Number.parseInt(process.versions.node, 10) >= 24 ? process.execPath : undefined;
+}
+
+export function isMissing(name) {
+  return !SYSTEM_TOOLS[name].programs.every(locateProgram);
+}
