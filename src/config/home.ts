@@ -1,0 +1,34 @@
+import { existsSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import envPaths from 'env-paths';
+import { installRoot } from '../platform/install.js';
+import { expandTilde } from '../platform/user-paths.js';
+
+/** Where Gatehouse keeps its state. */
+export interface Home {
+  root: string;
+  database: string;
+  policy: string;
+  logs: string;
+  signingKey: string;
+  adminKey: string;
+}
+
+export function locateHome(configured: string | undefined): Home {
+  const root = resolve(expandTilde(configured || envPaths('gatehouse', { suffix: '' }).data));
+  return {
+    root,
+    database: join(root, 'gatehouse.db'),
+    policy: join(root, 'policy.yaml'),
+    logs: join(root, 'logs'),
+    signingKey: join(root, 'keys', 'signing.pem'),
+    adminKey: join(root, 'keys', 'admin.key'),
+  };
+}
+
+/** Never the working directory's: a cloned project must not be able to configure Gatehouse. */
+export function locateEnvFile(environment: NodeJS.ProcessEnv): string {
+  const inCheckout = join(installRoot, '.env');
+  if (!environment.GATEHOUSE_HOME && existsSync(inCheckout)) return inCheckout;
+  return join(locateHome(environment.GATEHOUSE_HOME).root, '.env');
+}

@@ -1,0 +1,80 @@
+import { z } from 'zod';
+import { isLoopbackName } from '../platform/addresses.js';
+import { expandTilde } from '../platform/user-paths.js';
+
+function wholeNumber(min: number, max: number): z.ZodCoercedNumber {
+  const error = `must be a whole number from ${min} to ${max}`;
+  return z.coerce.number({ error }).int({ error }).min(min, { error }).max(max, { error });
+}
+
+function choice<const Name extends string>(names: Name[]): z.ZodType<Name> {
+  const error = `must be one of ${names.join(', ')}`;
+  return z.string().toLowerCase().pipe(z.enum(names, { error }));
+}
+
+function isSecureUrl(text: string): boolean {
+  const url = URL.parse(text);
+  return url?.protocol === 'https:' || (url?.protocol === 'http:' && isLoopbackName(url.hostname));
+}
+
+const port = wholeNumber(1, 65_535);
+const flag = z.stringbool({ error: 'must be true or false' });
+const file = z.string().transform(expandTilde);
+const list = z.string().transform((text) => text.split(/[\s,;]+/).filter(Boolean));
+const secureUrl = z
+  .string()
+  .refine(isSecureUrl, { error: 'must be an https:// address (http:// only on loopback)' })
+  .transform((text) => text.replace(/\/+$/, ''));
+// People paste the connector address, which ends in /mcp.
+const origin = secureUrl
+  .refine((text) => /^https?:\/\/[^/?#@]+(\/mcp)?$/i.test(text), {
+    error: 'must have no path, like https://gate.example.com',
+  })
+  .transform((text) => new URL(text).origin);
+
+/** Every setting, by its name after `GATEHOUSE_`. `.env.example` documents each one. */
+export const settingsSchema = z.object({
+  HOME: file.optional(),
+  PORT: port.default(8789),
+  ADMIN_PORT: port.default(8790),
+  PUBLIC_URL: origin.optional(),
+  LOG_LEVEL: choice(['error', 'warn', 'info', 'debug']).default('info'),
+
+  TUNNEL: choice(['none', 'quick', 'cloudflare', 'openai', 'external']).default('none'),
+  TUNNEL_TOKEN: z.string().optional(),
+  TUNNEL_CONFIG: file.optional(),
+  CLOUDFLARED_PATH: file.optional(),
+
+  GITHUB_CLIENT_ID: z.string().optional(),
+  GITHUB_CLIENT_SECRET: z.string().optional(),
+  GITHUB_LOGINS: list
+    .transform((logins) => logins.map((login) => login.replace(/^@/, '').toLowerCase()))
+    .default([]),
+  GITHUB_URL: secureUrl.default('https://github.com'),
+  GITHUB_API_URL: secureUrl.default('https://api.github.com'),
+
+  CLIENT_ID: z.string().optional(),
+  CLIENT_SECRET: z.string().optional(),
+  REDIRECT_URIS: list.pipe(z.array(z.url({ error: 'must be a list of addresses' }))).optional(),
+  ACCESS_TOKEN_SECONDS: wholeNumber(1, 86_400).default(3600),
+  REFRESH_GRACE_SECONDS: wholeNumber(0, 86_400).default(600),
+
+  SHELL: file.optional(),
+  KEEP_AWAKE: flag.default(false),
+  NOTIFICATIONS: flag.default(true),
+
+  BROWSER_PATH: file.optional(),
+  BROWSER_HEADLESS: flag.optional(),
+  BROWSER_ENDPOINT: z.url({ error: 'must be an address, like http://127.0.0.1:9222' }).optional(),
+});
+
+export type SettingValues = z.output<typeof settingsSchema>;
+export type SettingName = keyof SettingValues;
+
+export const SETTING_NAMES = Object.keys(settingsSchema.shape) as SettingName[];
+
+export const SECRET_SETTINGS: readonly SettingName[] = [
+  'TUNNEL_TOKEN',
+  'GITHUB_CLIENT_SECRET',
+  'CLIENT_SECRET',
+];

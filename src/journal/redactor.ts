@@ -1,0 +1,86 @@
+const MASK = '[redacted]';
+
+const SECRET_WORD = 'secret|passw(?:or)?d|passphrase|token|api[_-]?key|private[_-]?key|credential';
+const SECRET_KEY = new RegExp(`${SECRET_WORD}|authorization|cookie`, 'i');
+
+const SECRET_SHAPES = [
+  /-----BEGIN [A-Z ]{0,30}PRIVATE KEY-----[^]*?(?:-----END [A-Z ]{0,30}-----|$)/g,
+  /\beyJ[\w-]{8,}(?:\.[\w-]*){0,2}/g,
+  /\b(?:gths_|gh[pousr]_|github_pat_|glpat-|npm_|sk-|[sr]k_live_|xox[abprs]-|AIza)[\w-]{16,}/g,
+  /\b(?:AKIA|ASIA)[A-Z0-9]{16}\b/g,
+];
+
+/** Each keeps its first group, which introduces the secret. */
+const SECRET_CONTEXTS = [
+  /(\b(?:Bearer|Basic) )[\w.~+/=-]{8,}/gi,
+  /(:\/\/[^\s/:@]{0,100}:)[^\s/@]{1,200}(?=@)/g,
+  /([?&](?:code|sig|signature|x-amz-signature)=)[^&\s"']+/gi,
+  new RegExp(
+    `((?:${SECRET_WORD})\\w{0,30}["']? ?[=:] ?)(?:"[^"\\n]*"|'[^'\\n]*'|[^\\s"'&]+)`,
+    'gi',
+  ),
+  new RegExp(`(--[\\w-]{0,20}(?:${SECRET_WORD}) )[^\\s-]\\S*`, 'gi'),
+];
+
+/** Masking anything shorter would garble ordinary text. */
+const SHORTEST_MASKED = 8;
+
+export class Redactor {
+  private readonly ownSecrets = new Set<string>();
+
+  /** Adds secrets of Gatehouse itself, which are masked in replies as well. */
+  protect(...secrets: string[]): void {
+    for (const secret of secrets) {
+      if (secret.length >= SHORTEST_MASKED) this.ownSecrets.add(secret);
+    }
+  }
+
+  /** For replies. Anything more would damage source code that the model writes back. */
+  maskOwn(text: string): string {
+    let masked = text;
+    for (const secret of this.ownSecrets) masked = masked.replaceAll(secret, MASK);
+    return masked;
+  }
+
+  /** For logs and the journal: everything that looks like a secret. */
+  redact(text: string): string {
+    let redacted = this.maskOwn(text);
+    for (const shape of SECRET_SHAPES) redacted = redacted.replace(shape, MASK);
+    for (const context of SECRET_CONTEXTS) redacted = redacted.replace(context, `$1${MASK}`);
+    return redacted;
+  }
+
+  /** A redacted copy of JSON-like data, with long strings, long lists and deep nesting cut. */
+  summarize(value: unknown, maxText: number, depth = 0): unknown {
+    if (typeof value === 'string') return this.summarizeText(value, maxText);
+    if (typeof value !== 'object' || value === null) return value;
+    if (depth >= 5) return '…';
+    const summarizeItem = (item: unknown): unknown => this.summarize(item, maxText, depth + 1);
+    if (Array.isArray(value)) {
+      const items = value.slice(0, 50).map((item, index) => {
+        return isSecretFlag(value[index - 1]) ? MASK : summarizeItem(item);
+      });
+      return value.length > 50 ? [...items, `… ${value.length - 50} more`] : items;
+    }
+    const entries = Object.entries(value).slice(0, 50);
+    return Object.fromEntries(
+      entries.map(([key, item]) => [
+        this.summarizeText(key, 100),
+        SECRET_KEY.test(key.slice(0, 100)) ? MASK : summarizeItem(item),
+      ]),
+    );
+  }
+
+  summarizeText(text: string, maxLength: number): string {
+    if (text.length <= maxLength) return this.redact(text);
+    // Redact past the cut, so that a secret lying across it is still recognised.
+    const start = this.redact(text.slice(0, maxLength + 500)).slice(0, maxLength);
+    return `${start}… (${text.length} characters)`;
+  }
+}
+
+function isSecretFlag(argument: unknown): boolean {
+  return (
+    typeof argument === 'string' && /^--[\w-]{1,40}$/.test(argument) && SECRET_KEY.test(argument)
+  );
+}
