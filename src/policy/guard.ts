@@ -1,0 +1,196 @@
+import { Refusal } from '../platform/failure.js';
+import { expandTilde } from '../platform/user-paths.js';
+import { below, type PathRules, pathRulesFor, splitNames } from './path-rules.js';
+import {
+  anywhere,
+  denyGlob,
+  fromRoot,
+  type Matcher,
+  matchExactly,
+  matchWithContents,
+} from './patterns.js';
+import { realPath } from './real-path.js';
+import type { WorkspaceRules } from './schema.js';
+import { EXAMPLE_PATTERNS, SECRET_PATTERNS } from './secret-patterns.js';
+
+const MAX_PATH_LENGTH = 4096;
+
+export type PathAccess = 'read' | 'write';
+
+export interface PathRequest {
+  path: string;
+  access: PathAccess;
+  /** The folder that a relative path starts from. By default, the first workspace. */
+  base?: string;
+  /** False to mean a link itself rather than its target, as deleting and moving do. */
+  follow?: boolean;
+}
+
+export interface Workspace extends WorkspaceRules {
+  /** The real, absolute folder. */
+  root: string;
+}
+
+/** A path that has passed the guard. */
+export interface GuardedPath {
+  /** Real and absolute: the only form to hand to the file system. */
+  absolute: string;
+  /** For replies: relative inside the first workspace, else absolute. */
+  shown: string;
+  access: PathAccess;
+  workspace: Workspace;
+}
+
+export interface FileSystemView {
+  rules: PathRules;
+  realPath(path: string): string;
+}
+
+interface Area {
+  workspace: Workspace;
+  isDenied: Matcher;
+  isAllowed: Matcher;
+}
+
+const THIS_SYSTEM: FileSystemView = { rules: pathRulesFor(process.platform), realPath };
+
+const isSecret = matchWithContents(SECRET_PATTERNS.map(anywhere));
+const isExample = matchExactly(EXAMPLE_PATTERNS.map(anywhere));
+
+/** The one check that every path passes. */
+export class PathGuard {
+  readonly workspaces: Workspace[];
+  /** Gatehouse's own state and code, as real paths. */
+  readonly ownPaths: string[];
+  private readonly innermostFirst: Area[];
+  private readonly firstRoot: string;
+  private readonly rules: PathRules;
+
+  constructor(
+    workspaces: WorkspaceRules[],
+    ownPaths: string[],
+    private readonly system: FileSystemView = THIS_SYSTEM,
+  ) {
+    this.rules = system.rules;
+    const real = (path: string): string =>
+      system.realPath(this.rules.path.resolve(expandTilde(path)));
+    this.ownPaths = ownPaths.map(real);
+    this.workspaces = workspaces.map((rules) => ({ ...rules, root: real(rules.path) }));
+    this.firstRoot = this.workspaces[0]?.root ?? '';
+    this.innermostFirst = this.workspaces
+      .toSorted((left, right) => right.root.length - left.root.length)
+      .map((workspace) => ({
+        workspace,
+        isDenied: matchWithContents(workspace.deny.map(denyGlob)),
+        isAllowed: matchWithContents(workspace.allow.map(fromRoot)),
+      }));
+  }
+
+  /** Resolves links and returns the real path, or throws a refusal. */
+  resolve(request: PathRequest): GuardedPath {
+    const { path } = this.rules;
+    const base = path.resolve(this.firstRoot, this.spelling(request.base ?? '.'));
+    const typed = path.resolve(base, this.spelling(request.path));
+    if (this.isForeignShare(typed)) throw this.outside(request.path);
+    const absolute =
+      request.follow === false
+        ? path.join(this.system.realPath(path.dirname(typed)), path.basename(typed))
+        : this.system.realPath(typed);
+
+    const verdict = this.judge(absolute, request.access, request.path);
+    if (verdict instanceof Refusal) throw verdict;
+    // A link called .env is a secret too, whatever its target is called.
+    if (typed !== absolute && this.isHidden(typed)) throw hidden(request.path);
+    return { absolute, shown: this.show(absolute), access: request.access, workspace: verdict };
+  }
+
+  /** For entries met while walking a guarded folder. It does not look at the disk or follow links. */
+  permits(absolute: string, access: PathAccess): boolean {
+    return !(this.judge(absolute, access, absolute) instanceof Refusal);
+  }
+
+  show(absolute: string): string {
+    const relative = below(this.rules, this.firstRoot, absolute);
+    return relative === undefined ? absolute : relative || '.';
+  }
+
+  private judge(absolute: string, access: PathAccess, name: string): Workspace | Refusal {
+    if (this.ownPaths.some((own) => this.contains(own, absolute))) {
+      return new Refusal(
+        'protected_path',
+        `${name} belongs to Gatehouse itself, which no tool may touch.`,
+      );
+    }
+    const workspace = this.workspacesAround(absolute)[0]?.workspace;
+    if (!workspace) return this.outside(name);
+    if (this.isHidden(absolute)) return hidden(name);
+    if (access === 'read') return workspace;
+    if (workspace.access !== 'write') {
+      return new Refusal(
+        'read_only_workspace',
+        `${name} is in a read-only workspace. Only the owner can change that, in policy.yaml.`,
+      );
+    }
+    if (splitNames(this.rules, absolute).some(isGitFolder)) {
+      return new Refusal('protected_path', `${name} is inside .git. Use git_change instead.`);
+    }
+    return workspace;
+  }
+
+  private isHidden(absolute: string): boolean {
+    let isDenied = false;
+    for (const area of this.workspacesAround(absolute)) {
+      const relative = below(this.rules, area.workspace.root, absolute);
+      if (!relative) continue;
+      if (!isDenied && area.isAllowed(relative)) return false;
+      isDenied ||= area.isDenied(relative);
+    }
+    const names = splitNames(this.rules, absolute);
+    const checked = isExample(names.at(-1) ?? '') ? names.slice(0, -1) : names;
+    return isDenied || isSecret(checked.join('/'));
+  }
+
+  private workspacesAround(absolute: string): Area[] {
+    return this.innermostFirst.filter(({ workspace }) => this.contains(workspace.root, absolute));
+  }
+
+  private contains(folder: string, path: string): boolean {
+    return below(this.rules, folder, path) !== undefined;
+  }
+
+  private spelling(path: string): string {
+    let objection = this.rules.objection(path);
+    if (path.includes('\0')) objection = 'it holds a NUL character';
+    if (path.length > MAX_PATH_LENGTH) objection = `it is over ${MAX_PATH_LENGTH} characters long`;
+    if (objection) throw new Refusal('invalid_path', `The path cannot be used: ${objection}.`);
+    return expandTilde(path);
+  }
+
+  /** Merely looking at a network share would send the owner's Windows credentials to its host. */
+  private isForeignShare(typed: string): boolean {
+    const share = this.rules.path.parse(typed).root;
+    return (
+      share.startsWith('\\\\') && !this.workspaces.some(({ root }) => this.contains(share, root))
+    );
+  }
+
+  private outside(name: string): Refusal {
+    const roots = this.workspaces.map(({ root }) => root).join(', ');
+    return new Refusal(
+      'outside_workspace',
+      `${name} is outside the workspaces (${roots}). Only the owner can add one, in policy.yaml.`,
+    );
+  }
+}
+
+function hidden(name: string): Refusal {
+  return new Refusal(
+    'secret_path',
+    `${name} matches a secret or denied pattern. Only the owner can allow it, in policy.yaml.`,
+  );
+}
+
+/** Some file systems ignore letter case, and HFS+ ignores invisible characters too. */
+function isGitFolder(name: string): boolean {
+  return name.replace(/\p{Cf}/gu, '').toLowerCase() === '.git';
+}

@@ -1,0 +1,33 @@
+import { type Document, parseDocument } from 'yaml';
+import { Failure } from '../platform/failure.js';
+import { type PolicyRules, policySchema } from './schema.js';
+
+/** A drive or UNC path in double quotes, whose backslashes were not doubled. */
+const QUOTED_WINDOWS_PATH = /"((?:[A-Za-z]:\\|\\\\[\w.-]+\\)(?!\\)[^"\r\n]*)"/g;
+
+/** The YAML with its comments, for reading or editing. */
+export function parsePolicyDocument(text: string): Document {
+  // YAML would read the backslashes of "C:\temp" as escapes.
+  return parseDocument(text.replace(QUOTED_WINDOWS_PATH, (_match, path) => JSON.stringify(path)));
+}
+
+export function parsePolicy(text: string, fileName: string): PolicyRules {
+  const document = parsePolicyDocument(text);
+  const [syntaxError] = document.errors;
+  if (syntaxError) {
+    throw invalidPolicy(fileName, syntaxError.message.replace(/:\n[^]*/, ''));
+  }
+  const parsed = policySchema.safeParse(document.toJS());
+  if (parsed.success) return parsed.data;
+  const problems = parsed.error.issues.map(
+    ({ path, message }) => `${path.join('.') || 'top level'}: ${message}`,
+  );
+  throw invalidPolicy(fileName, problems.join('; '));
+}
+
+export function invalidPolicy(fileName: string, problem: string): Failure {
+  return new Failure(
+    'invalid_policy',
+    `${fileName} is not valid: ${problem}. The owner must correct the file; no restart is needed.`,
+  );
+}

@@ -1,0 +1,47 @@
+import { mkdirSync, statSync } from 'node:fs';
+import { dirname, isAbsolute } from 'node:path';
+import type { Settings } from '../config/settings.js';
+import { installRoot } from '../platform/install.js';
+import { readTextFile } from '../platform/text.js';
+import { expandTilde } from '../platform/user-paths.js';
+import { PathGuard } from './guard.js';
+import { invalidPolicy, parsePolicy } from './parse.js';
+import { DEFAULT_WORKSPACE, type PolicyRules } from './schema.js';
+
+export interface Policy {
+  rules: PolicyRules;
+  guard: PathGuard;
+}
+
+/** `policy.yaml`, read again whenever it changes. */
+export class PolicyFile {
+  private loaded?: { stamp: string; policy: Policy };
+
+  constructor(private readonly settings: Settings) {}
+
+  /** Throws while the file is broken: the last good policy may be wider than the owner now wants. */
+  current(): Policy {
+    const path = this.settings.home.policy;
+    const stats = statSync(path, { throwIfNoEntry: false });
+    const stamp = stats ? `${stats.ino} ${stats.size} ${stats.ctimeMs} ${stats.mtimeMs}` : 'absent';
+    if (this.loaded?.stamp !== stamp) {
+      this.loaded = { stamp, policy: this.build(stats ? readTextFile(path) : '') };
+    }
+    return this.loaded.policy;
+  }
+
+  /** The policy that a text would give. Throws if the text is not valid. */
+  build(text: string): Policy {
+    const { home, envFile, TUNNEL_CONFIG } = this.settings;
+    const rules = parsePolicy(text, home.policy);
+    for (const { path } of rules.workspaces) {
+      if (!isAbsolute(expandTilde(path))) {
+        throw invalidPolicy(home.policy, `workspace "${path}" must be a full path or start with ~`);
+      }
+      if (path === DEFAULT_WORKSPACE) mkdirSync(expandTilde(path), { recursive: true });
+    }
+    const ownPaths = [home.root, installRoot, dirname(envFile)];
+    if (TUNNEL_CONFIG) ownPaths.push(TUNNEL_CONFIG);
+    return { rules, guard: new PathGuard(rules.workspaces, ownPaths) };
+  }
+}

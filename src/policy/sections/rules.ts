@@ -1,0 +1,3 @@
+import { section } from '../fields.js';
+
+export const rulesSchema = section({}).prefault({});
