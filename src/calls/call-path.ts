@@ -1,0 +1,213 @@
+import canonicalJson from 'fast-json-stable-stringify';
+import type { Grants } from '../grants/grants.js';
+import type { Scope } from '../grants/scopes.js';
+import type { Ending, Happening, Outcome } from '../journal/entry.js';
+import type { Journal } from '../journal/journal.js';
+import type { Log } from '../journal/log.js';
+import type { Redactor } from '../journal/redactor.js';
+import { type Facts, Failure, Refusal } from '../platform/failure.js';
+import { sha256 } from '../platform/secrets.js';
+import { explainError } from '../platform/system-errors.js';
+import type { PolicyFile } from '../policy/policy-file.js';
+
+import { guardPaths, MissingScopes, requireScopes, validateInput } from './checks.js';
+import type { Gate } from './gate.js';
+import { failureReply, formatFacts, renderReply, type Reply } from './reply.js';
+import type { Call, Caller, Tool } from './tool.js';
+import type { Toolbox } from './toolbox.js';
+
+/** Clients drop a call after about a minute. */
+const REPLY_TIME_MS = 44_000;
+
+export interface CallRequest {
+  caller: Caller;
+  name: string;
+  input: unknown;
+}
+
+export interface CallResult {
+  outcome: Outcome;
+  reply: Reply;
+  /** The reply as the model reads it: masked and bounded. */
+  text: string;
+  missingScopes?: Scope[];
+}
+
+/** Runs just before a change, and may add facts to its reply. */
+export type Prelude = (call: Call) => Promise<Facts | undefined>;
+
+interface Parts {
+  toolbox: Toolbox;
+  grants: Grants;
+  policy: PolicyFile;
+  gate: Gate;
+  journal: Journal;
+  redactor: Redactor;
+  log: Log;
+}
+
+/** What is known of a call so far, for its journal row. */
+interface Trace {
+  tool?: Tool;
+  journalId?: number;
+  facts?: Facts;
+}
+
+/** The one path that every tool call takes, whoever makes it. */
+export class CallPath {
+  private readonly preludes: Prelude[] = [];
+  private readonly running = new Set<Promise<CallResult>>();
+
+  constructor(private readonly parts: Parts) {}
+
+  get callsInProgress(): number {
+    return this.running.size;
+  }
+
+  beforeChange(prelude: Prelude): void {
+    this.preludes.push(prelude);
+  }
+
+  /** Never throws, and answers in time even if the handler does not. */
+  run(request: CallRequest): Promise<CallResult> {
+    return new Promise((resolve) => {
+      const overdue = new AbortController();
+      const timer = setTimeout(() => {
+        overdue.abort(tooSlow());
+        resolve(this.toResult('unknown', failureReply(tooSlow())));
+      }, REPLY_TIME_MS);
+      const work = this.runAndRecord(request, overdue.signal);
+      this.running.add(work);
+      void work.then((result) => {
+        clearTimeout(timer);
+        this.running.delete(work);
+        resolve(result);
+      });
+    });
+  }
+
+  async idle(): Promise<void> {
+    await Promise.all(this.running);
+  }
+
+  private async runAndRecord(request: CallRequest, signal: AbortSignal): Promise<CallResult> {
+    const startedAt = performance.now();
+    const trace: Trace = {};
+    let result: CallResult;
+    try {
+      const reply = await this.checkAndHandle(request, signal, trace);
+      result = this.toResult(reply.error ? 'failed' : 'ok', reply, trace.facts);
+    } catch (error) {
+      result = this.resultOfError(error, trace);
+    }
+    this.record(request, trace, {
+      outcome: result.outcome,
+      detail: summaryOf(result.reply),
+      durationMs: Math.round(performance.now() - startedAt),
+    });
+    return result;
+  }
+
+  private async checkAndHandle(
+    request: CallRequest,
+    signal: AbortSignal,
+    trace: Trace,
+  ): Promise<Reply> {
+    const { toolbox, gate, journal } = this.parts;
+    const deadline = performance.now() + REPLY_TIME_MS;
+    const { caller } = request;
+    const tool = (trace.tool = await toolbox.find(request.name, caller.scopes));
+    requireScopes(caller, [tool.scope]);
+    const input = validateInput(tool, request.input);
+    const scopes = [tool.scope, ...(tool.furtherScopes?.(input, caller) ?? [])];
+    requireScopes(caller, scopes);
+
+    const policy = this.parts.policy.current();
+    const call: Call = {
+      tool: tool.name,
+      caller,
+      policy,
+      paths: guardPaths(policy.guard, tool.paths?.(input, caller) ?? {}),
+      fingerprint: () => sha256(canonicalJson([caller.grant.id, tool.name, input])),
+      deadline,
+      signal,
+    };
+    await gate.admit(tool, input, call);
+
+    if (tool.effect !== 'read') {
+      // The gate may have waited for the owner, who may have revoked or narrowed the grant meanwhile.
+      this.requireLiveGrant(caller, scopes);
+      trace.journalId = journal.start(happeningOf(request, tool));
+      for (const prelude of this.preludes)
+        trace.facts = { ...trace.facts, ...(await prelude(call)) };
+    }
+    return tool.handler(input, call);
+  }
+
+  private requireLiveGrant(caller: Caller, scopes: Scope[]): void {
+    const grant = this.parts.grants.findLive(caller.grant.id);
+    if (!grant)
+      throw new Refusal('revoked', 'This connection was revoked. The owner can reconnect it.');
+    requireScopes({ grant, scopes: grant.scopes }, scopes);
+  }
+
+  private resultOfError(error: unknown, trace: Trace): CallResult {
+    let failure = explainError(error);
+    if (!failure) {
+      this.parts.log.error({ err: error, tool: trace.tool?.name }, 'A tool failed unexpectedly');
+      failure = new Failure(
+        'internal',
+        'Gatehouse met an unexpected error. The owner can see it with "gatehouse logs".',
+      );
+    }
+    const outcome = failure instanceof Refusal ? 'refused' : 'failed';
+    const result = this.toResult(outcome, failureReply(failure), trace.facts);
+    return failure instanceof MissingScopes ? { ...result, missingScopes: failure.scopes } : result;
+  }
+
+  private toResult(outcome: Outcome, handlerReply: Reply, facts?: Facts): CallResult {
+    const reply = { ...handlerReply, facts: { ...handlerReply.facts } };
+    for (const [key, value] of Object.entries(facts ?? {})) reply.facts[key] ??= value;
+    return {
+      outcome,
+      reply,
+      text: renderReply(reply, (text) => this.parts.redactor.maskOwn(text)),
+    };
+  }
+
+  private record(request: CallRequest, trace: Trace, ending: Ending): void {
+    const { journal, log } = this.parts;
+    try {
+      if (trace.journalId === undefined)
+        journal.recordSoon(happeningOf(request, trace.tool), ending);
+      else journal.finish(trace.journalId, ending);
+    } catch (error) {
+      log.error({ err: error, tool: request.name }, 'The outcome of a call was not recorded');
+    }
+  }
+}
+
+function happeningOf({ caller, name, input }: CallRequest, tool: Tool | undefined): Happening {
+  const isObject = typeof input === 'object' && input !== null;
+  return {
+    kind: 'call',
+    tool: name,
+    grantId: caller.grant.id,
+    client: caller.grant.clientName,
+    conversation: caller.conversation,
+    arguments: tool?.recorded && isObject ? tool.recorded({ ...input }) : input,
+  };
+}
+
+/** The facts, and a failure's first line. Never the body, which may be a private file. */
+function summaryOf(reply: Reply): string {
+  const facts = formatFacts({ error: reply.error, ...reply.facts });
+  return reply.error ? `${facts} ${reply.text?.split('\n', 1)[0] ?? ''}`.trim() : facts;
+}
+
+function tooSlow(): Failure {
+  return new Failure(
+    'timeout',
+    'The call did not finish in time and may still take effect. Check the result before repeating it.',
+  );
+}

@@ -1,0 +1,77 @@
+import type { z } from 'zod';
+import type { Access } from '../grants/access-tokens.js';
+import type { Scope } from '../grants/scopes.js';
+import type { GuardedPath, PathRequest } from '../policy/guard.js';
+import type { Policy } from '../policy/policy-file.js';
+import type { Reply } from './reply.js';
+
+/** `change` adds or can be undone; `destroy` may lose something or act beyond recall. */
+export type Effect = 'read' | 'change' | 'destroy';
+
+/** Who makes a call: a client, or a task step on its grant's behalf. */
+export interface Caller extends Access {
+  conversation?: string;
+}
+
+export type PathRequests = Record<string, PathRequest | PathRequest[] | undefined>;
+
+type Guarded<Request> = Request extends PathRequest[]
+  ? GuardedPath[]
+  : Request extends PathRequest
+    ? GuardedPath
+    : undefined;
+
+export type GuardedPaths<Requests extends PathRequests> = {
+  [Name in keyof Requests]: Guarded<Requests[Name]>;
+};
+
+/** A call that has passed validation, the scope check and the path guard. */
+export interface Call<Requests extends PathRequests = PathRequests> {
+  tool: string;
+  caller: Caller;
+  policy: Policy;
+  paths: GuardedPaths<Requests>;
+  /** Equal for calls with the same grant, tool and arguments. */
+  fingerprint(): string;
+  /** When the reply is due, in `performance.now()` time. Waiting must end before it. */
+  deadline: number;
+  /** Aborts at the deadline. */
+  signal: AbortSignal;
+}
+
+export interface ToolDeclaration<Input, Requests extends PathRequests> {
+  name: string;
+  description: string;
+  /** A strict object, so that a misspelt argument is refused rather than ignored. */
+  input: z.ZodType<Input>;
+  scope: Scope;
+  effect: Effect;
+  /** True if it reaches beyond this computer. */
+  openWorld?: boolean;
+  /** Extra `_meta` for the tool list, such as `openai/fileParams`. */
+  meta?: Record<string, unknown>;
+  /** Scopes that these particular arguments need on top of `scope`. */
+  furtherScopes?(input: Input, caller: Caller): Scope[];
+  /** Every path that the call names. The handler gets them back, guarded, in `call.paths`. */
+  paths?(input: Input, caller: Caller): Requests;
+  /** Why `standard` mode should ask the owner first, as a sentence; undefined for ordinary work. */
+  risk?(input: Input, call: Call<Requests>): string | undefined | Promise<string | undefined>;
+  /** The command that these arguments would run, for the owner's command rules. */
+  command?(input: Input, call: Call<Requests>): string | string[] | undefined;
+  /** The arguments as the journal may keep them. It also gets arguments that failed validation. */
+  recorded?(input: Record<string, unknown>): unknown;
+  handler(input: Input, call: Call<Requests>): Reply | Promise<Reply>;
+}
+
+export type Tool = ToolDeclaration<unknown, PathRequests>;
+
+export function defineTool<Input, Requests extends PathRequests = Record<never, never>>(
+  declaration: ToolDeclaration<Input, Requests>,
+): Tool {
+  return declaration as unknown as Tool;
+}
+
+/** Every guarded path of a call, whatever its name. */
+export function allPaths(call: Call): GuardedPath[] {
+  return Object.values(call.paths).flatMap((paths) => paths ?? []);
+}

@@ -1,0 +1,41 @@
+import type { Command } from 'commander';
+
+interface CommandFile {
+  define: (command: Command) => void;
+}
+
+/** Every command, in the order of `--help`. */
+export const COMMANDS: Record<string, () => Promise<CommandFile>> = {
+  status: () => import('./status.js'),
+  setup: () => import('./setup.js'),
+  start: () => import('./start.js'),
+  serve: () => import('./serve.js'),
+  stop: () => import('./stop.js'),
+  restart: () => import('./restart.js'),
+  connect: () => import('./connect.js'),
+  dashboard: () => import('./dashboard.js'),
+  pin: () => import('./pin.js'),
+  unlock: () => import('./unlock.js'),
+  grants: () => import('./grants.js'),
+  revoke: () => import('./revoke.js'),
+  journal: () => import('./journal.js'),
+  approve: () => import('./approve.js'),
+  deny: () => import('./deny.js'),
+  pause: () => import('./pause.js'),
+  resume: () => import('./resume.js'),
+  undo: () => import('./undo.js'),
+  doctor: () => import('./doctor.js'),
+  smoke: () => import('./smoke.js'),
+  logs: () => import('./logs.js'),
+  harden: () => import('./harden.js'),
+  service: () => import('./service.js'),
+  update: () => import('./update.js'),
+  stdio: () => import('./stdio.js'),
+  token: () => import('./token.js'),
+  task: () => import('./task.js'),
+  handoff: () => import('./handoff.js'),
+  extension: () => import('./extension.js'),
+};
+
+/** The rest decide or reveal something for the owner, so a model's job may not run them. */
+export const SAFE_IN_A_JOB: readonly string[] = ['status', 'handoff'];

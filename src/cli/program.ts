@@ -1,0 +1,49 @@
+import { Command, CommanderError } from 'commander';
+import { JOB_MARKER } from '../platform/environment.js';
+import { Refusal } from '../platform/failure.js';
+import { version } from '../platform/install.js';
+import { explainError } from '../platform/system-errors.js';
+import { COMMANDS, SAFE_IN_A_JOB } from './commands.js';
+import { printError } from './output.js';
+
+/** Runs one command. Exit codes: 0 fine, 1 failed, 2 wrong usage. */
+export async function runCli(words: string[]): Promise<typeof process.exitCode> {
+  const args = words.length === 0 || words[0] === '--json' ? ['status', ...words] : words;
+  try {
+    const program = await buildProgram(args[0] ?? '');
+    await program.parseAsync(args, { from: 'user' });
+    return process.exitCode;
+  } catch (error) {
+    if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : 2;
+    const failure = explainError(error);
+    if (!failure) throw error;
+    printError(failure.message);
+    return 1;
+  }
+}
+
+async function buildProgram(requested: string): Promise<Command> {
+  const program = new Command('gatehouse')
+    .description('Let ChatGPT or any MCP client work on this computer, with you in charge.')
+    .version(version)
+    .showHelpAfterError('Add --help to see the usage.')
+    .exitOverride()
+    .hook('preAction', () => refuseInsideJob(requested));
+
+  // Only the requested command is loaded, unless help or a suggestion needs them all.
+  const known = Object.entries(COMMANDS);
+  const matching = known.filter(([name]) => name === requested);
+  for (const [name, load] of matching.length > 0 ? matching : known) {
+    const { define } = await load();
+    define(program.command(name));
+  }
+  return program;
+}
+
+function refuseInsideJob(command: string): void {
+  if (process.env[JOB_MARKER] === undefined || SAFE_IN_A_JOB.includes(command)) return;
+  throw new Refusal(
+    'inside_job',
+    `"gatehouse ${command}" is for the owner, and does not run inside a job. Run it in your own terminal.`,
+  );
+}

@@ -1,0 +1,7 @@
+import type { Core } from '../core.js';
+
+export type ApprovalsFeature = object;
+
+export function addApprovals(_core: Core): ApprovalsFeature {
+  return {};
+}

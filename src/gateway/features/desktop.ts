@@ -1,0 +1,7 @@
+import type { Core } from '../core.js';
+
+export type DesktopFeature = object;
+
+export function addDesktop(_core: Core): DesktopFeature {
+  return {};
+}

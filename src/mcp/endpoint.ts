@@ -1,0 +1,108 @@
+import {
+  createMcpHandler,
+  isLegacyRequest,
+  WebStandardStreamableHTTPServerTransport,
+} from '@modelcontextprotocol/server';
+import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
+import type { Access, AccessTokens } from '../grants/access-tokens.js';
+import type { Scope } from '../grants/scopes.js';
+import { bearerChallenge } from './challenge.js';
+import { createServer, type Exchange, type McpParts } from './server.js';
+
+export const MAX_MCP_BODY_BYTES: number = 8 * 1024 * 1024;
+
+const PROTOCOL_HEADERS = [
+  'accept',
+  'content-type',
+  'mcp-protocol-version',
+  'mcp-method',
+  'mcp-name',
+];
+
+interface EndpointParts extends McpParts {
+  accessTokens: AccessTokens;
+  offeredScopes(): Scope[];
+  onTokenRefused(): void;
+}
+
+/** `/mcp`: stateless Streamable HTTP for 2026-07-28 and 2025 clients, answered as plain JSON. */
+export function registerMcpEndpoint(app: FastifyInstance, parts: EndpointParts): void {
+  const admitted = new WeakMap<FastifyRequest, Access>();
+  const modern = createMcpHandler(
+    ({ authInfo }) => createServer(parts, authInfo?.extra?.exchange as Exchange),
+    { legacy: 'reject' },
+  );
+
+  // Before the body is read, so that a probe gets the challenge rather than a 405 or 415.
+  async function authenticate(request: FastifyRequest, reply: FastifyReply): Promise<unknown> {
+    const token = /^Bearer +(\S+)$/i.exec(request.headers.authorization ?? '')?.[1];
+    const access = token === undefined ? undefined : await parts.accessTokens.authenticate(token);
+    if (access) return void admitted.set(request, access);
+
+    if (token !== undefined) parts.onTokenRefused();
+    const error = token === undefined ? undefined : 'invalid_token';
+    const challenge = bearerChallenge({
+      issuer: parts.issuer,
+      scopes: parts.offeredScopes(),
+      error,
+    });
+    return reply
+      .code(401)
+      .header('www-authenticate', challenge)
+      .send({
+        error: error ?? 'unauthorized',
+        error_description: 'Connect with OAuth, then send the access token as a Bearer header.',
+      });
+  }
+
+  async function answer(request: FastifyRequest, exchange: Exchange): Promise<Response> {
+    const webRequest = toWebRequest(request, parts.issuer);
+    const parsedBody = request.body ?? null;
+    if (!(await isLegacyRequest(webRequest, parsedBody))) {
+      const { grant, scopes } = exchange.access;
+      const authInfo = {
+        token: '',
+        clientId: grant.clientId,
+        scopes: [...scopes],
+        extra: { exchange },
+      };
+      return modern.fetch(webRequest, { parsedBody, authInfo });
+    }
+    // The SDK's own fallback answers with an event stream, which quick tunnels do not carry.
+    const transport = new WebStandardStreamableHTTPServerTransport({ enableJsonResponse: true });
+    const server = createServer(parts, exchange);
+    await server.connect(transport);
+    return transport.handleRequest(webRequest, { parsedBody }).finally(() => void server.close());
+  }
+
+  app.all(
+    '/mcp',
+    { onRequest: authenticate, bodyLimit: MAX_MCP_BODY_BYTES },
+    async (request, reply) => {
+      const access = admitted.get(request);
+      if (!access) throw new Error('The request was not authenticated');
+      if (request.method !== 'POST') {
+        const error = { code: -32_000, message: 'This server is stateless: use POST.' };
+        return reply.code(405).header('allow', 'POST').send({ jsonrpc: '2.0', id: null, error });
+      }
+      const exchange: Exchange = { access };
+      const response = await answer(request, exchange);
+      const contentType = response.headers.get('content-type');
+      if (contentType === 'text/event-stream') return reply.send(response);
+      if (contentType) reply.type(contentType);
+      if (exchange.challenge) reply.header('www-authenticate', exchange.challenge);
+      return reply.code(exchange.challenge ? 403 : response.status).send(await response.text());
+    },
+  );
+
+  app.addHook('preClose', () => parts.calls.idle().then(() => modern.close()));
+}
+
+function toWebRequest(request: FastifyRequest, issuer: string): Request {
+  const headers: [string, string][] = [];
+  for (const name of PROTOCOL_HEADERS) {
+    const value = request.headers[name];
+    if (typeof value === 'string') headers.push([name, value]);
+  }
+  return new Request(`${issuer}/mcp`, { method: 'POST', headers });
+}

@@ -1,0 +1,47 @@
+import type { Tool as ListedTool } from '@modelcontextprotocol/server';
+import { z } from 'zod';
+import type { Tool } from '../calls/tool.js';
+
+const listings = new WeakMap<Tool, ListedTool>();
+
+/** A declaration as `tools/list` shows it, built once. */
+export function listingOf(tool: Tool): ListedTool {
+  let listing = listings.get(tool);
+  if (!listing) {
+    listing = describe(tool);
+    listings.set(tool, listing);
+  }
+  return listing;
+}
+
+function describe(tool: Tool): ListedTool & { securitySchemes: unknown } {
+  // ChatGPT offers to relink only when this is at the top level and mirrored in _meta.
+  const securitySchemes = [{ type: 'oauth2', scopes: [tool.scope] }];
+  return {
+    name: tool.name,
+    description: tool.description,
+    inputSchema: inputSchemaOf(tool),
+    annotations: {
+      readOnlyHint: tool.effect === 'read',
+      destructiveHint: tool.effect === 'destroy',
+      openWorldHint: tool.openWorld ?? false,
+    },
+    securitySchemes,
+    _meta: { securitySchemes, ...tool.meta },
+  };
+}
+
+function inputSchemaOf(tool: Tool): ListedTool['inputSchema'] {
+  const schema = z.toJSONSchema(tool.input, {
+    io: 'input',
+    // Every conversation pays for the list, so it omits what tells a model nothing.
+    override: ({ jsonSchema }) => {
+      if (jsonSchema.maximum === Number.MAX_SAFE_INTEGER) delete jsonSchema.maximum;
+      if (jsonSchema.minimum === Number.MIN_SAFE_INTEGER) delete jsonSchema.minimum;
+      if (jsonSchema.minLength === 1) delete jsonSchema.minLength;
+      if (jsonSchema.additionalProperties === false) delete jsonSchema.additionalProperties;
+    },
+  });
+  delete schema.$schema;
+  return schema as ListedTool['inputSchema'];
+}

@@ -1,0 +1,122 @@
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { execa, type Options } from 'execa';
+import { stringify } from 'yaml';
+import { loadSettings } from '../../src/config/settings.js';
+import { openRecords, type Records } from '../../src/gateway/records.js';
+import { AccessTokens } from '../../src/grants/access-tokens.js';
+import { RefreshTokens } from '../../src/grants/refresh-tokens.js';
+import { BUILT_IN_SCOPES, type Scope } from '../../src/grants/scopes.js';
+import { type JournalFilter, searchJournal } from '../../src/journal/search.js';
+import { childEnvironment } from '../../src/platform/environment.js';
+import { builtFile } from '../../src/platform/install.js';
+import { onCleanUp, temporaryFolder } from './cleanup.js';
+import { connectClient } from './client.js';
+import { freePort } from './loopback.js';
+
+export interface SiteOptions {
+  /** Extra environment, by full name. */
+  env?: Record<string, string>;
+  /** Merged over a policy with one writable workspace. */
+  policy?: object | ((workspace: string) => object);
+}
+
+export type Site = Awaited<ReturnType<typeof createSite>>;
+
+/** A private user folder, Gatehouse home, workspace and ports. Nothing is running yet. */
+export async function createSite(options: SiteOptions = {}) {
+  const root = temporaryFolder();
+  const [user, home, workspace] = ['user', 'home', 'work'].map((name) => join(root, name));
+  for (const folder of [user, home, workspace]) mkdirSync(folder, { mode: 0o700 });
+  const inherited = Object.entries(childEnvironment()).filter(
+    ([name]) => !/^(XDG_|DISPLAY|WAYLAND|DBUS)/.test(name),
+  );
+  const env: Record<string, string> = {
+    ...Object.fromEntries(inherited),
+    HOME: user,
+    USERPROFILE: user,
+    GATEHOUSE_HOME: home,
+    GATEHOUSE_NOTIFICATIONS: 'false',
+    GATEHOUSE_PORT: String(await freePort()),
+    GATEHOUSE_ADMIN_PORT: String(await freePort()),
+    ...options.env,
+  };
+  const settings = loadSettings(env);
+
+  function setPolicy(policy: SiteOptions['policy']) {
+    const rules = typeof policy === 'function' ? policy(workspace) : policy;
+    writeFileSync(settings.home.policy, stringify({ workspaces: [{ path: workspace }], ...rules }));
+  }
+  setPolicy(options.policy);
+
+  /** Writes files below the workspace, creating their folders. */
+  function write(files: Record<string, string | Uint8Array>) {
+    for (const [name, content] of Object.entries(files)) {
+      mkdirSync(dirname(join(workspace, name)), { recursive: true });
+      writeFileSync(join(workspace, name), content);
+    }
+  }
+
+  /** Runs the built command. It never rejects: look at `exitCode`, `stdout` and `stderr`. */
+  function cli(args: string[], extra: Pick<Options, 'env' | 'input' | 'cwd'> = {}) {
+    const child = execa(process.execPath, [builtFile('main.js'), ...args], {
+      cwd: root,
+      ...extra,
+      env: { ...env, ...extra.env },
+      extendEnv: false,
+      reject: false,
+    });
+    onCleanUp(() => {
+      child.kill('SIGINT');
+      return child;
+    });
+    return child;
+  }
+
+  let opened: Records | undefined;
+  /** The database, opened beside the gateway's own connection. */
+  function records() {
+    if (!opened) {
+      opened = openRecords(settings);
+      onCleanUp(() => opened?.database.close());
+    }
+    return opened;
+  }
+
+  /** A grant and its token, without the consent pages. */
+  async function grant(scopes: readonly Scope[] = BUILT_IN_SCOPES, clientName = 'Test client') {
+    const { database, grants } = records();
+    const created = grants.create({ clientId: 'test', clientName, scopes: [...scopes] });
+    const tokens = new AccessTokens(settings, grants, new RefreshTokens(database, grants, 0));
+    return { grantId: created.id, token: await tokens.issue(created) };
+  }
+
+  /** A real MCP client with a grant of its own; by default, of every scope. */
+  async function connect(scopes?: readonly Scope[], clientName?: string) {
+    const { grantId, token } = await grant(scopes, clientName);
+    return { grantId, ...(await connectClient(settings.localUrl, token)) };
+  }
+
+  /** Newest first. Rows for reads and refusals arrive a moment late, so poll for those. */
+  function journal(filter: JournalFilter = {}) {
+    return searchJournal(records().database, filter, 1000);
+  }
+
+  const url = settings.localUrl;
+  return {
+    root,
+    user,
+    home,
+    workspace,
+    env,
+    settings,
+    url,
+    setPolicy,
+    write,
+    cli,
+    records,
+    grant,
+    connect,
+    journal,
+  };
+}
