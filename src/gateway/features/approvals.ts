@@ -1,7 +1,6 @@
+import { enableNotifications } from '../../platform/notify.js';
 import type { Core } from '../core.js';
 
-export type ApprovalsFeature = object;
-
-export function addApprovals(_core: Core): ApprovalsFeature {
-  return {};
+export function addApprovals(core: Core): void {
+  enableNotifications(core.settings.NOTIFICATIONS);
 }
