@@ -1,0 +1,41 @@
+import type { BigIntStats } from 'node:fs';
+import { DAY } from '../platform/durations.js';
+import { sha256 } from '../platform/secrets.js';
+import type { Database } from '../store/database.js';
+
+const REMEMBERED_MS = 90 * DAY;
+
+/** Differs whenever the file was written or replaced, and needs no read of its content. */
+export function versionOf({ ino, size, mtimeNs, ctimeNs }: BigIntStats): string {
+  const digest = Buffer.from(sha256(`${ino} ${size} ${mtimeNs} ${ctimeNs}`), 'base64url');
+  return digest.toString('hex', 0, 6);
+}
+
+/** The version of each file that each grant last read or wrote. */
+export class SeenVersions {
+  constructor(private readonly database: Database) {}
+
+  /** Reading an unchanged file again writes nothing, and no note waits for the disk. */
+  note(grantId: string, absolute: string, version: string): void {
+    if (this.lastSeen(grantId, absolute) === version) return;
+    this.database.run(
+      'INSERT OR REPLACE INTO seen_versions VALUES (?, ?, ?, ?)',
+      grantId,
+      absolute,
+      version,
+      Date.now(),
+    );
+  }
+
+  lastSeen(grantId: string, absolute: string): string | undefined {
+    return this.database.get<{ version: string }>(
+      'SELECT version FROM seen_versions WHERE grant_id = ? AND path = ?',
+      grantId,
+      absolute,
+    )?.version;
+  }
+
+  prune(): void {
+    this.database.run('DELETE FROM seen_versions WHERE at < ?', Date.now() - REMEMBERED_MS);
+  }
+}
