@@ -1,6 +1,7 @@
 import type { Tool as ListedTool } from '@modelcontextprotocol/server';
 import { z } from 'zod';
 import type { Tool } from '../calls/tool.js';
+import type { ForeignTool } from '../calls/toolbox.js';
 
 const listings = new WeakMap<Tool, ListedTool>();
 
@@ -31,7 +32,8 @@ function describe(tool: Tool): ListedTool & { securitySchemes: unknown } {
   };
 }
 
-function inputSchemaOf(tool: Tool): ListedTool['inputSchema'] {
+function inputSchemaOf(tool: Tool | ForeignTool): ListedTool['inputSchema'] {
+  if ('jsonSchema' in tool) return tool.jsonSchema as ListedTool['inputSchema'];
   const schema = z.toJSONSchema(tool.input, {
     io: 'input',
     // Every conversation pays for the list, so it omits what tells a model nothing.
