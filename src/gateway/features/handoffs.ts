@@ -1,7 +1,13 @@
+import { handoffRoutes } from '../../admin/api/handoffs.js';
+import { HOUR } from '../../platform/durations.js';
+import { Handoffs } from '../../tools/tasks/handoffs/store.js';
+import { handoffTool } from '../../tools/tasks/handoffs/tool.js';
 import type { Core } from '../core.js';
 
-export type HandoffsFeature = object;
-
-export function addHandoffs(_core: Core): HandoffsFeature {
-  return {};
+export function addHandoffs(core: Core): void {
+  const handoffs = new Handoffs(core.database);
+  core.toolbox.add(handoffTool(handoffs));
+  core.apiRoutes.push(handoffRoutes(handoffs, core.journal));
+  core.releases.onRevoked((grantId) => handoffs.releaseClaimsOf(grantId));
+  core.lifecycle.every(HOUR, () => handoffs.prune());
 }
