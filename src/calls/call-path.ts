@@ -11,7 +11,7 @@ import { explainError } from '../platform/system-errors.js';
 import type { PolicyFile } from '../policy/policy-file.js';
 
 import { guardPaths, MissingScopes, requireScopes, validateInput } from './checks.js';
-import type { Gate } from './gate.js';
+import { APPROVAL_REQUIRED, type Gate } from './gate.js';
 import { failureReply, formatFacts, renderReply, type Reply } from './reply.js';
 import type { Call, Caller, Tool } from './tool.js';
 import type { Toolbox } from './toolbox.js';
@@ -117,26 +117,25 @@ export class CallPath {
     const deadline = performance.now() + REPLY_TIME_MS;
     const { caller } = request;
     const tool = (trace.tool = await toolbox.find(request.name, caller.scopes));
+    gate.pause.refuseIfPaused();
     requireScopes(caller, [tool.scope]);
     const input = validateInput(tool, request.input);
     const scopes = [tool.scope, ...(tool.furtherScopes?.(input, caller) ?? [])];
     requireScopes(caller, scopes);
 
-    const policy = this.parts.policy.current();
-    const call: Call = {
-      tool: tool.name,
-      caller,
-      policy,
-      paths: guardPaths(policy.guard, tool.paths?.(input, caller) ?? {}),
-      fingerprint: () => sha256(canonicalJson([caller.grant.id, tool.name, input])),
-      deadline,
-      signal,
-    };
-    await gate.admit(tool, input, call);
+    const prepare = (): Call => this.prepare(tool, input, { caller, deadline, signal });
+    let call = prepare();
+    if (gate.concerns(tool, call)) {
+      // While the gate waits or looks, the owner may pause, revoke, or change the policy.
+      if (await gate.holdForOwner(tool, input, call)) {
+        this.requireStillAllowed(caller, scopes);
+        call = prepare();
+      }
+      await gate.admit(tool, input, call);
+      this.requireStillAllowed(caller, scopes);
+    }
 
     if (tool.effect !== 'read') {
-      // The gate may have waited for the owner, who may have revoked or narrowed the grant meanwhile.
-      this.requireLiveGrant(caller, scopes);
       trace.journalId = journal.start(happeningOf(request, tool));
       for (const prelude of this.preludes)
         trace.facts = { ...trace.facts, ...(await prelude(call)) };
@@ -144,7 +143,26 @@ export class CallPath {
     return tool.handler(input, call);
   }
 
-  private requireLiveGrant(caller: Caller, scopes: Scope[]): void {
+  private prepare(
+    tool: Tool,
+    input: unknown,
+    context: Pick<Call, 'caller' | 'deadline' | 'signal'>,
+  ): Call {
+    const { caller } = context;
+    const policy = this.parts.policy.current();
+    const call: Call = {
+      ...context,
+      tool: tool.name,
+      policy,
+      paths: guardPaths(policy.guard, tool.paths?.(input, caller) ?? {}),
+      fingerprint: () => sha256(canonicalJson([caller.grant.id, tool.name, input])),
+      ask: (reason) => this.parts.gate.askMidway(tool, input, call, reason),
+    };
+    return call;
+  }
+
+  private requireStillAllowed(caller: Caller, scopes: Scope[]): void {
+    this.parts.gate.pause.refuseIfPaused();
     const grant = this.parts.grants.findLive(caller.grant.id);
     if (!grant)
       throw new Refusal('revoked', 'This connection was revoked. The owner can reconnect it.');
@@ -169,7 +187,7 @@ export class CallPath {
     const reply = { ...handlerReply, facts: { ...handlerReply.facts } };
     for (const [key, value] of Object.entries(facts ?? {})) reply.facts[key] ??= value;
     return {
-      outcome,
+      outcome: reply.error === APPROVAL_REQUIRED ? 'waiting' : outcome,
       reply,
       text: renderReply(reply, (text) => this.parts.redactor.maskOwn(text)),
     };

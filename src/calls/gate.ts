@@ -1,34 +1,194 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Settings } from '../config/settings.js';
-import type { Grants } from '../grants/grants.js';
 import type { Journal } from '../journal/journal.js';
 import type { Log } from '../journal/log.js';
 import type { Redactor } from '../journal/redactor.js';
+import { SECOND } from '../platform/durations.js';
+import { Failure, Refusal } from '../platform/failure.js';
+import { notify } from '../platform/notify.js';
+import { sha256 } from '../platform/secrets.js';
+import { shorten } from '../platform/text.js';
+import {
+  type Approval,
+  type ApprovalOrigin,
+  Approvals,
+  type ApprovalState,
+  type Binding,
+  type NewApproval,
+} from '../policy/approvals.js';
+import { type Dialect, programName } from '../policy/commands/command.js';
+import { Pause } from '../policy/pause.js';
 import type { Database } from '../store/database.js';
-import { Refusal } from '../platform/failure.js';
 import { allPaths, type Call, type Tool } from './tool.js';
+import { judge } from './verdict.js';
+
+export const APPROVAL_REQUIRED = 'approval_required';
+
+const REPEAT_WAIT_MS = 10 * SECOND;
+/** The database is polled because the command line decides from another process. */
+const POLL_MS = 100;
 
 interface GateParts {
   settings: Settings;
   database: Database;
   redactor: Redactor;
   journal: Journal;
-  grants: Grants;
   log: Log;
 }
 
-/** Decides whether a checked call may run. */
-export class Gate {
-  constructor(readonly parts: GateParts) {}
+/** A question that does not come from a tool call, such as a local agent's. */
+export interface Question {
+  grantId: string;
+  tool: string;
+  reason: string;
+  /** Shown to the owner in full, such as the command and its folder. */
+  details: Record<string, unknown>;
+}
 
-  async admit(tool: Tool, _input: unknown, call: Call): Promise<void> {
-    if (tool.effect === 'read') return;
-    const { mode } = call.policy.rules;
-    const modes = allPaths(call).map(({ workspace }) => workspace.mode ?? mode);
-    if ((modes.length > 0 ? modes : [mode]).includes('read-only')) {
-      throw new Refusal(
-        'read_only_mode',
-        'Gatehouse is in read-only mode. Only the owner can change that.',
-      );
+/** Decides whether a checked call may run, and puts questions to the owner. */
+export class Gate {
+  readonly approvals: Approvals;
+  readonly pause: Pause;
+  private readonly dialect: Dialect;
+  /** Calls that the owner has approved, or wants no question about. */
+  private readonly cleared = new WeakSet<Call>();
+
+  constructor(private readonly parts: GateParts) {
+    this.approvals = new Approvals(parts.database, parts.journal);
+    this.pause = new Pause(parts.database, parts.journal);
+    this.dialect = dialectOf(parts.settings.SHELL);
+  }
+
+  /** False for most reads, which then skip the gate altogether. */
+  concerns(tool: Tool, call: Call): boolean {
+    const { deny, ask } = call.policy.rules.rules;
+    return tool.effect !== 'read' || deny.length > 0 || ask.length > 0;
+  }
+
+  /** Holds a repeated call for a moment while its approval is undecided. True if it did. */
+  async holdForOwner(tool: Tool, input: unknown, call: Call): Promise<boolean> {
+    const approval = this.findOpen(tool, input, call);
+    if (approval?.state !== 'waiting') return false;
+    await this.waitForDecision(approval.id, AbortSignal.timeout(REPEAT_WAIT_MS));
+    return true;
+  }
+
+  /** Returns if the call may run now, and otherwise throws. */
+  async admit(tool: Tool, input: unknown, call: Call): Promise<void> {
+    const { question, isTrusted } = await judge(tool, input, call, this.dialect);
+    if (isTrusted) this.cleared.add(call);
+    else if (question) this.requireApproval(tool, input, call, question, 'call');
+    else {
+      // A step asked last time. Settle that first, or the steps before it would run yet again.
+      const earlier = this.findOpen(tool, input, call);
+      if (earlier?.origin === 'step') this.settle(earlier, call);
     }
   }
+
+  /** Behind `call.ask`. */
+  async askMidway(tool: Tool, input: unknown, call: Call, reason: string): Promise<void> {
+    this.pause.refuseIfPaused();
+    if (!this.cleared.has(call)) this.requireApproval(tool, input, call, reason, 'step');
+  }
+
+  /** Puts a question to the owner. Follow it with `waitForDecision`. */
+  request({ details, ...question }: Question): Approval {
+    const unbound = { fingerprint: '', paths: [], commandHash: '' };
+    const approval = this.create({ ...question, ...unbound, origin: 'agent' }, details);
+    const { grantId, client, tool, reason, id } = approval;
+    this.parts.journal.record(
+      { kind: 'call', tool, grantId, client, arguments: details },
+      { outcome: 'waiting', detail: `approval_id=${id} ${reason}` },
+    );
+    return approval;
+  }
+
+  /** The state once the owner has decided or the approval has expired; `waiting` if aborted first. */
+  async waitForDecision(id: string, signal: AbortSignal): Promise<ApprovalState> {
+    while (!signal.aborted) {
+      const { state } = this.approvals.get(id);
+      if (state !== 'waiting') return state;
+      await sleep(POLL_MS);
+    }
+    return 'waiting';
+  }
+
+  /** Where the owner decides: from anywhere with GitHub sign-in, else on this computer. */
+  linkTo(id: string): string {
+    const { GITHUB_CLIENT_ID, issuer, adminUrl } = this.parts.settings;
+    return `${GITHUB_CLIENT_ID ? issuer : `${adminUrl}/dashboard`}/approvals/${id}`;
+  }
+
+  private requireApproval(
+    tool: Tool,
+    input: unknown,
+    call: Call,
+    reason: string,
+    origin: ApprovalOrigin,
+  ): void {
+    const binding = bindingOf(tool, input, call);
+    const command = tool.command?.(input, call);
+    // Terminal input may finish a line that earlier calls began.
+    const given = input as Record<string, unknown>;
+    const isImplied = typeof command === 'string' && !Object.values(given).includes(command);
+    const approval =
+      this.approvals.findOpen(binding) ??
+      this.create({ ...binding, reason, origin }, isImplied ? { command, ...given } : given);
+    this.settle(approval, call);
+  }
+
+  private settle(approval: Approval, call: Call): void {
+    const { id, state, reason, origin } = approval;
+    if (state === 'approved' && this.approvals.spend(approval)) {
+      this.cleared.add(call);
+      return;
+    }
+    if (state !== 'waiting') {
+      throw new Refusal(
+        'approval_denied',
+        'The owner denied this call. Do not repeat it or work around it; ask them what they want instead.',
+        { approval_id: id },
+      );
+    }
+    const effect = origin === 'step' ? 'That step has not run.' : 'Nothing has run.';
+    throw new Failure(
+      APPROVAL_REQUIRED,
+      `This needs the owner's approval. ${reason} ${effect}\nAsk the owner to decide at ${this.linkTo(id)} or with "gatehouse approve ${id}". Then repeat exactly this call.`,
+      { approval_id: id },
+    );
+  }
+
+  private findOpen(tool: Tool, input: unknown, call: Call): Approval | undefined {
+    if (!this.approvals.anyOpen(call.caller.grant.id, tool.name)) return undefined;
+    return this.approvals.findOpen(bindingOf(tool, input, call));
+  }
+
+  private create(request: Omit<NewApproval, 'arguments'>, details: object): Approval {
+    const { redactor, log } = this.parts;
+    const approval = this.approvals.create({
+      ...request,
+      reason: shorten(request.reason, 1000),
+      // Redacting by pattern could hide a part of the command from the owner.
+      arguments: redactor.maskOwn(JSON.stringify(details)),
+    });
+    log.info({ link: this.linkTo(approval.id) }, 'A call waits for approval');
+    const body = `${approval.client} wants to use ${approval.tool}. ${approval.reason}`;
+    void notify('Gatehouse needs your approval', redactor.redact(body));
+    return approval;
+  }
+}
+
+function bindingOf(tool: Tool, input: unknown, call: Call): Binding {
+  return {
+    grantId: call.caller.grant.id,
+    tool: tool.name,
+    fingerprint: call.fingerprint(),
+    paths: allPaths(call).map(({ absolute }) => absolute),
+    commandHash: sha256(JSON.stringify(tool.command?.(input, call) ?? '')),
+  };
+}
+
+function dialectOf(shell: string | undefined): Dialect {
+  if (!shell) return process.platform === 'win32' ? 'powershell' : 'bash';
+  return /^(pwsh|powershell|cmd)$/.test(programName(shell)) ? 'powershell' : 'bash';
 }

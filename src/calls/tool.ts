@@ -37,6 +37,11 @@ export interface Call<Requests extends PathRequests = PathRequests> {
   deadline: number;
   /** Aborts at the deadline. */
   signal: AbortSignal;
+  /**
+   * For a risk that shows only while the handler runs. Unless the owner has approved this exact
+   * call, or wants no question about it, it throws `approval_required`: let that through.
+   */
+  ask(reason: string): Promise<void>;
 }
 
 export interface ToolDeclaration<Input, Requests extends PathRequests> {
@@ -56,7 +61,7 @@ export interface ToolDeclaration<Input, Requests extends PathRequests> {
   paths?(input: Input, caller: Caller): Requests;
   /** Why `standard` mode should ask the owner first, as a sentence; undefined for ordinary work. */
   risk?(input: Input, call: Call<Requests>): string | undefined | Promise<string | undefined>;
-  /** The command that these arguments would run, for the owner's command rules. */
+  /** The command that these arguments would run, as a shell line or argv. It starts in the first path. */
   command?(input: Input, call: Call<Requests>): string | string[] | undefined;
   /** The arguments as the journal may keep them. It also gets arguments that failed validation. */
   recorded?(input: Record<string, unknown>): unknown;

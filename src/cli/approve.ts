@@ -1,5 +1,9 @@
 import type { Command } from 'commander';
+import { defineDecision } from './decisions.js';
 
 export function define(command: Command): void {
-  command.action(() => command.error('This command is not built yet.'));
+  defineDecision(
+    command.description('Let a waiting call run once, or list those that wait'),
+    'approved',
+  );
 }

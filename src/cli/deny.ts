@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
+import { defineDecision } from './decisions.js';
 
 export function define(command: Command): void {
-  command.action(() => command.error('This command is not built yet.'));
+  defineDecision(command.description('Refuse a waiting call'), 'denied');
 }

@@ -1,0 +1,96 @@
+import {
+  type Command as CommandNode,
+  forEachChild,
+  parse,
+  type Redirection,
+  type SyntaxNode,
+  type Word,
+} from 'unbash';
+import { type Step, TooDeep, UNKNOWN, type WrittenCommand } from './command.js';
+
+const MAX_TREE_DEPTH = 300;
+
+/** Every command in a line of sh, bash or zsh, in the order in which they would run. */
+export function readBash(source: string): Step[] {
+  const steps: Step[] = [];
+  visit(parse(source), steps, 0);
+  return steps;
+}
+
+function visit(node: SyntaxNode, steps: Step[], depth: number): void {
+  if (depth > MAX_TREE_DEPTH) throw new TooDeep();
+  const visitChildren = (into: Step[]): void =>
+    forEachChild(node, (child) => visit(child, into, depth + 1));
+
+  switch (node.type) {
+    case 'Script':
+    case 'Subshell': {
+      const errors = node.type === 'Script' ? (node.errors ?? []) : [];
+      if (errors.some(({ message }) => /nesting|depth/i.test(message))) throw new TooDeep();
+      const inner: Step[] = [];
+      visitChildren(inner);
+      steps.push(inner);
+      return;
+    }
+    case 'Command':
+      visitChildren(steps);
+      steps.push(toCommand(node));
+      return;
+    case 'Pipeline':
+      visitChildren(steps);
+      steps.push(...pipedText(node.commands));
+      return;
+    case 'Assignment':
+      visitChildren(steps);
+      steps.push({
+        variable: node.name,
+        value: 'value' in node.value ? node.value.value : UNKNOWN,
+      });
+      return;
+    case 'For':
+      steps.push({ variable: node.name.value, value: UNKNOWN });
+      break;
+    case 'Redirected':
+      steps.push({ words: [], writes: node.redirects.flatMap(writtenBy) });
+      break;
+  }
+  visitChildren(steps);
+}
+
+function toCommand(node: CommandNode): WrittenCommand {
+  const words = [...(node.name ? [node.name] : []), ...node.args];
+  return {
+    words: words.flatMap((word) => (word.type === 'Word' ? expandBraces(word) : word.text)),
+    writes: node.redirects.flatMap(writtenBy),
+    input: node.redirects.map(fedBy).findLast((text) => text !== undefined),
+  };
+}
+
+/** `{dist,build}` is two words. Anything more involved keeps its braces, and so counts as unknown. */
+function expandBraces(word: Word): string[] {
+  const hasBraces = word.parts?.some(({ type }) => type === 'BraceExpansion');
+  const match = hasBraces && /^([^{}]{0,200})\{([^{},]*,[^{}]*)\}([^{}]{0,200})$/.exec(word.value);
+  if (!match) return [word.value];
+  const [, before, choices = '', after] = match;
+  return choices.split(',').map((choice) => `${before}${choice}${after}`);
+}
+
+function writtenBy(redirect: Redirection): string[] {
+  if (redirect.type !== 'Redirect' || !redirect.operator.includes('>')) return [];
+  const target = redirect.target?.value ?? '';
+  return redirect.operator === '>&' && /^(\d+|-)$/.test(target) ? [] : [target];
+}
+
+function fedBy(redirect: Redirection): string | undefined {
+  if (redirect.type === 'HereDoc') return redirect.body.text;
+  return redirect.type === 'HereString' ? redirect.target?.value : undefined;
+}
+
+/** In `echo 'git push' | sh`, the second command again, now with its input. */
+function pipedText([first, second]: readonly SyntaxNode[]): Step[] {
+  if (first?.type !== 'Command' || second?.type !== 'Command') return [];
+  const { words, input } = toCommand(first);
+  const [program = '', ...args] = words;
+  const text = ['echo', 'printf'].includes(program) ? args.join(' ') : input;
+  return text ? [{ ...toCommand(second), input: text.replaceAll('\\n', '\n') }] : [];
+}

@@ -1,0 +1,91 @@
+import { isAbsolute, relative, sep } from 'node:path';
+import picomatch from 'picomatch';
+import { expandTilde } from '../platform/user-paths.js';
+import {
+  type Command,
+  hasLetter,
+  hasSubcommands,
+  isOption,
+  programName,
+} from './commands/command.js';
+import { gitSubcommand } from './commands/git.js';
+import type { GuardedPath } from './guard.js';
+import { denyGlob, fromRoot, matchWithContents } from './patterns.js';
+import type { Rule } from './sections/rules.js';
+
+/** A call, as the owner's rules see it. */
+export interface Subject {
+  tool: string;
+  paths: GuardedPath[];
+  commands: Command[];
+}
+
+/** For `ask` and `deny`: one path or one command of the call is enough. */
+export function findRestriction(rules: Rule[], subject: Subject): Rule | undefined {
+  return rules.find(
+    ({ tool, path, command }) =>
+      (!tool || wildcard(tool)(subject.tool)) &&
+      (!path || subject.paths.some(pathMatcher(path))) &&
+      (!command || subject.commands.some(looseMatcher(command))),
+  );
+}
+
+/** The `allow` rules whose tool and path fit. Every path of the call must fit. */
+export function findAllowances(rules: Rule[], subject: Subject): Rule[] {
+  return rules.filter(
+    ({ tool, path }) =>
+      (!tool || wildcard(tool)(subject.tool)) &&
+      (!path || (subject.paths.length > 0 && subject.paths.every(pathMatcher(path)))),
+  );
+}
+
+/** An `allow` rule must match word for word from the start. */
+export function allowsCommand(rule: Rule, { program, args }: Command): boolean {
+  const [name = '', ...words] = rule.command?.split(/\s+/) ?? [];
+  return (
+    wildcard(programName(name))(program) &&
+    words.every((word, index) => word === '*' || wildcard(word)(args[index] ?? ''))
+  );
+}
+
+export function describeRule(rule: Rule): string {
+  return Object.entries(rule)
+    .map(([key, value]) => `${key} "${value}"`)
+    .join(', ');
+}
+
+/** The rule's options may stand anywhere, and the command's other options are passed over. */
+function looseMatcher(pattern: string): (command: Command) => boolean {
+  const [name = '', ...words] = pattern.replace(/\s+\*$/, '').split(/\s+/);
+  const isProgram = wildcard(programName(name));
+  const subcommands = words.filter((word) => !isOption(word)).map(wildcard);
+  return ({ program, args }) =>
+    isProgram(program) &&
+    hasSubcommands(program === 'git' ? gitSubcommand(args) : args, subcommands) &&
+    words.filter(isOption).every((option) => hasOption(args, option));
+}
+
+function hasOption(args: string[], option: string): boolean {
+  const matches = wildcard(option);
+  if (args.some((arg) => matches(arg) || arg.startsWith(`${option}=`))) return true;
+  // `-rf` is also given by `-fr` and by `-r -f`.
+  const letters = /^-([a-z]{1,3})$/i.exec(option)?.[1]?.split('');
+  return letters?.every((letter) => hasLetter(args, letter)) ?? false;
+}
+
+/** Letter case is ignored, and `*` crosses slashes, since words are not paths. */
+function wildcard(pattern: string): (text: string) => boolean {
+  const flatten = (text: string): string => `_${text.replace(/[/\n]/g, '\u2215')}`;
+  const glob = flatten(pattern).replace(/[^\w*\u2215]/g, '\\$&');
+  const matches = picomatch(glob, { nocase: true, windows: false });
+  return (text) => matches(flatten(text));
+}
+
+function pathMatcher(pattern: string): (path: GuardedPath) => boolean {
+  const expanded = expandTilde(pattern);
+  const inWorkspace = matchWithContents([denyGlob(pattern)]);
+  const inFull = matchWithContents(isAbsolute(expanded) ? [fromRoot(expanded)] : []);
+  return ({ absolute, workspace }) =>
+    inFull(fromRoot(absolute)) ||
+    inWorkspace(relative(workspace.root, absolute).replaceAll(sep, '/'));
+}
