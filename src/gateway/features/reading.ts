@@ -1,6 +1,11 @@
+import { SeenVersions } from '../../changes/versions.js';
+import { listDirectory } from '../../tools/files/list-directory.js';
+import { readFileTool } from '../../tools/files/read-file.js';
+import { searchFiles } from '../../tools/files/search-files.js';
 import { workspaceInfo } from '../../tools/files/workspace-info.js';
 import type { Core } from '../core.js';
 
 export function addReading(core: Core): void {
-  core.toolbox.add(workspaceInfo);
+  const readFile = readFileTool(new SeenVersions(core.database));
+  core.toolbox.add(workspaceInfo, listDirectory, readFile, searchFiles);
 }
