@@ -1,0 +1,69 @@
+import { dirname, sep } from 'node:path';
+import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
+import { printable } from '../platform/text.js';
+import { MEGABYTE } from './limits.js';
+import type { SavedVersions } from './saved-versions.js';
+import { contentsOf, type Step } from './steps.js';
+
+const MAX_LISTED = 50;
+const MAX_DIFFED_BYTES = 2 * MEGABYTE;
+const MAX_DIFF_CHARACTERS = 200_000;
+const MAX_EDITED_LINES = 2000;
+
+const LETTERS = { create: 'A', remove: 'D', rewrite: 'M', append: 'M', cut: 'M', move: 'R' };
+
+type Show = (path: string) => string;
+
+/** One line a path, marked as git does. A folder is named only if nothing in it is. */
+export function listSteps(steps: Step[], show: Show): string[] {
+  const lines = [...new Set(withoutParents(steps).map((step) => lineOf(step, show)))];
+  if (lines.length <= MAX_LISTED) return lines;
+  return [...lines.slice(0, MAX_LISTED), `[and ${lines.length - MAX_LISTED} more]`];
+}
+
+/** Each step's line, followed for a text file by its unified diff. */
+export async function diffSteps(steps: Step[], saved: SavedVersions, show: Show): Promise<string> {
+  const shown = withoutParents(steps);
+  let diff = '';
+  for (const [index, step] of shown.entries()) {
+    if (diff.length > MAX_DIFF_CHARACTERS) return `${diff}[and ${shown.length - index} more]`;
+    diff += [lineOf(step, show), ...(await hunksOf(step, saved)), ''].join('\n');
+  }
+  return diff.slice(0, -1);
+}
+
+function withoutParents(steps: Step[]): Step[] {
+  const parents = new Set(steps.map((step) => dirname(step.op === 'move' ? step.to : step.path)));
+  return steps.filter((step) => !isFolderStep(step) || !parents.has(step.path));
+}
+
+function isFolderStep(step: Step): boolean {
+  return 'entry' in step && step.entry.kind === 'folder';
+}
+
+function lineOf(step: Step, show: Show): string {
+  const destination = step.op === 'move' ? ` -> ${show(step.to)}` : '';
+  const slash = isFolderStep(step) ? sep : '';
+  return printable(`${LETTERS[step.op]} ${show(step.path)}${slash}${destination}`);
+}
+
+async function hunksOf(step: Step, saved: SavedVersions): Promise<string[]> {
+  const { lost, gained } = contentsOf(step);
+  if (!lost && !gained) return [];
+  const sizes = `${lost?.size ?? 0} -> ${gained?.size ?? 0} bytes`;
+  if (Math.max(lost?.size ?? 0, gained?.size ?? 0) > MAX_DIFFED_BYTES) {
+    return [`[too large to show: ${sizes}]`];
+  }
+  const before = lost ? legacyHookDecode(await saved.read(lost)) : '';
+  const after = gained ? legacyHookDecode(await saved.read(gained)) : '';
+  if (before.includes('\0') || after.includes('\0')) return [`[binary: ${sizes}]`];
+
+  const { structuredPatch } = await import('diff');
+  const options = { context: 3, maxEditLength: MAX_EDITED_LINES };
+  const patch = structuredPatch('', '', before, after, undefined, undefined, options);
+  if (!patch) return [`[over ${MAX_EDITED_LINES} lines differ: ${sizes}]`];
+  return patch.hunks.flatMap(({ oldStart, oldLines, newStart, newLines, lines }) => [
+    `@@ -${oldLines ? oldStart : oldStart - 1},${oldLines} +${newLines ? newStart : newStart - 1},${newLines} @@`,
+    ...lines.map((line) => line.replace(/\r$/, '')),
+  ]);
+}

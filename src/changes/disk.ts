@@ -1,0 +1,62 @@
+import type { BigIntStats } from 'node:fs';
+import { lstat } from 'node:fs/promises';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { errorCode } from '../platform/failure.js';
+import { below, type PathRules, pathRulesFor } from '../policy/path-rules.js';
+
+const RULES: PathRules = pathRulesFor(process.platform);
+
+const RETRY_DELAYS_MS = [20, 50, 100, 200, 400, 800];
+
+/** Windows reports a file that a virus scanner or an indexer holds in any of these ways. */
+const LOCKED_CODES = process.platform === 'win32' ? ['EBUSY', 'EPERM', 'EACCES'] : ['EBUSY'];
+
+/** Tries again for a moment while another program holds the file. */
+export async function patiently<Result>(work: () => Promise<Result>): Promise<Result> {
+  for (const delay of RETRY_DELAYS_MS) {
+    try {
+      return await work();
+    } catch (error) {
+      if (!LOCKED_CODES.includes(errorCode(error) ?? '')) throw error;
+      await sleep(delay);
+    }
+  }
+  return work();
+}
+
+/** Describes a link itself, not its target. Undefined if nothing is there. */
+export async function statIfPresent(path: string): Promise<BigIntStats | undefined> {
+  try {
+    return await lstat(path, { bigint: true });
+  } catch (error) {
+    if (errorCode(error) === 'ENOENT' || errorCode(error) === 'ENOTDIR') return undefined;
+    throw error;
+  }
+}
+
+/** Unlike a version, a stamp survives a rename, which may be an earlier step of the same change. */
+export function stampOf({ ino, size, mtimeNs }: BigIntStats): string {
+  return `${ino} ${size} ${mtimeNs}`;
+}
+
+export function modeOf(stats: BigIntStats): number {
+  return Number(stats.mode) & 0o7777;
+}
+
+/** The form in which two spellings of one path are equal. */
+export function fold(path: string): string {
+  return RULES.fold(path);
+}
+
+/** True for the folder itself too. */
+export function isInside(folder: string, path: string): boolean {
+  return below(RULES, folder, path) !== undefined;
+}
+
+/** Whether two paths differ only in letter case, on a disk that ignores it. */
+export async function isRespelling(from: string, to: string): Promise<boolean> {
+  const plain = (path: string): string => path.normalize('NFC').toLowerCase();
+  if (from === to || plain(from) !== plain(to)) return false;
+  const [source, target] = await Promise.all([statIfPresent(from), statIfPresent(to)]);
+  return source !== undefined && source.ino === target?.ino;
+}

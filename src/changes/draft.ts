@@ -1,0 +1,224 @@
+import { createReadStream } from 'node:fs';
+import { readFile, readlink, stat } from 'node:fs/promises';
+import { dirname } from 'node:path';
+import { Failure } from '../platform/failure.js';
+import type { Actor } from './actor.js';
+import { isInside, isRespelling, modeOf, patiently, stampOf } from './disk.js';
+import {
+  MAX_CHANGE_BYTES,
+  MAX_CHANGE_ENTRIES,
+  MEGABYTE,
+  tooLargeToKeep,
+  tooLargeToWrite,
+} from './limits.js';
+import { mayCarry, requireSameCover, requireUnanchored, requireWritable } from './permission.js';
+import { type Item, PlannedTree } from './planned-tree.js';
+import type { Bytes, Hold, SavedVersions } from './saved-versions.js';
+import { type Content, type Entry, isSameEntry, type Step } from './steps.js';
+
+/**
+ * Plans a change, and saves all that it will write or replace. Nothing in a workspace is touched
+ * until the whole plan stands. Paths are real and absolute; calls must not overlap.
+ */
+export class Draft {
+  readonly steps: Step[] = [];
+  readonly tree: PlannedTree = new PlannedTree();
+  private writtenBytes = 0;
+  private keptBytes = 0;
+  private created = 0;
+
+  constructor(
+    readonly actor: Actor,
+    private readonly versions: SavedVersions,
+    private readonly hold: Hold,
+  ) {}
+
+  get savedBytes(): number {
+    return this.writtenBytes + this.keptBytes;
+  }
+
+  show(path: string): string {
+    return this.actor.guard?.show(path) ?? path;
+  }
+
+  /** Creates a file and its folders, or rewrites a file in place. */
+  async write(path: string, bytes: Bytes, mode?: number): Promise<void> {
+    this.requireAllowed(path, false);
+    const content = await this.versions.save(this.counted(bytes), this.hold);
+    await this.plan(path, { kind: 'file', content, mode });
+  }
+
+  /** Creates a file from a saved version, a folder or a link. Of these, only a file replaces its like. */
+  async put(path: string, entry: Entry, { isRestoring = false } = {}): Promise<void> {
+    this.requireAllowed(path, isRestoring);
+    if (entry.kind === 'file') await this.versions.require(entry.content, this.hold);
+    await this.plan(path, entry);
+  }
+
+  /** Removes a file, a link or an empty folder. `removeTree` removes a full one. */
+  async remove(path: string): Promise<void> {
+    this.requireAllowed(path, true);
+    const item = await this.tree.look(path);
+    if (item.kind === 'folder' && this.actor.guard) requireUnanchored(this.actor.guard, path);
+    const entry = await this.keep(path);
+    this.steps.push({ op: 'remove', path, entry, stamp: stampIfFile(item) });
+    await this.tree.place(path, { kind: 'absent' });
+  }
+
+  async move(from: string, to: string): Promise<void> {
+    for (const path of [from, to]) this.requireAllowed(path, false);
+    const item = await this.tree.look(from);
+    if (item.kind === 'absent') throw this.notFound(from);
+    if (!(await isRespelling(from, to))) {
+      if (isInside(from, to)) {
+        throw new Failure('invalid_arguments', `${this.show(from)} cannot be moved into itself.`);
+      }
+      if ((await this.tree.look(to)).kind !== 'absent') throw this.inTheWay(to);
+    }
+    const { guard } = this.actor;
+    if (guard && item.kind === 'folder' && item.onDisk) {
+      for (const path of [from, to]) requireUnanchored(guard, path);
+      await requireSameCover(guard, { onDisk: item.onDisk.path, from, to });
+    }
+    await this.makeParents(to);
+    this.steps.push({ op: 'move', path: from, to });
+    await this.tree.place(from, { kind: 'absent' });
+    await this.tree.place(to, item);
+  }
+
+  /** Adds to a file without saving the rest of it. It must be the only step on that file. */
+  async append(path: string, added: Uint8Array | Content): Promise<void> {
+    this.requireAllowed(path, false);
+    const item = await this.tree.look(path);
+    const content = 'hash' in added ? added : await this.versions.save(added, this.hold);
+    await this.versions.require(content, this.hold);
+    this.steps.push({
+      op: 'append',
+      path,
+      offset: sizeOf(item),
+      content,
+      stamp: stampIfFile(item),
+    });
+  }
+
+  /** Takes the end off a file. It must be the only step on that file. */
+  async cut(path: string, offset: number): Promise<void> {
+    this.requireAllowed(path, false);
+    const stamp = stampIfFile(await this.tree.look(path));
+    this.steps.push({ op: 'cut', path, offset, content: await this.keepEnd(path, offset), stamp });
+  }
+
+  /** A file's bytes, as the plan so far leaves them. */
+  async read(path: string): Promise<Buffer> {
+    const { kind, entry, onDisk } = await this.tree.look(path);
+    if (entry?.kind === 'file') return this.versions.read(entry.content);
+    if (kind === 'file' && onDisk) return patiently(() => readFile(onDisk.path));
+    throw kind === 'absent' ? this.notFound(path) : this.notAFile(path, kind);
+  }
+
+  /** Saves what is at a path, and describes it. */
+  async keep(path: string): Promise<Entry> {
+    this.requireAllowed(path, true);
+    const item = await this.tree.look(path);
+    if (item.entry) return item.entry;
+    if (!item.onDisk) throw this.notFound(path);
+    if (item.kind === 'special') throw this.notAFile(path, item.kind);
+    const mode = modeOf(item.onDisk.stats);
+    if (item.kind === 'folder') return { kind: 'folder', mode };
+    if (item.kind === 'link') return describeLink(item.onDisk.path);
+    return (item.entry = { kind: 'file', content: await this.keepEnd(path, 0), mode });
+  }
+
+  /** Saves a file on the disk, from an offset on. */
+  async keepEnd(path: string, start: number): Promise<Content> {
+    const item = await this.tree.look(path);
+    const source = item.onDisk?.path ?? path;
+    this.keptBytes += sizeOf(item) - start;
+    if (this.keptBytes > MAX_CHANGE_BYTES) throw tooLargeToKeep();
+    return patiently(async () => this.versions.save(await bytesOf(source, item, start), this.hold));
+  }
+
+  notFound(path: string): Failure {
+    return new Failure('not_found', `${this.show(path)} does not exist. Check the path.`);
+  }
+
+  private async plan(path: string, entry: Entry): Promise<void> {
+    const item = await this.tree.look(path);
+    if (item.kind === 'folder' && entry.kind === 'folder') return;
+    if (item.kind === 'absent') {
+      if (++this.created > MAX_CHANGE_ENTRIES) throw tooLargeToWrite();
+      await this.makeParents(path);
+      this.steps.push({ op: 'create', path, entry });
+      return this.tree.place(path, { kind: entry.kind, entry });
+    }
+    if (entry.kind !== 'file') throw this.inTheWay(path);
+    const before = await this.keep(path);
+    if (before.kind !== 'file') throw this.notAFile(path, before.kind);
+    const after = { ...entry, mode: entry.mode ?? before.mode };
+    if (isSameEntry(before, after) && before.mode === after.mode) return;
+    this.steps.push({ op: 'rewrite', path, before, after, stamp: stampIfFile(item) });
+    await this.tree.place(path, { kind: 'file', entry: after });
+  }
+
+  private async makeParents(path: string): Promise<void> {
+    const parent = dirname(path);
+    if (parent === path) throw this.notFound(path);
+    const { kind } = await this.tree.look(parent);
+    if (kind === 'absent') return this.put(parent, { kind: 'folder' });
+    if (kind === 'folder') return;
+    throw new Failure(
+      'not_a_folder',
+      `${this.show(parent)} is a ${kind}, not a folder. Choose another path.`,
+    );
+  }
+
+  private async *counted(bytes: Bytes): AsyncIterable<Uint8Array> {
+    for await (const chunk of bytes instanceof Uint8Array ? [bytes] : bytes) {
+      this.actor.signal?.throwIfAborted();
+      this.writtenBytes += chunk.length;
+      if (this.writtenBytes > MAX_CHANGE_BYTES) throw tooLargeToWrite();
+      yield chunk;
+    }
+  }
+
+  private requireAllowed(path: string, isCarried: boolean): void {
+    const { guard, signal } = this.actor;
+    signal?.throwIfAborted();
+    if (guard && !(isCarried && mayCarry(guard, path))) requireWritable(guard, path);
+  }
+
+  private inTheWay(path: string): Failure {
+    return new Failure('already_exists', `${this.show(path)} already exists. Choose another path.`);
+  }
+
+  private notAFile(path: string, kind: string): Failure {
+    const what = kind === 'special' ? 'device, pipe or socket' : kind;
+    return new Failure(
+      'not_a_file',
+      `${this.show(path)} is a ${what}, not a file. Check the path.`,
+    );
+  }
+}
+
+export function sizeOf({ kind, entry, onDisk }: Item): number {
+  if (entry?.kind === 'file') return entry.content.size;
+  return kind === 'file' ? Number(onDisk?.stats.size) : 0;
+}
+
+/** A small file in one read, a large one as a stream. */
+export async function bytesOf(path: string, item: Item, start = 0): Promise<Bytes> {
+  if (sizeOf(item) <= MEGABYTE) return (await readFile(path)).subarray(start);
+  return {
+    [Symbol.asyncIterator]: () =>
+      createReadStream(path, { start, highWaterMark: MEGABYTE })[Symbol.asyncIterator](),
+  };
+}
+
+export async function describeLink(path: string): Promise<Entry> {
+  const target = await stat(path).catch(() => undefined);
+  return { kind: 'link', target: await readlink(path), toFolder: target?.isDirectory() };
+}
+
+function stampIfFile({ kind, onDisk }: Item): string | undefined {
+  return kind === 'file' && onDisk ? stampOf(onDisk.stats) : undefined;
+}

@@ -1,0 +1,102 @@
+import { Failure } from '../platform/failure.js';
+import { printable, shorten } from '../platform/text.js';
+import type { PathGuard } from '../policy/guard.js';
+import type { Actor } from './actor.js';
+import type { ChangeRecord } from './change-store.js';
+import type { Changes } from './changes.js';
+import type { CheckpointSource, CheckpointSummary, Restored } from './checkpoint-source.js';
+import { listSteps } from './describe.js';
+import type { Draft } from './draft.js';
+import { type Obstacle, planReversal } from './reversal.js';
+
+const MAX_NAMED = 20;
+
+export function isCheckpointId(id: string): boolean {
+  return id.startsWith('checkpoint_');
+}
+
+/** Takes back a change or a checkpoint, by its id. */
+export class History {
+  checkpoints?: CheckpointSource;
+
+  constructor(
+    private readonly changes: Changes,
+    /** The owner's own restores of a checkpoint keep to the policy in force. */
+    private readonly currentGuard: () => PathGuard,
+  ) {}
+
+  change(id: string): ChangeRecord {
+    return this.changes.store.find(id) ?? unknown(id);
+  }
+
+  checkpoint(id: string): CheckpointSummary {
+    return this.checkpoints?.find(id) ?? unknown(id);
+  }
+
+  /** The files and folders that undoing would work on. */
+  pathsOf(id: string): string[] {
+    if (isCheckpointId(id)) return [this.checkpoint(id).root];
+    return this.changes.store.pathsOf(this.change(id).id);
+  }
+
+  previewCheckpoint(id: string, guard = this.currentGuard()): Promise<string> {
+    return this.checkpoints?.preview(this.checkpoint(id).id, guard) ?? unknown(id);
+  }
+
+  async undo(id: string, actor: Actor, force: boolean): Promise<Restored> {
+    const paths = this.pathsOf(id);
+    if (isCheckpointId(id)) {
+      const guard = actor.guard ?? this.currentGuard();
+      return this.checkpoints?.restore(id, { ...actor, guard }) ?? unknown(id);
+    }
+    let notes: string[] = [];
+    const made = await this.changes.make({ actor, paths, undoes: id }, async (draft) => {
+      notes = await this.planUndo(draft, id, force);
+    });
+    const show = (path: string): string => actor.guard?.show(path) ?? path;
+    return { changeId: made.id, text: [...listSteps(made.steps, show), ...notes].join('\n') };
+  }
+
+  /** Returns a note on each thing that it leaves as it is. */
+  private async planUndo(draft: Draft, id: string, force: boolean): Promise<string[]> {
+    const { store } = this.changes;
+    const undoneBy = store.undoneBy(id);
+    if (undoneBy && !force) {
+      throw new Failure(
+        'already_undone',
+        `${id} was already undone. To bring it back, undo ${undoneBy}.`,
+      );
+    }
+    const obstacles = await planReversal(draft, store.stepsOf(id), () => force);
+    const lines = (some: Obstacle[]): string[] =>
+      some.slice(0, MAX_NAMED).map((obstacle) => describeObstacle(draft, obstacle));
+    const conflicts = obstacles.filter(({ reason }) => reason !== 'occupied');
+    if (conflicts.length > 0 && (!force || draft.steps.length === 0)) {
+      const canForce = conflicts.some(({ reason }) => reason === 'changed');
+      const advice = canForce ? ', or use force: what that replaces is kept too' : '';
+      const cause = `Later changes are in the way, so nothing was undone. Undo those first${advice}.`;
+      throw new Failure('conflict', [cause, ...lines(conflicts)].join('\n'), {
+        conflicts: conflicts.length,
+      });
+    }
+    if (draft.steps.length > 0) return lines(obstacles);
+    const cause = `Nothing is left to take back from ${id}.`;
+    throw new Failure('nothing_to_undo', [cause, ...lines(obstacles)].join('\n'));
+  }
+}
+
+function describeObstacle(draft: Draft, { path, reason }: Obstacle): string {
+  const explanations = {
+    changed: 'has changed since',
+    stuck: 'has changed or moved since, and cannot be put back',
+    occupied: 'stays, as it holds other files',
+  };
+  return `${printable(draft.show(path))} ${explanations[reason]}`;
+}
+
+function unknown(id: string): never {
+  throw new Failure(
+    'not_found',
+    `There is no change or checkpoint "${printable(shorten(id, 60))}". It may have expired; look it up in the list of changes.`,
+  );
+}

@@ -1,0 +1,69 @@
+import { readdir } from 'node:fs/promises';
+import { join } from 'node:path';
+import { Failure, Refusal } from '../platform/failure.js';
+import type { PathGuard } from '../policy/guard.js';
+import { isInside } from './disk.js';
+import { MAX_MOVED_ENTRIES } from './limits.js';
+
+/** From the first `.git` in a path to its end. */
+const GIT_PART = /[\\/]\.git([\\/].*)?$/is;
+
+export function isInGitFolder(path: string): boolean {
+  return GIT_PART.test(path);
+}
+
+export function requireWritable(guard: PathGuard, path: string): void {
+  if (guard.permits(path, 'write')) return;
+  // The guard's own refusal names the reason.
+  guard.resolve({ path, access: 'write', follow: false });
+  throw new Refusal('protected_path', `${guard.show(path)} may not be changed.`);
+}
+
+/** No tool writes inside `.git`, but a repository can be deleted whole, and be brought back. */
+export function mayCarry(guard: PathGuard, path: string): boolean {
+  return guard.permits(path, 'read') && guard.permits(path.replace(GIT_PART, ''), 'write');
+}
+
+/** Policy names workspaces and Gatehouse's own folders by path, so they must stay where they are. */
+export function requireUnanchored(guard: PathGuard, path: string): void {
+  const anchors = [...guard.ownPaths, ...guard.workspaces.map(({ root }) => root)];
+  if (!anchors.some((anchor) => isInside(path, anchor))) return;
+  throw new Refusal(
+    'protected_path',
+    `${guard.show(path)} is or holds a workspace or one of Gatehouse's own folders, so it cannot be moved or deleted. Name the things inside it instead.`,
+  );
+}
+
+export function holdsSecret(shown: string): Refusal {
+  return new Refusal(
+    'secret_path',
+    `${shown} holds something that matches a secret or denied pattern, which no tool may delete. Nothing was changed. Delete the other things in it by name, or ask the owner.`,
+  );
+}
+
+/** A move may neither uncover a hidden file nor plant one. `onDisk` is where the folder is now. */
+export async function requireSameCover(
+  guard: PathGuard,
+  { onDisk, from, to }: Record<'onDisk' | 'from' | 'to', string>,
+): Promise<void> {
+  const folders = [''];
+  let count = 0;
+  for (const folder of folders) {
+    for (const entry of await readdir(join(onDisk, folder), { withFileTypes: true })) {
+      const name = join(folder, entry.name);
+      if (entry.isDirectory()) folders.push(name);
+      if (++count > MAX_MOVED_ENTRIES) {
+        throw new Failure(
+          'too_large',
+          `${guard.show(from)} holds over ${MAX_MOVED_ENTRIES} files and folders. Move it in parts, or with a command.`,
+        );
+      }
+      if (guard.permits(join(from, name), 'read') !== guard.permits(join(to, name), 'read')) {
+        throw new Refusal(
+          'secret_path',
+          `Moving ${guard.show(from)} to ${guard.show(to)} would take something into or out of a secret or denied pattern. Nothing was changed. Choose another destination, or ask the owner.`,
+        );
+      }
+    }
+  }
+}

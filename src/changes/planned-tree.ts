@@ -1,0 +1,73 @@
+import type { BigIntStats } from 'node:fs';
+import { readdir } from 'node:fs/promises';
+import { basename, dirname, join } from 'node:path';
+import { fold, statIfPresent } from './disk.js';
+import type { Entry } from './steps.js';
+
+/** `special` is a device, a pipe or a socket. */
+export type Kind = Entry['kind'] | 'special' | 'absent';
+
+export interface Item {
+  kind: Kind;
+  /** Where it is on the disk now, unless it is only planned. */
+  onDisk?: { path: string; stats: BigIntStats };
+  /** Known once it has been planned or saved. */
+  entry?: Entry;
+  children?: Map<string, Item>;
+}
+
+/** The disk as it will be after the steps planned so far. It never looks through a link. */
+export class PlannedTree {
+  private readonly roots = new Map<string, Item>();
+
+  async look(path: string): Promise<Item> {
+    if (dirname(path) === path) {
+      const root = this.roots.get(fold(path)) ?? (await itemOnDisk(path));
+      this.roots.set(fold(path), root);
+      return root;
+    }
+    const parent = await this.look(dirname(path));
+    if (parent.kind !== 'folder') return { kind: 'absent' };
+    return childOf(parent, basename(path));
+  }
+
+  /** The parent must be a folder. */
+  async place(path: string, item: Item): Promise<void> {
+    const parent = await this.look(dirname(path));
+    (parent.children ??= new Map()).set(fold(basename(path)), item);
+  }
+
+  /** The paths in a folder. */
+  async list(path: string): Promise<string[]> {
+    const folder = await this.look(path);
+    const onDisk = folder.onDisk ? await readdir(folder.onDisk.path) : [];
+    const spellings = new Map(onDisk.map((name) => [fold(name), name]));
+    const paths: string[] = [];
+    for (const key of new Set([...spellings.keys(), ...(folder.children?.keys() ?? [])])) {
+      const name = spellings.get(key) ?? key;
+      if ((await childOf(folder, name)).kind !== 'absent') paths.push(join(path, name));
+    }
+    return paths.sort();
+  }
+}
+
+async function childOf(folder: Item, name: string): Promise<Item> {
+  const children = (folder.children ??= new Map<string, Item>());
+  let child = children.get(fold(name));
+  if (!child) {
+    child = folder.onDisk ? await itemOnDisk(join(folder.onDisk.path, name)) : { kind: 'absent' };
+    children.set(fold(name), child);
+  }
+  return child;
+}
+
+async function itemOnDisk(path: string): Promise<Item> {
+  const stats = await statIfPresent(path);
+  return stats ? { kind: kindOf(stats), onDisk: { path, stats } } : { kind: 'absent' };
+}
+
+function kindOf(stats: BigIntStats): Kind {
+  if (stats.isFile()) return 'file';
+  if (stats.isDirectory()) return 'folder';
+  return stats.isSymbolicLink() ? 'link' : 'special';
+}

@@ -1,0 +1,69 @@
+/** Names a saved version. */
+export interface Content {
+  hash: string;
+  size: number;
+}
+
+/** A missing mode means the system's default for something new, and no change for a rewrite. */
+export interface FileEntry {
+  kind: 'file';
+  content: Content;
+  mode?: number;
+}
+
+export type Entry =
+  | FileEntry
+  | { kind: 'folder'; mode?: number }
+  | { kind: 'link'; target: string; toFolder?: boolean };
+
+/** One act on the disk. A `stamp` is how the file must still look when the step's turn comes. */
+export type Step =
+  | { op: 'create' | 'remove'; path: string; entry: Entry; stamp?: string }
+  | { op: 'rewrite'; path: string; before: FileEntry; after: FileEntry; stamp?: string }
+  | { op: 'append' | 'cut'; path: string; offset: number; content: Content; stamp?: string }
+  | { op: 'move'; path: string; to: string };
+
+const OPPOSITES = { create: 'remove', remove: 'create', append: 'cut', cut: 'append' } as const;
+
+export function invert(step: Step): Step {
+  switch (step.op) {
+    case 'move':
+      return { op: 'move', path: step.to, to: step.path };
+    case 'rewrite':
+      return { op: 'rewrite', path: step.path, before: step.after, after: step.before };
+    case 'create':
+    case 'remove':
+      return { op: OPPOSITES[step.op], path: step.path, entry: step.entry };
+    default:
+      return { ...step, op: OPPOSITES[step.op], stamp: undefined };
+  }
+}
+
+/** What a step takes off the disk, and what it puts there. */
+export function contentsOf(step: Step): { lost?: Content; gained?: Content } {
+  switch (step.op) {
+    case 'move':
+      return {};
+    case 'rewrite':
+      return { lost: step.before.content, gained: step.after.content };
+    case 'append':
+      return { gained: step.content };
+    case 'cut':
+      return { lost: step.content };
+    default:
+      if (step.entry.kind !== 'file') return {};
+      return step.op === 'create' ? { gained: step.entry.content } : { lost: step.entry.content };
+  }
+}
+
+/** Whether two entries hold the same thing, whatever their modes. */
+export function isSameEntry(left: Entry, right: Entry): boolean {
+  if (left.kind === 'file' && right.kind === 'file') {
+    return left.content.hash === right.content.hash;
+  }
+  if (left.kind === 'link' && right.kind === 'link') {
+    // Windows reports a junction's target with a backslash at the end.
+    return left.target.replace(/\\$/, '') === right.target.replace(/\\$/, '');
+  }
+  return left.kind === right.kind;
+}

@@ -1,0 +1,74 @@
+import { Failure } from '../platform/failure.js';
+import { type Draft, sizeOf } from './draft.js';
+import { MAX_CHANGE_BYTES, MAX_CHANGE_ENTRIES, tooLargeToKeep, tooLargeToWrite } from './limits.js';
+import { holdsSecret, isInGitFolder, mayCarry, requireUnanchored } from './permission.js';
+import type { Item } from './planned-tree.js';
+
+export interface Found {
+  path: string;
+  item: Item;
+}
+
+/** A path and all that is below it, each folder before its contents. Links are not followed. */
+async function* walk(
+  draft: Draft,
+  path: string,
+  isWanted: (found: Found) => boolean,
+): AsyncIterable<Found> {
+  draft.actor.signal?.throwIfAborted();
+  const found = { path, item: await draft.tree.look(path) };
+  if (found.item.kind === 'absent') throw draft.notFound(path);
+  if (!isWanted(found)) return;
+  yield found;
+  if (found.item.kind !== 'folder') return;
+  for (const child of await draft.tree.list(path)) yield* walk(draft, child, isWanted);
+}
+
+/** Measures before anything is saved, so that a refusal comes quickly. */
+async function collect(all: AsyncIterable<Found>, tooLarge: () => Failure): Promise<Found[]> {
+  const collected: Found[] = [];
+  let bytes = 0;
+  for await (const found of all) {
+    collected.push(found);
+    bytes += sizeOf(found.item);
+    if (bytes > MAX_CHANGE_BYTES || collected.length > MAX_CHANGE_ENTRIES) throw tooLarge();
+  }
+  return collected;
+}
+
+/** Everything that deleting a path would take. Refuses if any of it may not be deleted. */
+export function walkToDelete(draft: Draft, root: string): AsyncIterable<Found> {
+  const { guard } = draft.actor;
+  if (guard) requireUnanchored(guard, root);
+  return walk(draft, root, ({ path }) => {
+    if (guard && !mayCarry(guard, path)) throw holdsSecret(draft.show(root));
+    return true;
+  });
+}
+
+export async function removeTree(draft: Draft, root: string): Promise<void> {
+  const doomed = await collect(walkToDelete(draft, root), tooLargeToKeep);
+  for (const { path } of doomed.reverse()) await draft.remove(path);
+}
+
+/** What a copy or an archive takes along: no secrets, no `.git`, no devices. */
+export async function listToCopy(
+  draft: Draft,
+  root: string,
+): Promise<{ found: Found[]; leftOut: number }> {
+  const { kind } = await draft.tree.look(root);
+  if (kind === 'special' || isInGitFolder(root)) {
+    throw new Failure(
+      'not_copyable',
+      `${draft.show(root)} is a device or is part of .git. Name an ordinary file or folder.`,
+    );
+  }
+  let leftOut = 0;
+  const wanted = walk(draft, root, ({ path, item }) => {
+    const isHidden = draft.actor.guard?.permits(path, 'read') === false;
+    const isLeftOut = isHidden || isInGitFolder(path) || item.kind === 'special';
+    if (isLeftOut) leftOut += 1;
+    return !isLeftOut;
+  });
+  return { found: await collect(wanted, tooLargeToWrite), leftOut };
+}

@@ -1,0 +1,56 @@
+import { getBOMEncoding } from '@exodus/bytes/encoding.js';
+import { type Draft, sizeOf } from '../../changes/draft.js';
+import { MEGABYTE } from '../../changes/limits.js';
+import { Failure } from '../../platform/failure.js';
+import { decode, encodingOf } from './decoding.js';
+
+const MAX_EDITED_BYTES = 32 * MEGABYTE;
+
+/** Fails rather than write a stand-in for a character that the encoding lacks. */
+export async function encode(text: string, encoding: string, name: string): Promise<Buffer> {
+  if (encoding === 'utf-8' && !/\p{Surrogate}/u.test(text)) return Buffer.from(text);
+  const { default: iconv } = await import('iconv-lite');
+  if (iconv.encodingExists(encoding) && !/\p{Surrogate}/u.test(text)) {
+    const bytes = iconv.encode(text, encoding);
+    if (iconv.decode(bytes, encoding, { stripBOM: false }) === text) return bytes;
+  }
+  throw new Failure(
+    'wrong_encoding',
+    `The text for ${name} holds a character that cannot be written as ${encoding}. Nothing was changed. Leave it out, or check the "encoding" argument.`,
+  );
+}
+
+/** Plans new text for a file, in its own encoding and with its own byte-order mark. */
+export async function editText(
+  draft: Draft,
+  path: string,
+  requestedEncoding: string | undefined,
+  edit: (text: string) => string,
+): Promise<void> {
+  const name = draft.show(path);
+  if (sizeOf(await draft.tree.look(path)) > MAX_EDITED_BYTES) {
+    throw new Failure(
+      'too_large',
+      `${name} is over ${MAX_EDITED_BYTES / MEGABYTE} MB, the most that can be edited. Use a command.`,
+    );
+  }
+  const bytes = await draft.read(path);
+  const encoding = encodingOf(bytes, requestedEncoding);
+  const mark = getBOMEncoding(bytes) ? '\ufeff' : '';
+  const text = decode(bytes, encoding, name);
+  // Some encodings spell one character in two ways, and writing back would pick only one.
+  if (text.includes('\0') || !bytes.equals(await encode(mark + text, encoding, name))) {
+    throw new Failure(
+      'wrong_encoding',
+      `${name} is not plain ${encoding} text, so an edit could damage it. If it is text, name its encoding in the "encoding" argument, such as utf-16le.`,
+    );
+  }
+  await draft.write(path, await encode(mark + edit(text), encoding, name));
+}
+
+/** The ending of the line at a position, else of the line before, else LF. */
+export function endingNear(text: string, position: number): string {
+  const next = text.indexOf('\n', position);
+  const lineFeed = next === -1 ? text.lastIndexOf('\n') : next;
+  return text[lineFeed - 1] === '\r' ? '\r\n' : '\n';
+}
