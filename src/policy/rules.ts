@@ -39,11 +39,11 @@ export function findAllowances(rules: Rule[], subject: Subject): Rule[] {
   );
 }
 
-/** An `allow` rule must match word for word from the start. */
-export function allowsCommand(rule: Rule, { program, args }: Command): boolean {
+/** An `allow` rule must match word for word from the start: `npm` does not allow `./npm`. */
+export function allowsCommand(rule: Rule, { invokedAs, args }: Command): boolean {
   const [name = '', ...words] = rule.command?.split(/\s+/) ?? [];
   return (
-    wildcard(programName(name))(program) &&
+    wildcard(name)(invokedAs) &&
     words.every((word, index) => word === '*' || wildcard(word)(args[index] ?? ''))
   );
 }

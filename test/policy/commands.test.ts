@@ -261,7 +261,10 @@ describe.each([
   });
 
   test('no text makes the reader throw', () => {
-    const pieces = fc.constantFrom(...'$ ( ) { } " \' ` \\ | & ; < > # @ = a sh -c \n'.split(' '), ' ');
+    const pieces = fc.constantFrom(
+      ...'$ ( ) { } " \' ` \\ | & ; < > # @ = a sh -c \n'.split(' '),
+      ' ',
+    );
     const text = fc.array(pieces, { maxLength: 40 }).map((parts) => parts.join(''));
     const property = fc.property(text, (line) => void recogniseCommands(line, dialect, work));
     fc.assert(property, { seed: 5, numRuns: 2000 });

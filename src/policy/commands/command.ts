@@ -21,6 +21,8 @@ export type Step = WrittenCommand | Assignment | Step[];
 export interface Command {
   /** In lower case, with no folder and no `.exe`. Empty for a bare redirection. */
   program: string;
+  /** The first word in full. */
+  invokedAs: string;
   args: string[];
   writes: string[];
   /** Where it runs; undefined after a `cd` to a place that cannot be told. */

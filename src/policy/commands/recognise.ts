@@ -104,7 +104,8 @@ function run(written: WrittenCommand, shell: Shell, commands: Command[]): void {
   if (!program && writes.length === 0) return;
 
   const wrapped = unwrap(program, args, written.input);
-  commands.push({ program, args, writes, folder: shell.folder, isWrapper: wrapped.length > 0 });
+  const isWrapper = wrapped.length > 0;
+  commands.push({ program, invokedAs: first, args, writes, folder: shell.folder, isWrapper });
   if (CHANGES_FOLDER.test(program)) shell.folder = folderAfter(args, shell.folder);
 
   const movesFirst = program === 'env' && args.some((arg) => /^(-C|--chdir)/.test(arg));
