@@ -1,0 +1,98 @@
+import { once } from 'node:events';
+import { rmSync } from 'node:fs';
+import { connect, type Socket } from 'node:net';
+import { SECOND } from '../platform/durations.js';
+import { errorCode, Failure } from '../platform/failure.js';
+import { endTree, MarkedTree } from '../platform/process-tree.js';
+import type { JobPlaces } from './places.js';
+import {
+  type HostAnswer,
+  type HostApi,
+  type HostCard,
+  markerOf,
+  onMessage,
+  send,
+} from './protocol.js';
+
+const ANSWER_TIME_MS = 30 * SECOND;
+
+export class HostLost extends Failure {
+  constructor() {
+    super('host_lost', 'The job host stopped answering. Look at the job with read_job.');
+  }
+}
+
+type Result<Op extends keyof HostApi> = Awaited<ReturnType<HostApi[Op]>>;
+
+/** A line to one running job host. */
+export class HostConnection {
+  readonly closed: Promise<void>;
+  private readonly waiting = new Map<number, (answer?: HostAnswer) => void>();
+  private serial = 0;
+
+  constructor(
+    readonly card: HostCard,
+    private readonly socket: Socket,
+  ) {
+    onMessage<HostAnswer>(socket, (answer) => this.waiting.get(answer.serial)?.(answer));
+    this.closed = new Promise((resolve) => {
+      socket.once('close', () => {
+        resolve();
+        for (const settle of this.waiting.values()) settle();
+      });
+    });
+  }
+
+  get isOpen(): boolean {
+    return !this.socket.destroyed;
+  }
+
+  request<Op extends keyof HostApi>(
+    op: Op,
+    input: Parameters<HostApi[Op]>[0],
+  ): Promise<Result<Op>> {
+    if (!this.isOpen) return this.closed.then(() => Promise.reject(new HostLost()));
+    const serial = ++this.serial;
+    return new Promise((resolve, reject) => {
+      const settle = (answer?: HostAnswer): void => {
+        clearTimeout(timer);
+        this.waiting.delete(serial);
+        if (!answer) reject(new HostLost());
+        else if (answer.error) reject(new Failure(answer.error.code, answer.error.message));
+        else resolve(answer.result as Result<Op>);
+      };
+      const timer = op === 'wait' ? undefined : setTimeout(settle, ANSWER_TIME_MS);
+      this.waiting.set(serial, settle);
+      send(this.socket, { serial, key: this.card.key, op, input });
+    });
+  }
+
+  close(): void {
+    this.socket.destroy();
+  }
+}
+
+/** Undefined if the host has gone. Whatever a dead host left running is ended first. */
+export async function connectToHost(
+  places: JobPlaces,
+  hostId: string,
+): Promise<HostConnection | undefined> {
+  const card = places.card(hostId);
+  if (!card) return undefined;
+  const socket = connect(card.address);
+  try {
+    await once(socket, 'connect');
+    return new HostConnection(card, socket);
+  } catch (error) {
+    // A host that is just dying resets the connection; the next attempt finds it gone.
+    if (errorCode(error) === 'ECONNRESET') return connectToHost(places, hostId);
+    if (errorCode(error) !== 'ENOENT' && errorCode(error) !== 'ECONNREFUSED') throw error;
+  }
+  // On Windows the Job Objects ended with the host.
+  if (process.platform !== 'win32') {
+    await endTree(new MarkedTree((marker) => marker.endsWith(markerOf('', hostId))));
+    rmSync(card.address, { force: true });
+  }
+  rmSync(places.cardFile(hostId), { force: true });
+  return undefined;
+}

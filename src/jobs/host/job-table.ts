@@ -1,0 +1,89 @@
+import { Failure } from '../../platform/failure.js';
+import { listProcesses } from '../../platform/process-table.js';
+import type { JobPlaces } from '../places.js';
+import type { Ending, HostApi, JobSpec, Screen } from '../protocol.js';
+import { HostedJob } from './hosted-job.js';
+
+/** The jobs of one host. A job stays here until the last of its processes has gone. */
+export class JobTable implements HostApi {
+  isClosing = false;
+  private readonly jobs = new Map<string, HostedJob>();
+  private isSweepDue = false;
+
+  constructor(
+    private readonly hostId: string,
+    private readonly places: JobPlaces,
+  ) {}
+
+  get isEmpty(): boolean {
+    return this.jobs.size === 0;
+  }
+
+  async start(spec: JobSpec): Promise<null> {
+    if (this.isClosing) throw new Failure('not_started', 'Gatehouse is stopping. Try again later.');
+    const job = new HostedJob(spec, this.hostId, this.places);
+    this.jobs.set(spec.id, job);
+    void job.ending.then(() => this.sweepSoon());
+    await job.program;
+    return null;
+  }
+
+  async wait({ id }: { id: string }): Promise<Ending | null> {
+    return this.jobs.get(id)?.ending ?? null;
+  }
+
+  async write({ id, text, close }: Parameters<HostApi['write']>[0]): Promise<null> {
+    const job = this.jobs.get(id);
+    if (!job || job.hasEnded) throw new Failure('job_ended', 'The job has ended. Start another.');
+    (await job.program).write(text, close);
+    return null;
+  }
+
+  async screen({ id }: { id: string }): Promise<Screen | null> {
+    return (await this.jobs.get(id)?.program)?.screen?.() ?? null;
+  }
+
+  async processes({ id }: { id: string }): Promise<number[] | null> {
+    return this.jobs.get(id)?.tree.members() ?? null;
+  }
+
+  async stop(
+    { id, grantIds }: Parameters<HostApi['stop']>[0],
+    cause: Ending['status'] = 'stopped',
+  ): Promise<number> {
+    const chosen = [...this.jobs.values()].filter(
+      ({ spec }) => (id ?? spec.id) === spec.id && (grantIds?.includes(spec.grantId) ?? true),
+    );
+    const stops = chosen.map((job) => job.stop(cause));
+    // One job that cannot be ended must not cut short the wait for the others.
+    await Promise.allSettled(stops);
+    return (await Promise.all(stops)).filter(Boolean).length;
+  }
+
+  shutDown(_nothing: object, cause?: Ending['status']): Promise<number> {
+    this.isClosing = true;
+    return this.stop({}, cause);
+  }
+
+  /** Forgets the jobs that have ended and left nothing running. */
+  async sweep(): Promise<void> {
+    const ended = [...this.jobs.values()].filter((job) => job.hasEnded);
+    if (ended.length === 0) return;
+    const table = process.platform === 'win32' ? undefined : await listProcesses();
+    for (const job of ended) {
+      if ((await job.tree.members(table)).length > 0) continue;
+      job.tree.close?.();
+      this.jobs.delete(job.spec.id);
+    }
+  }
+
+  /** One look at the process table serves a whole burst of short commands. */
+  private sweepSoon(): void {
+    if (this.isSweepDue) return;
+    this.isSweepDue = true;
+    setTimeout(() => {
+      this.isSweepDue = false;
+      this.sweep().catch(console.error);
+    }, 500);
+  }
+}

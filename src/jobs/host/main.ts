@@ -1,0 +1,86 @@
+// The job host: `main.js <home> <host id> <idle milliseconds>`. It owns the commands, so that
+// they outlive the gateway. Keep its imports few: it is resident for as long as any job is.
+import { once } from 'node:events';
+import { existsSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { createServer, type Socket } from 'node:net';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { Failure, messageOf } from '../../platform/failure.js';
+import { version } from '../../platform/install.js';
+import { newId, newSecret, sameSecret } from '../../platform/secrets.js';
+import { explainError } from '../../platform/system-errors.js';
+import { JobPlaces } from '../places.js';
+import { type HostCard, type HostRequest, onMessage, PROTOCOL, send } from '../protocol.js';
+import { JobTable } from './job-table.js';
+
+const MAX_SOCKET_PATH = 100;
+const CHECKS_BEFORE_EXIT = 6;
+const OPS = new Set(['start', 'wait', 'write', 'screen', 'processes', 'stop', 'shutDown']);
+
+const [homeRoot = '', id = '', idleMs] = process.argv.slice(2);
+const places = new JobPlaces(homeRoot);
+const jobs = new JobTable(id, places);
+const card: HostCard = {
+  id,
+  pid: process.pid,
+  protocol: PROTOCOL,
+  version,
+  address: chooseAddress(),
+  key: newSecret(),
+};
+let idleChecks = 0;
+
+function chooseAddress(): string {
+  if (process.platform === 'win32') return `\\\\.\\pipe\\${newId('gatehouse')}`;
+  const inHome = join(places.hosts, `${id}.sock`);
+  if (Buffer.byteLength(inHome) <= MAX_SOCKET_PATH) return inHome;
+  const folder = mkdtempSync(join(tmpdir(), 'gatehouse-host-'));
+  process.once('exit', () => rmSync(folder, { recursive: true, force: true }));
+  return join(folder, 'sock');
+}
+
+async function answer(socket: Socket, { serial, op, input }: HostRequest): Promise<void> {
+  if (op === 'start') idleChecks = 0;
+  try {
+    if (!OPS.has(op)) throw new Failure('old_host', 'This job began before an update. Rerun it.');
+    send(socket, { serial, result: await jobs[op](input as never) });
+  } catch (error) {
+    const { code, message } = explainError(error) ?? new Failure('host_error', messageOf(error));
+    send(socket, { serial, error: { code, message } });
+  }
+  if (op === 'shutDown') socket.write('', exit);
+}
+
+function exit(): void {
+  rmSync(places.cardFile(id), { force: true });
+  server.close();
+  process.exit();
+}
+
+function interrupt(): void {
+  void jobs.shutDown({}, 'interrupted').catch(console.error).finally(exit);
+}
+
+async function check(): Promise<void> {
+  // Without its card nobody could ever stop these jobs.
+  if (!existsSync(places.cardFile(id))) return interrupt();
+  await jobs.sweep();
+  idleChecks = jobs.isEmpty ? idleChecks + 1 : 0;
+  if (idleChecks >= CHECKS_BEFORE_EXIT) exit();
+}
+
+const server = createServer((socket) => {
+  onMessage<HostRequest>(socket, (request) => {
+    if (sameSecret(request.key, card.key)) void answer(socket, request);
+    else socket.destroy();
+  });
+});
+await once(server.listen(card.address), 'listening');
+writeFileSync(places.cardFile(id), JSON.stringify(card), { mode: 0o600 });
+
+setInterval(() => void check().catch(console.error), Number(idleMs) / CHECKS_BEFORE_EXIT);
+process.on('SIGTERM', interrupt);
+// On Windows the host hears the Ctrl-C that it sends to a job.
+process.on('SIGINT', () => {});
+// A fault in one job's handling must not take the other jobs down.
+process.on('uncaughtException', console.error);

@@ -1,0 +1,58 @@
+import { Failure } from '../platform/failure.js';
+import { version } from '../platform/install.js';
+import { connectToHost, type HostConnection, HostLost } from './host-connection.js';
+import type { JobPlaces } from './places.js';
+import { PROTOCOL } from './protocol.js';
+import { startHost } from './start-host.js';
+
+/** The gateway's connections: to its own host, and after an update to older ones with jobs left. */
+export class Hosts {
+  isClosed = false;
+  private readonly connections = new Map<string, Promise<HostConnection | undefined>>();
+  private own?: Promise<HostConnection>;
+
+  constructor(private readonly places: JobPlaces) {}
+
+  /** Undefined if that host has gone. */
+  reach(hostId: string): Promise<HostConnection | undefined> {
+    if (this.isClosed) throw new Failure('stopping', 'Gatehouse is stopping. Try again shortly.');
+    let connection = this.connections.get(hostId);
+    if (!connection) {
+      connection = connectToHost(this.places, hostId);
+      this.connections.set(hostId, connection);
+      whenOver(connection, () => this.connections.delete(hostId));
+    }
+    return connection;
+  }
+
+  /** The host for new jobs, started if there is none. */
+  current(): Promise<HostConnection> {
+    if (!this.own) {
+      this.own = this.findOrStart();
+      whenOver(this.own, () => (this.own = undefined));
+    }
+    return this.own;
+  }
+
+  /** The hosts and their jobs go on. */
+  async close(): Promise<void> {
+    this.isClosed = true;
+    for (const result of await Promise.allSettled(this.connections.values())) {
+      if (result.status === 'fulfilled') result.value?.close();
+    }
+  }
+
+  private async findOrStart(): Promise<HostConnection> {
+    for (const card of this.places.cards()) {
+      const host = await this.reach(card.id);
+      if (host && card.protocol === PROTOCOL && card.version === version) return host;
+    }
+    const host = await this.reach(await startHost(this.places));
+    if (!host) throw new HostLost();
+    return host;
+  }
+}
+
+function whenOver(connection: Promise<HostConnection | undefined>, forget: () => void): void {
+  connection.then((host) => (host ? host.closed.then(forget) : forget()), forget);
+}

@@ -1,0 +1,90 @@
+import type { Job } from './job-store.js';
+import { type Chunk, OutputLog } from './output-log.js';
+import { partialLength, plainText, terminalText, wholeLength } from './plain-text.js';
+
+/** Output this long is cleaned whole before it is cut, since redraws may shrink it to a line. */
+const CLEANED_WHOLE_BYTES = { piped: 1024 * 1024, terminal: 64 * 1024 };
+/** Errors and summaries come last, so the tail gets more room. */
+const HEAD_SHARE = 0.35;
+const NEWLINE = 0x0a;
+
+export interface Excerpt {
+  text: string;
+  nextOffset: number;
+  omittedBytes?: number;
+}
+
+/** A job's output at one moment, as text that is free of escape codes. */
+export class JobOutput {
+  readonly log: OutputLog;
+
+  constructor(
+    folder: string,
+    private readonly job: Pick<Job, 'input' | 'status'>,
+  ) {
+    this.log = new OutputLog(folder);
+  }
+
+  /** Up to `maxBytes` from `offset`, with nothing left out but what the log itself dropped. */
+  async page(offset: number, maxBytes: number): Promise<Excerpt> {
+    const chunk = this.readWhole(offset, maxBytes);
+    const dropped = chunk.start - offset - partialLength(this.log.read(offset, 3).bytes);
+    const text = await this.clean(chunk);
+    if (dropped <= 0) return { text, nextOffset: endOf(chunk) };
+    return {
+      text: `[${dropped} bytes here were not kept.]\n${text}`,
+      nextOffset: endOf(chunk),
+      omittedBytes: dropped,
+    };
+  }
+
+  /** Everything from `offset` on; if that is over `maxCharacters`, its head and its tail. */
+  async summary(offset: number, maxCharacters: number): Promise<Excerpt> {
+    const unread = this.log.size - offset;
+    const kind = this.job.input === 'terminal' ? 'terminal' : 'piped';
+    if (unread <= CLEANED_WHOLE_BYTES[kind]) {
+      const all = await this.page(offset, unread);
+      if (all.text.length <= maxCharacters || unread <= maxCharacters) return all;
+    }
+    const headBytes = Math.floor(maxCharacters * HEAD_SHARE);
+    const tailBytes = maxCharacters - headBytes;
+    const head = this.readWhole(offset, headBytes);
+    const tail = fromLineStart(this.readWhole(this.log.size - tailBytes, tailBytes));
+    const omittedBytes = tail.start - endOf(head);
+    const note = `[${omittedBytes} bytes left out. read_job with offset=${endOf(head)} pages through them.]`;
+    return {
+      text: [(await this.clean(head)).trimEnd(), note, await this.clean(tail)].join('\n'),
+      nextOffset: endOf(tail),
+      omittedBytes,
+    };
+  }
+
+  /** Splits no character or escape code, and where more follows, no line of ordinary length. */
+  private readWhole(offset: number, maxBytes: number): Chunk {
+    const chunk = this.log.read(offset, maxBytes);
+    const { start, bytes } = chunk;
+    const hasMore = endOf(chunk) < this.log.size;
+    let length = hasMore || this.job.status === 'running' ? wholeLength(bytes) : bytes.length;
+    if (hasMore && bytes.length < maxBytes) length = bytes.length;
+    else if (hasMore && bytes.lastIndexOf(NEWLINE) > length / 2) {
+      length = bytes.lastIndexOf(NEWLINE) + 1;
+    }
+    const skipped = start === 0 ? 0 : partialLength(bytes);
+    return { start: start + skipped, bytes: bytes.subarray(skipped, length) };
+  }
+
+  private async clean({ bytes }: Chunk): Promise<string> {
+    const text = bytes.toString('utf8');
+    return this.job.input === 'terminal' ? terminalText(text) : plainText(text);
+  }
+}
+
+function endOf({ start, bytes }: Chunk): number {
+  return start + bytes.length;
+}
+
+function fromLineStart({ start, bytes }: Chunk): Chunk {
+  const lineEnd = bytes.indexOf(NEWLINE) + 1;
+  const skipped = lineEnd < bytes.length / 2 ? lineEnd : 0;
+  return { start: start + skipped, bytes: bytes.subarray(skipped) };
+}

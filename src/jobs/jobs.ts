@@ -1,0 +1,225 @@
+import { EventEmitter, once } from 'node:events';
+import { existsSync, rmSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Grants } from '../grants/grants.js';
+import type { Log } from '../journal/log.js';
+import type { Redactor } from '../journal/redactor.js';
+import { SECOND } from '../platform/durations.js';
+import { Failure, Refusal } from '../platform/failure.js';
+import { newId } from '../platform/secrets.js';
+import { shorten } from '../platform/text.js';
+import { type HostConnection, HostLost } from './host-connection.js';
+import { Hosts } from './hosts.js';
+import { type Excerpt, JobOutput } from './job-output.js';
+import type { Job, JobStore } from './job-store.js';
+import type { JobRequest, Launch, Launcher } from './launcher.js';
+import type { JobPlaces } from './places.js';
+import { type Ending, MAX_RUNNING_JOBS, type Screen } from './protocol.js';
+import { pruneJobs } from './retention.js';
+
+const RUN_OUTPUT_CHARACTERS = 16_000;
+
+interface JobsParts {
+  store: JobStore;
+  places: JobPlaces;
+  launcher: Launcher;
+  grants: Grants;
+  redactor: Redactor;
+  log: Log;
+}
+
+/** Commands as durable jobs. The hosts run them; this keeps their record. */
+export class Jobs {
+  private readonly hosts: Hosts;
+  /** Emits a job's id when it ends. */
+  private readonly endings = new EventEmitter().setMaxListeners(0);
+
+  constructor(private readonly parts: JobsParts) {
+    this.hosts = new Hosts(parts.places);
+  }
+
+  /** Starts a command, confined if its workspace is. If it cannot start, no job is left. */
+  async start(request: JobRequest): Promise<Job> {
+    const id = request.id ?? newId('job');
+    if (!/^[\w-]{1,100}$/.test(id)) throw new Error(`${id} cannot be the id of a job.`);
+    const launch = await this.parts.launcher.prepare(request);
+    if (
+      !(await this.handOver(id, request, launch)) &&
+      !(await this.handOver(id, request, launch))
+    ) {
+      throw new HostLost();
+    }
+    const job = this.get(id);
+    void this.follow(job);
+    return job;
+  }
+
+  /** Starts a job and waits for its end. If the time runs out first, the job is still running. */
+  async run(request: JobRequest, waitMs: number): Promise<{ job: Job; output: Excerpt }> {
+    const job = await this.wait((await this.start(request)).id, waitMs);
+    return { job, output: await this.output(job).summary(0, RUN_OUTPUT_CHARACTERS) };
+  }
+
+  /** With a grant, only that grant's job. */
+  find(id: string, grantId?: string): Job | undefined {
+    const job = this.parts.store.find(id);
+    return grantId === undefined || job?.grantId === grantId ? job : undefined;
+  }
+
+  get(id: string, grantId?: string): Job {
+    const job = this.find(id, grantId);
+    if (job) return job;
+    throw new Failure(
+      'not_found',
+      `There is no job ${shorten(id, 100)}. read_job without job_id lists the jobs.`,
+    );
+  }
+
+  list(grantId: string | undefined, limit: number): Job[] {
+    return this.parts.store.list(grantId, limit);
+  }
+
+  runningCount(): number {
+    return this.parts.store.running().length;
+  }
+
+  /** The job once it has ended, or as it is when the time is up or the signal aborts. */
+  async wait(id: string, waitMs: number, signal?: AbortSignal): Promise<Job> {
+    const job = this.get(id);
+    if (job.status !== 'running' || waitMs <= 0 || signal?.aborted) return job;
+    const finished = new AbortController();
+    const giveUp = (): void => finished.abort();
+    const timer = Number.isFinite(waitMs) ? setTimeout(giveUp, waitMs) : undefined;
+    signal?.addEventListener('abort', giveUp);
+    await once(this.endings, `ended ${id}`, { signal: finished.signal }).catch(() => undefined);
+    signal?.removeEventListener('abort', giveUp);
+    clearTimeout(timer);
+    return this.get(id);
+  }
+
+  /** The output so far. `.log.read(offset, limit)` gives the bytes as they were printed. */
+  output(job: Job): JobOutput {
+    return new JobOutput(this.parts.places.folder(job.id), job);
+  }
+
+  markRead(job: Job, offset: number): void {
+    if (offset > job.readOffset) this.parts.store.markRead(job.id, offset);
+  }
+
+  /** Writes to the job's pipe or terminal. `close` ends a pipe afterwards. */
+  async write(job: Job, text: string, close?: boolean): Promise<void> {
+    const host = await this.hosts.reach(job.hostId);
+    if (!host) throw new Failure('job_ended', 'The job has ended. Start another.');
+    await host.request('write', { id: job.id, text, close });
+  }
+
+  async screen({ id, hostId }: Job): Promise<Screen | undefined> {
+    return (await (await this.hosts.reach(hostId))?.request('screen', { id })) ?? undefined;
+  }
+
+  /** Returns once every process of the job has gone, even those that outlived its command. */
+  async stop({ id, hostId }: Job): Promise<Job> {
+    await (await this.hosts.reach(hostId))?.request('stop', { id });
+    const job = await this.wait(id, 10 * SECOND);
+    if (job.status === 'running') throw new HostLost();
+    return job;
+  }
+
+  /** The job hosts' own process ids. */
+  hostPids(): number[] {
+    return this.parts.places.cards().map(({ pid }) => pid);
+  }
+
+  /** Picks up the jobs of an earlier run of the gateway. */
+  recover(): void {
+    for (const job of this.parts.store.running()) {
+      const ending = this.parts.places.ending(job.id);
+      if (ending) this.parts.store.end(job.id, ending);
+      else void this.follow(job);
+    }
+  }
+
+  async prune(): Promise<void> {
+    const { store, places } = this.parts;
+    // Reaching a dead host clears away what it left.
+    for (const { id } of places.cards()) await this.hosts.reach(id);
+    await pruneJobs(store, places, async ({ id, hostId }) => {
+      const pids = await (await this.hosts.reach(hostId))?.request('processes', { id });
+      return Boolean(pids?.length);
+    });
+  }
+
+  close(): Promise<void> {
+    return this.hosts.close();
+  }
+
+  /** False if the host left, as an idle one does, before it took the job. */
+  private async handOver(id: string, request: JobRequest, launch: Launch): Promise<boolean> {
+    const { store, places } = this.parts;
+    const { grantId, workdir, timeoutMs, input = 'none' } = request;
+    const host = await this.hosts.current();
+    this.record(id, host, request, launch);
+    try {
+      const { argv, env } = launch;
+      const cwd = workdir.absolute;
+      await host.request('start', { id, grantId, argv, cwd, env, input, timeoutMs });
+      return true;
+    } catch (error) {
+      const isLost = error instanceof HostLost;
+      // A host makes the folder before it starts anything, so the command may have run.
+      if (isLost && (host.isOpen || existsSync(places.folder(id)))) return true;
+      store.remove(id);
+      rmSync(places.folder(id), { recursive: true, force: true });
+      if (isLost) return false;
+      throw error;
+    }
+  }
+
+  private record(id: string, host: HostConnection, request: JobRequest, launch: Launch): void {
+    const { store, grants, redactor } = this.parts;
+    const { grantId, command, input = 'none' } = request;
+    if (!grants.findLive(grantId)) {
+      throw new Refusal('revoked', 'This connection was revoked. The owner can reconnect it.');
+    }
+    if (store.find(id)) throw new Failure('already_exists', `Job ${id} was started already.`);
+    if (this.runningCount() >= MAX_RUNNING_JOBS) {
+      throw new Refusal(
+        'too_many_jobs',
+        `${MAX_RUNNING_JOBS} jobs are running, which is the limit. End one with stop_job.`,
+      );
+    }
+    const shown = request.label ?? [command].flat().join(' ');
+    store.add({
+      id,
+      grantId,
+      hostId: host.card.id,
+      command: shorten(redactor.redact(shown), 1000),
+      workdir: request.workdir.absolute,
+      input,
+      confined: launch.confined,
+    });
+  }
+
+  /** Records the job's ending, however long that takes and whatever becomes of its host. */
+  private async follow(job: Job): Promise<void> {
+    while (!this.hosts.isClosed) {
+      try {
+        const ending = await this.endingOf(job);
+        if (this.hosts.isClosed) return;
+        this.parts.store.end(job.id, ending);
+        this.endings.emit(`ended ${job.id}`);
+        return;
+      } catch (error) {
+        if (error instanceof HostLost) continue;
+        this.parts.log.error({ err: error, job: job.id }, 'A job could not be followed');
+        await sleep(5 * SECOND, undefined, { ref: false });
+      }
+    }
+  }
+
+  private async endingOf({ id, hostId }: Job): Promise<Ending> {
+    const host = await this.hosts.reach(hostId);
+    const ending = (await host?.request('wait', { id })) ?? this.parts.places.ending(id);
+    return ending ?? { status: 'interrupted', endedAt: Date.now() };
+  }
+}

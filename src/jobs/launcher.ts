@@ -1,0 +1,97 @@
+import { statSync } from 'node:fs';
+import { resolve } from 'node:path';
+import which from 'which';
+import type { Settings } from '../config/settings.js';
+import { Failure, Refusal } from '../platform/failure.js';
+import { loginEnvironment, mergeEnvironments } from '../platform/login-environment.js';
+import { findShell, type Invocation, shellInvocation } from '../platform/shells.js';
+import { shorten } from '../platform/text.js';
+import type { GuardedPath } from '../policy/guard.js';
+import type { JobSpec } from './protocol.js';
+
+export interface JobRequest {
+  /** Letters, digits, `_` and `-`, as from `newId('job')`. By default a new one. */
+  id?: string;
+  grantId: string;
+  /** A line for the owner's shell, or a program and its arguments. */
+  command: string | string[];
+  workdir: GuardedPath;
+  env?: Record<string, string>;
+  /** By default `none`: the command reads end-of-file. */
+  input?: JobSpec['input'];
+  timeoutMs?: number;
+  /** What lists show instead of the command. */
+  label?: string;
+}
+
+export interface Launch extends Invocation {
+  confined: boolean;
+}
+
+const ALWAYS = { PAGER: 'cat', GIT_PAGER: 'cat', PYTHONIOENCODING: 'utf-8' };
+const ON_A_TERMINAL = { TERM: 'xterm-256color' };
+const UNATTENDED = {
+  TERM: 'dumb',
+  NO_COLOR: '1',
+  EDITOR: 'false',
+  GIT_EDITOR: 'true',
+  GIT_TERMINAL_PROMPT: '0',
+  GCM_INTERACTIVE: 'never',
+  SSH_ASKPASS_REQUIRE: 'never',
+  DEBIAN_FRONTEND: 'noninteractive',
+  PYTHONUNBUFFERED: '1',
+};
+/** A service has no locale, and some programs then mangle everything but ASCII. */
+const DEFAULT_LOCALE = { LANG: process.platform === 'darwin' ? 'en_US.UTF-8' : 'C.UTF-8' };
+
+/** Turns a request into the exact program and environment to start. Every job passes here. */
+export class Launcher {
+  private owner?: { shell: string; environment: Promise<Record<string, string>> };
+
+  constructor(private readonly settings: Settings) {}
+
+  async prepare(request: JobRequest): Promise<Launch> {
+    const { command, workdir } = request;
+    requireFolder(workdir);
+    if (!this.owner) {
+      const shell = findShell(this.settings.SHELL);
+      this.owner = { shell, environment: loginEnvironment(shell) };
+    }
+    const isTerminal = request.input === 'terminal';
+    const env = mergeEnvironments([
+      DEFAULT_LOCALE,
+      await this.owner.environment,
+      ALWAYS,
+      isTerminal ? ON_A_TERMINAL : UNATTENDED,
+      request.env,
+    ]);
+    const invocation =
+      typeof command === 'string'
+        ? shellInvocation(this.owner.shell, command, isTerminal)
+        : { argv: locateProgram(command, workdir.absolute, env.PATH), env: {} };
+    if (workdir.workspace.confine) {
+      throw new Refusal('confinement_unavailable', 'Confinement is not available here.');
+    }
+    return { argv: invocation.argv, env: { ...env, ...invocation.env }, confined: false };
+  }
+}
+
+function requireFolder({ absolute, shown }: GuardedPath): void {
+  const stats = statSync(absolute, { throwIfNoEntry: false });
+  if (!stats) throw new Failure('not_found', `The folder ${shown} does not exist. Check workdir.`);
+  if (!stats.isDirectory()) {
+    throw new Failure('not_a_folder', `${shown} is a file. Give a folder as workdir.`);
+  }
+}
+
+function locateProgram([name = '', ...args]: string[], cwd: string, path?: string): string[] {
+  const program = which.sync(/[\\/]/.test(name) ? resolve(cwd, name) : name, {
+    path,
+    nothrow: true,
+  });
+  if (program) return [program, ...args];
+  throw new Failure(
+    'program_not_found',
+    `No program "${shorten(name, 200)}" was found, or it is not executable. Check the name, or give its full path.`,
+  );
+}

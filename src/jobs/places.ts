@@ -1,0 +1,51 @@
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { errorCode } from '../platform/failure.js';
+import type { Ending, HostCard } from './protocol.js';
+
+/** The files that the gateway and the job hosts share, below Gatehouse's home. */
+export class JobPlaces {
+  readonly hosts: string;
+
+  constructor(readonly homeRoot: string) {
+    this.hosts = join(homeRoot, 'jobs', 'hosts');
+  }
+
+  /** Holds the job's output, in files named by the offset at which each begins. */
+  folder(jobId: string): string {
+    return join(this.homeRoot, 'jobs', 'output', jobId);
+  }
+
+  endingFile(jobId: string): string {
+    return join(this.folder(jobId), 'ending.json');
+  }
+
+  cardFile(hostId: string): string {
+    return join(this.hosts, `${hostId}.json`);
+  }
+
+  ending(jobId: string): Ending | undefined {
+    return readRecord(this.endingFile(jobId));
+  }
+
+  card(hostId: string): HostCard | undefined {
+    return readRecord(this.cardFile(hostId));
+  }
+
+  cards(): HostCard[] {
+    const names = existsSync(this.hosts) ? readdirSync(this.hosts) : [];
+    return names
+      .filter((name) => name.endsWith('.json'))
+      .flatMap((name) => readRecord<HostCard>(join(this.hosts, name)) ?? []);
+  }
+}
+
+/** A record that is half written, as after a power cut, counts as absent. */
+function readRecord<Value>(path: string): Value | undefined {
+  try {
+    return JSON.parse(readFileSync(path, 'utf8')) as Value;
+  } catch (error) {
+    if (error instanceof SyntaxError || errorCode(error) === 'ENOENT') return undefined;
+    throw error;
+  }
+}

@@ -1,0 +1,96 @@
+import type { Socket } from 'node:net';
+import { createInterface } from 'node:readline';
+
+/**
+ * A host outlives an update. New jobs go only to a host of the gateway's own protocol and
+ * release, so `start` may change freely. Every other request, and the files in places.ts, may
+ * only gain fields: a newer gateway uses them to see an older host's jobs to their end.
+ */
+export const PROTOCOL = 1;
+
+export const MAX_RUNNING_JOBS = 64;
+export const TERMINAL_SIZE = { cols: 120, rows: 40 };
+
+/** How to reach a host. Only the owner's account can read the file that holds it. */
+export interface HostCard {
+  id: string;
+  pid: number;
+  protocol: number;
+  version: string;
+  address: string;
+  key: string;
+}
+
+export interface JobSpec {
+  id: string;
+  grantId: string;
+  argv: string[];
+  cwd: string;
+  env: Record<string, string>;
+  input: 'none' | 'pipe' | 'terminal';
+  timeoutMs?: number;
+}
+
+export interface Ending {
+  status: 'exited' | 'stopped' | 'timed_out' | 'interrupted';
+  exitCode?: number;
+  signal?: string;
+  endedAt: number;
+  /** Output that could not be stored, as on a full disk. */
+  lostBytes?: number;
+}
+
+export interface Screen {
+  text: string;
+  /** True while a program such as an editor has taken over the whole terminal. */
+  isFullScreen: boolean;
+}
+
+/** What a host answers. An unknown job gives null. */
+export interface HostApi {
+  start(spec: JobSpec): Promise<null>;
+  wait(job: { id: string }): Promise<Ending | null>;
+  write(input: { id: string; text: string; close?: boolean }): Promise<null>;
+  screen(job: { id: string }): Promise<Screen | null>;
+  /** The job's processes that are alive, which may outlast its first one. */
+  processes(job: { id: string }): Promise<number[] | null>;
+  /** Ends the matching jobs, and gives how many of them had anything running. */
+  stop(filter: { id?: string; grantIds?: string[] }): Promise<number>;
+  /** As `stop` for every job. The host then exits. */
+  shutDown(nothing: object): Promise<number>;
+}
+
+export interface HostRequest {
+  serial: number;
+  key: string;
+  op: keyof HostApi;
+  input: unknown;
+}
+
+export interface HostAnswer {
+  serial: number;
+  result?: unknown;
+  error?: { code: string; message: string };
+}
+
+export function send(socket: Socket, message: HostRequest | HostAnswer): void {
+  socket.write(`${JSON.stringify(message)}\n`);
+}
+
+/** One JSON message a line. Anything else ends the connection. */
+export function onMessage<Message>(socket: Socket, handle: (message: Message) => void): void {
+  const lines = createInterface({ input: socket });
+  lines.on('error', () => socket.destroy());
+  lines.on('line', (line) => {
+    try {
+      if (!socket.destroyed) handle(JSON.parse(line) as Message);
+    } catch {
+      socket.destroy();
+    }
+  });
+}
+
+/** The value of the job marker in every process of a job. */
+export function markerOf(jobId: string, hostId: string): string {
+  return `${jobId}@${hostId}`;
+}

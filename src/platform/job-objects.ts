@@ -1,0 +1,110 @@
+import koffi from 'koffi';
+import type { ProcessTree } from './process-tree.js';
+
+const BASIC_PROCESS_ID_LIST = 3;
+const EXTENDED_LIMIT_INFORMATION = 9;
+const LIMIT_KILL_ON_JOB_CLOSE = 0x2000;
+const ACCESS_ASSIGN_PROCESS = 0x1;
+const CTRL_C_EVENT = 0;
+const UTF_8 = 65_001;
+const MAX_LISTED = 1024;
+
+// Sizes and offsets in JOBOBJECT_EXTENDED_LIMIT_INFORMATION and JOBOBJECT_BASIC_PROCESS_ID_LIST,
+// on 64-bit Windows.
+const LIMITS = { size: 144, flags: 16 };
+const ID_LIST = { count: 4, ids: 8, idSize: 8 };
+
+const PROTOTYPES = {
+  CreateJobObjectW: 'intptr_t CreateJobObjectW(void *, str16)',
+  OpenJobObjectW: 'intptr_t OpenJobObjectW(uint32_t, int, str16)',
+  SetInformationJobObject: 'int SetInformationJobObject(intptr_t, int, void *, uint32_t)',
+  QueryInformationJobObject:
+    'int QueryInformationJobObject(intptr_t, int, void *, uint32_t, void *)',
+  AssignProcessToJobObject: 'int AssignProcessToJobObject(intptr_t, intptr_t)',
+  TerminateJobObject: 'int TerminateJobObject(intptr_t, uint32_t)',
+  GetCurrentProcess: 'intptr_t GetCurrentProcess()',
+  CloseHandle: 'int CloseHandle(intptr_t)',
+  AttachConsole: 'int AttachConsole(uint32_t)',
+  FreeConsole: 'int FreeConsole()',
+  GenerateConsoleCtrlEvent: 'int GenerateConsoleCtrlEvent(uint32_t, uint32_t)',
+  SetConsoleCP: 'int SetConsoleCP(uint32_t)',
+  SetConsoleOutputCP: 'int SetConsoleOutputCP(uint32_t)',
+};
+
+export type Kernel32 = Record<keyof typeof PROTOTYPES, (...values: unknown[]) => number>;
+
+let loaded: Kernel32 | undefined;
+
+function kernel32(): Kernel32 {
+  if (loaded) return loaded;
+  const library = koffi.load('kernel32.dll');
+  const calls = Object.entries(PROTOTYPES).map(([name, text]) => [name, library.func(text)]);
+  loaded = Object.fromEntries(calls) as Kernel32;
+  return loaded;
+}
+
+/** A tree on Windows. No member can leave it, and all of them end if its holder dies. */
+export class JobObject implements ProcessTree {
+  private handle?: number;
+
+  constructor(
+    name: string,
+    private readonly kernel: Kernel32 = kernel32(),
+  ) {
+    this.handle = check(kernel.CreateJobObjectW(null, name), 'create');
+    const limits = Buffer.alloc(LIMITS.size);
+    limits.writeUInt32LE(LIMIT_KILL_ON_JOB_CLOSE, LIMITS.flags);
+    check(
+      kernel.SetInformationJobObject(this.handle, EXTENDED_LIMIT_INFORMATION, limits, LIMITS.size),
+      'limit',
+    );
+  }
+
+  async members(): Promise<number[]> {
+    if (this.handle === undefined) return [];
+    const list = Buffer.alloc(ID_LIST.ids + MAX_LISTED * ID_LIST.idSize);
+    const { kernel, handle } = this;
+    const ok = kernel.QueryInformationJobObject(
+      handle,
+      BASIC_PROCESS_ID_LIST,
+      list,
+      list.length,
+      null,
+    );
+    // With more members than fit, the call fails but fills the list.
+    const length = list.readUInt32LE(ID_LIST.count);
+    check(ok || length, 'list');
+    return Array.from({ length }, (_, at) => list.readUInt32LE(ID_LIST.ids + at * ID_LIST.idSize));
+  }
+
+  /** Ctrl-C on the members' console. The caller has no console of its own, and ignores SIGINT. */
+  askToEnd(members: number[]): void {
+    if (!members.some((pid) => this.kernel.AttachConsole(pid))) return;
+    this.kernel.GenerateConsoleCtrlEvent(CTRL_C_EVENT, 0);
+    this.kernel.FreeConsole();
+  }
+
+  kill(): void {
+    if (this.handle !== undefined) this.kernel.TerminateJobObject(this.handle, 1);
+  }
+
+  close(): void {
+    if (this.handle !== undefined) this.kernel.CloseHandle(this.handle);
+    this.handle = undefined;
+  }
+}
+
+/** Puts this process, and so everything that it starts, in a Job Object and on a UTF-8 console. */
+export function joinJobObject(name: string, kernel: Kernel32 = kernel32()): void {
+  const handle = check(kernel.OpenJobObjectW(ACCESS_ASSIGN_PROCESS, 0, name), 'open');
+  check(kernel.AssignProcessToJobObject(handle, kernel.GetCurrentProcess()), 'join');
+  // A second handle would keep the members alive after the holder's death.
+  kernel.CloseHandle(handle);
+  kernel.SetConsoleCP(UTF_8);
+  kernel.SetConsoleOutputCP(UTF_8);
+}
+
+function check(result: number, action: string): number {
+  if (!result) throw new Error(`Windows refused to ${action} a Job Object.`);
+  return result;
+}

@@ -1,0 +1,68 @@
+import { execFile } from 'node:child_process';
+import { readdirSync, readFileSync } from 'node:fs';
+import { promisify } from 'node:util';
+import { childEnvironment, JOB_MARKER } from './environment.js';
+
+/** A live process on Linux or macOS. */
+export interface ProcessEntry {
+  pid: number;
+  parent: number;
+  /** Its session; on macOS, which does not list sessions, its process group. */
+  session: number;
+  /** The id and the start time, which a later process with the same id does not share. */
+  identity: string;
+  /** The job marker that it inherited. */
+  marker?: string;
+}
+
+const MARKER_ENTRY = new RegExp(`(?:^|[\\0 ])${JOB_MARKER}=([\\w@-]+)`);
+const PS_LINE = /^ *(\d+) +(\d+) +(\d+) +([^Z ]\S*) +(\S+ +\S+ +\d+ +[\d:]+ +\d+) (.*)$/gm;
+
+export async function listProcesses(): Promise<ProcessEntry[]> {
+  if (process.platform === 'linux') {
+    const pids = readdirSync('/proc').filter((name) => /^\d+$/.test(name));
+    return pids.flatMap((pid) => readFromProc(pid) ?? []);
+  }
+  const { stdout } = await promisify(execFile)(
+    '/bin/ps',
+    ['-axEww', '-o', 'pid=,ppid=,pgid=,stat=,lstart=,command='],
+    { env: { ...childEnvironment(), LC_ALL: 'C' }, maxBuffer: Infinity },
+  );
+  return parsePs(stdout);
+}
+
+export function parsePs(listing: string): ProcessEntry[] {
+  return [...listing.matchAll(PS_LINE)].map(([, pid, parent, group, , started, command]) => ({
+    pid: Number(pid),
+    parent: Number(parent),
+    session: Number(group),
+    identity: `${pid} ${started}`,
+    marker: MARKER_ENTRY.exec(command ?? '')?.[1],
+  }));
+}
+
+function readFromProc(pid: string): ProcessEntry | undefined {
+  const stat = readProcFile(pid, 'stat');
+  // The program's name comes before these fields, and may hold spaces and brackets.
+  const fields = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
+  const [state, parent, , session] = fields;
+  const [threads, , started] = fields.slice(17);
+  // A zombie holds its ports until its last thread has gone.
+  if (!state || (state === 'Z' && threads === '1')) return undefined;
+  return {
+    pid: Number(pid),
+    parent: Number(parent),
+    session: Number(session),
+    identity: `${pid} ${started}`,
+    marker: MARKER_ENTRY.exec(readProcFile(pid, 'environ'))?.[1],
+  };
+}
+
+/** Empty if the process has just ended, or belongs to another account. */
+function readProcFile(pid: string, name: string): string {
+  try {
+    return readFileSync(`/proc/${pid}/${name}`, 'latin1');
+  } catch {
+    return '';
+  }
+}

@@ -1,0 +1,16 @@
+import { z } from 'zod';
+import { defineTool, type Tool } from '../../calls/tool.js';
+import type { Jobs } from '../../jobs/jobs.js';
+import { jobId, jobReply, ownJob } from './job-reply.js';
+
+export function stopJob(jobs: Jobs): Tool {
+  return defineTool({
+    name: 'stop_job',
+    description: 'Ends a job and every process that it started, and returns once they are gone.',
+    input: z.strictObject({ job_id: jobId }),
+    scope: 'mcp:shell',
+    effect: 'destroy',
+    handler: async ({ job_id }, call) =>
+      jobReply(jobs, await jobs.stop(ownJob(jobs, job_id, call))),
+  });
+}
