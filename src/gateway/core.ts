@@ -10,6 +10,8 @@ import { RefreshTokens } from '../grants/refresh-tokens.js';
 import { Releases } from '../grants/releases.js';
 import { HealthRegistry } from '../health/registry.js';
 import { type Log, openLog } from '../journal/log.js';
+import { buildOAuthParts, type OAuthParts } from '../oauth/parts.js';
+import type { PublicPages } from '../oauth/server.js';
 import { HOUR, MINUTE, SECOND } from '../platform/durations.js';
 import { PublicNetwork, type Wiring } from '../platform/public-network.js';
 import { PolicyFile } from '../policy/policy-file.js';
@@ -32,6 +34,8 @@ export interface Core extends Records {
   gate: Gate;
   calls: CallPath;
   repeats: Repeats;
+  oauth: OAuthParts;
+  publicPages: PublicPages[];
   apiRoutes: ApiRoutes[];
   /** WebSocket paths on the admin listener. Each handler checks its own credential. */
   upgrades: Map<string, Upgrade>;
@@ -54,6 +58,7 @@ export function buildCore(settings: Settings, wiring?: Wiring): Core {
     grants,
     settings.REFRESH_GRACE_SECONDS * SECOND,
   );
+  const accessTokens = new AccessTokens(settings, grants, refreshTokens);
   const releases = new Releases(grants);
   const network = new PublicNetwork(wiring);
   const toolbox = new Toolbox();
@@ -79,7 +84,7 @@ export function buildCore(settings: Settings, wiring?: Wiring): Core {
     lifecycle,
     adminKey,
     policy,
-    accessTokens: new AccessTokens(settings, grants, refreshTokens),
+    accessTokens,
     refreshTokens,
     releases,
     health: new HealthRegistry(),
@@ -88,6 +93,16 @@ export function buildCore(settings: Settings, wiring?: Wiring): Core {
     gate,
     calls: new CallPath({ toolbox, grants, policy, gate, journal, redactor, log }),
     repeats: new Repeats(database),
+    oauth: buildOAuthParts({
+      ...records,
+      settings,
+      log,
+      policy,
+      network,
+      accessTokens,
+      refreshTokens,
+    }),
+    publicPages: [],
     apiRoutes: [],
     upgrades: new Map(),
   };

@@ -10,6 +10,7 @@ import { addHandoffs } from './features/handoffs.js';
 import { addJobs } from './features/jobs.js';
 import { addReading } from './features/reading.js';
 import { addServers } from './features/servers.js';
+import { addSignIn } from './features/sign-in.js';
 import { addSupervision } from './features/supervision.js';
 import { addSystem } from './features/system.js';
 import { addTasks } from './features/tasks.js';
@@ -17,6 +18,7 @@ import { addTasks } from './features/tasks.js';
 /** Joins the tool families, passing each what it needs of another. Tools are listed in this order. */
 export function addFeatures(core: Core): void {
   core.apiRoutes.push(statusRoutes(core));
+  addSignIn(core);
   addApprovals(core);
 
   addReading(core);

@@ -41,6 +41,8 @@ const COLUMNS = `id, client_id AS clientId, client_name AS clientName, scopes, l
 const IN_DATE = `last_used_at > @now - ${IDLE_DAYS * DAY} AND (expires_at IS NULL OR expires_at > @now)`;
 const SELECT_LIVE = `SELECT ${COLUMNS} FROM grants WHERE revoked_at IS NULL AND ${IN_DATE}`;
 const SELECT_ONE_LIVE = `${SELECT_LIVE} AND id = @id`;
+const SELECT_REVOKED = `SELECT id, client_name AS clientName, revoked_at AS revokedAt,
+  revoked_reason AS reason FROM grants WHERE revoked_at IS NOT NULL`;
 
 export class Grants {
   constructor(
@@ -116,11 +118,12 @@ export class Grants {
   }
 
   revokedSince(time: number): Revocation[] {
-    return this.database.all<Revocation>(
-      `SELECT id, client_name AS clientName, revoked_at AS revokedAt, revoked_reason AS reason
-       FROM grants WHERE revoked_at >= ? ORDER BY revoked_at DESC`,
-      time,
-    );
+    const sql = `${SELECT_REVOKED} AND revoked_at >= ? ORDER BY revoked_at DESC`;
+    return this.database.all<Revocation>(sql, time);
+  }
+
+  revocationOf(id: string): Revocation | undefined {
+    return this.database.get<Revocation>(`${SELECT_REVOKED} AND id = ?`, id);
   }
 
   /** Revoked grants whose jobs, tabs and tasks have yet to be ended. */

@@ -1,0 +1,80 @@
+import { createLocalJWKSet } from 'jose/jwks/local';
+import { jwtVerify } from 'jose/jwt/verify';
+import { LRUCache } from 'lru-cache';
+import { HOUR, MINUTE, SECOND } from '../../platform/durations.js';
+import type { PublicNetwork } from '../../platform/public-network.js';
+import { sha256 } from '../../platform/secrets.js';
+import { type Client, keySetSchema, SIGNING_ALGORITHMS } from './client.js';
+import type { ClientStore } from './client-store.js';
+import { fetchJson } from './fetch-json.js';
+
+const CLOCK_TOLERANCE_MS = MINUTE;
+const MAX_LIFETIME_MS = HOUR;
+
+type Keys = Client['jwks'];
+
+/** Verifies `private_key_jwt` assertions (RFC 7523). */
+export class Assertions {
+  private readonly spent = new LRUCache<string, true>({ max: 10_000, ttl: 2 * MAX_LIFETIME_MS });
+  private readonly fetches = new LRUCache<string, { at: number; keys: Promise<Keys> }>({
+    max: 500,
+  });
+
+  constructor(
+    private readonly issuer: string,
+    private readonly store: ClientStore,
+    private readonly network: PublicNetwork,
+  ) {}
+
+  async verify(client: Client, assertion: string): Promise<boolean> {
+    // Keys are fetched hourly, so that a withdrawn one stops working, and sooner for a new one.
+    const id =
+      (await this.idOf(client, assertion, await this.keysOf(client, HOUR))) ??
+      (await this.idOf(client, assertion, await this.keysOf(client, MINUTE)));
+    if (id === undefined || this.spent.has(id)) return false;
+    this.spent.set(id, true);
+    return true;
+  }
+
+  /** What identifies a valid assertion, for refusing its replay. */
+  private async idOf(client: Client, assertion: string, keys: Keys): Promise<string | undefined> {
+    if (!keys) return undefined;
+    try {
+      const { payload } = await jwtVerify(assertion, createLocalJWKSet(keys), {
+        algorithms: SIGNING_ALGORITHMS,
+        issuer: client.id,
+        subject: client.id,
+        audience: ['', '/oauth/token', '/oauth/revoke'].map((path) => this.issuer + path),
+        clockTolerance: CLOCK_TOLERANCE_MS / SECOND,
+      });
+      const remaining = (payload.exp ?? Infinity) * SECOND - Date.now();
+      if (remaining > MAX_LIFETIME_MS + CLOCK_TOLERANCE_MS) return undefined;
+      return sha256(JSON.stringify([client.id, payload.jti ?? payload]));
+    } catch {
+      return undefined;
+    }
+  }
+
+  private keysOf(client: Client, maxAgeMs: number): Keys | Promise<Keys> {
+    const { jwksUri } = client;
+    if (!jwksUri) return client.jwks;
+    const name = `${client.id} ${jwksUri}`;
+    let latest = this.fetches.get(name);
+    if (!latest || Date.now() - latest.at >= maxAgeMs) {
+      latest = { at: Date.now(), keys: this.fetchKeys(client, jwksUri) };
+      this.fetches.set(name, latest);
+    }
+    return latest.keys;
+  }
+
+  private async fetchKeys(client: Client, jwksUri: string): Promise<Keys> {
+    try {
+      const jwks = keySetSchema.parse((await fetchJson(this.network, jwksUri)).value);
+      this.store.save({ ...client, jwks });
+      return jwks;
+    } catch {
+      // The last good copy.
+      return client.jwks;
+    }
+  }
+}

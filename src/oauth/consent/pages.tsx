@@ -1,0 +1,190 @@
+import type { VNode } from 'preact';
+import type { ScopeGroup } from '../../grants/scopes.js';
+import { CardPage, MessagePage } from '../../pages/layout.js';
+import type { Client } from '../clients/client.js';
+import { isLoopbackRedirect } from '../redirects.js';
+import type { PendingConsent } from './pending.js';
+
+interface ConsentProps {
+  consent: PendingConsent;
+}
+
+const GROUPS: { group: ScopeGroup; title: string; warning?: string }[] = [
+  { group: 'files', title: 'Files and git, in your workspaces' },
+  { group: 'extra', title: 'Beyond files' },
+  {
+    group: 'account',
+    title: 'Your whole account',
+    warning: 'Each of these can reach whatever you can, outside your workspaces too.',
+  },
+];
+
+export function consentPath(consent: PendingConsent): string {
+  return `/oauth/consent/${consent.id}`;
+}
+
+/** Asks for scopes, a PIN or both, depending on how far the request has come. */
+export function ConsentPage({ consent }: ConsentProps): VNode {
+  const { client, login, pin, problem } = consent;
+  return (
+    <CardPage title="Connect an app">
+      <h1>
+        Let <bdi>{client.name}</bdi> work on this computer?
+      </h1>
+      <p class="muted">Go on only if you started this yourself, just now.</p>
+      {problem && (
+        <p class="notice error" role="alert">
+          {problem}
+        </p>
+      )}
+      <Details consent={consent} />
+      <form method="post" action={consentPath(consent)}>
+        {login === undefined && GROUPS.map((group) => <Choices consent={consent} {...group} />)}
+        {pin === undefined ? (
+          <p class="muted">
+            Next: sign in with GitHub, which shares only your public profile, then enter a PIN.
+          </p>
+        ) : (
+          <PinField consent={consent} />
+        )}
+        <div class="actions">
+          <button class="button primary" name="decision" value="approve">
+            {pin === undefined ? 'Continue with GitHub' : 'Allow'}
+          </button>
+          <button class="button" name="decision" value="deny" formnovalidate>
+            Deny
+          </button>
+        </div>
+      </form>
+    </CardPage>
+  );
+}
+
+function Details({ consent }: ConsentProps): VNode {
+  const { client, redirectUri, login, scopes, chosen } = consent;
+  const chosenLabels = scopes
+    .filter(({ scope }) => chosen.includes(scope))
+    .map(({ label }) => label);
+  return (
+    <>
+      <dl class="details">
+        <dt>Who asks</dt>
+        <dd>{describeOrigin(client)}</dd>
+        <dt>Answer goes to</dt>
+        <dd>
+          <strong>{new URL(redirectUri).host}</strong>
+          <br />
+          <small class="muted">{redirectUri}</small>
+        </dd>
+        {login !== undefined && (
+          <>
+            <dt>Signed in as</dt>
+            <dd>{login}</dd>
+            <dt>It may</dt>
+            <dd>{chosenLabels.join(', ')}</dd>
+          </>
+        )}
+      </dl>
+      {isLoopbackRedirect(redirectUri) && (
+        <p class="notice warning">
+          The answer goes to a program on the device that you are using. Any program there could
+          claim this name.
+        </p>
+      )}
+    </>
+  );
+}
+
+function describeOrigin({ source, id }: Client): string {
+  if (source === 'document') return `An app published by ${new URL(id).host}`;
+  return source === 'configured' ? 'The app in your settings' : 'An app that chose its own name';
+}
+
+function Choices({
+  consent,
+  group,
+  title,
+  warning,
+}: ConsentProps & (typeof GROUPS)[number]): VNode | null {
+  const scopes = consent.scopes.filter((info) => info.group === group);
+  if (scopes.length === 0) return null;
+  return (
+    <fieldset class={warning ? 'choices warning' : 'choices'}>
+      <legend>{title}</legend>
+      {warning && <p>{warning}</p>}
+      {scopes.map(({ scope, label, allows }) => (
+        <label class="choice">
+          <input
+            type="checkbox"
+            name="scope"
+            value={scope}
+            checked={consent.chosen.includes(scope)}
+          />
+          <span>
+            {label}
+            <small>{allows}</small>
+          </span>
+        </label>
+      ))}
+    </fieldset>
+  );
+}
+
+function PinField({ consent }: ConsentProps): VNode {
+  return (
+    <>
+      <label for="pin">
+        <strong>
+          PIN for request <code id="request-code">{consent.requestCode}</code>
+        </strong>
+      </label>
+      <input
+        class="pin"
+        id="pin"
+        name="pin"
+        inputmode="numeric"
+        autocomplete="off"
+        aria-describedby="pin-help"
+        required
+      />
+      <small id="pin-help" class="muted">
+        Six digits, shown on your computer: where Gatehouse runs, on its dashboard, or by{' '}
+        <code>gatehouse pin</code>. Never tell it to anyone.
+      </small>
+    </>
+  );
+}
+
+export function CannotConnectPage({ reason }: { reason: string }): VNode {
+  return (
+    <MessagePage title="This app cannot connect">
+      <p class="notice error">{reason}</p>
+      <p>
+        To reconnect, remove the connector in ChatGPT or your other app, and add it again.{' '}
+        <code>gatehouse connect</code> shows what to enter.
+      </p>
+    </MessagePage>
+  );
+}
+
+export function EndedPage(): VNode {
+  return (
+    <MessagePage title="This request has ended">
+      <p>
+        It was answered, expired after ten minutes, or began in another browser. Go back to your app
+        and connect again, with cookies allowed.
+      </p>
+    </MessagePage>
+  );
+}
+
+export function LockedPage(): VNode {
+  return (
+    <MessagePage title="New connections are locked">
+      <p>
+        Too many wrong PINs were entered. Run <code>gatehouse unlock</code> on your computer, then
+        connect again. Connected apps still work.
+      </p>
+    </MessagePage>
+  );
+}

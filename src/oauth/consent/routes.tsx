@@ -1,0 +1,77 @@
+import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
+import { sendPage } from '../../pages/layout.js';
+import { newSecret } from '../../platform/secrets.js';
+import { OAuthError } from '../errors.js';
+import { perMinute } from '../limits.js';
+import { Parameters } from '../parameters.js';
+import type { OAuthParts } from '../parts.js';
+import { decide } from './decision.js';
+import { ConsentPage, EndedPage, LockedPage } from './pages.js';
+import type { PendingConsent } from './pending.js';
+import { answerUrl, checkDestination, checkRequest } from './request.js';
+
+interface ById {
+  Params: { id: string };
+}
+
+export function registerConsent(app: FastifyInstance, oauth: OAuthParts): void {
+  const { issuer } = oauth.settings;
+  const secure = issuer.startsWith('https:');
+  const cookieName = secure ? '__Host-gatehouse-browser' : 'gatehouse-browser';
+
+  /** One cookie serves all of a browser's requests, so that two tabs do not undo each other. */
+  function identifyBrowser(request: FastifyRequest, reply: FastifyReply): string {
+    const browser = request.cookies[cookieName] || newSecret();
+    reply.setCookie(cookieName, browser, { path: '/', httpOnly: true, sameSite: 'lax', secure });
+    return browser;
+  }
+
+  function findConsent(request: FastifyRequest<ById>): PendingConsent | undefined {
+    return oauth.pending.find(request.params.id, request.cookies[cookieName]);
+  }
+
+  app.addHook('preHandler', async (_request, reply) => {
+    if (oauth.lock.isLocked) return sendPage(reply, <LockedPage />, 403);
+  });
+
+  app.get(
+    '/oauth/authorize',
+    { ...perMinute(120), exposeHeadRoute: false },
+    async (request, reply) => {
+      const query = new Parameters(request.query);
+      const destination = await checkDestination(query, oauth);
+      const client = destination.client.name;
+      try {
+        const checked = checkRequest(query, destination, oauth);
+        const consent = oauth.pending.open(checked, identifyBrowser(request, reply));
+        // With GitHub, a stranger never gets as far as causing a PIN.
+        if (!oauth.github) oauth.pending.issuePin(consent);
+        oauth.events.recordAnonymous('consent_requested', {
+          client,
+          detail: `request=${consent.requestCode}`,
+        });
+        return sendPage(reply, <ConsentPage consent={consent} />);
+      } catch (error) {
+        if (!(error instanceof OAuthError)) throw error;
+        oauth.events.recordAnonymous('request_refused', {
+          client,
+          outcome: 'refused',
+          detail: error.message,
+        });
+        return reply.redirect(answerUrl(destination, issuer, error.toParameters()), 303);
+      }
+    },
+  );
+
+  app.get<ById>('/oauth/consent/:id', (request, reply) => {
+    const consent = findConsent(request);
+    if (!consent) return sendPage(reply, <EndedPage />, 400);
+    return sendPage(reply, <ConsentPage consent={consent} />);
+  });
+
+  app.post<ById>('/oauth/consent/:id', async (request, reply) => {
+    const consent = findConsent(request);
+    if (!consent) return sendPage(reply, <EndedPage />, 400);
+    return reply.redirect(await decide(oauth, consent, request, reply), 303);
+  });
+}
