@@ -1,5 +1,70 @@
 import type { Command } from 'commander';
+import type { GatewayStatus } from '../admin/api/status.js';
+import { callAdminIfUp } from '../admin/client.js';
+import { loadSettings, type Settings } from '../config/settings.js';
+import { isLoopbackName } from '../platform/addresses.js';
+import { Failure } from '../platform/failure.js';
+import { print, printJson } from './output.js';
+
+const CHATGPT_PAGE = 'https://chatgpt.com/plugins';
 
 export function define(command: Command): void {
-  command.action(() => command.error('This command is not built yet.'));
+  command
+    .description('Show exactly what to type into ChatGPT or another client')
+    .option('--open', "open ChatGPT's page in your browser")
+    .option('--json', 'print JSON')
+    .action(connect);
+}
+
+async function connect(options: { open?: boolean; json?: boolean }): Promise<void> {
+  const settings = loadSettings();
+  const status = await callAdminIfUp<GatewayStatus>(settings, 'status');
+  if (!status && settings.TUNNEL === 'quick') {
+    throw new Failure(
+      'gateway_down',
+      'A quick tunnel gets its address as it starts. Run "gatehouse start" first.',
+    );
+  }
+  const url = status?.resource ?? settings.resource;
+  if (options.json) {
+    printJson({ name: 'Gatehouse', url, authentication: 'OAuth', running: status !== undefined });
+  } else {
+    if (!status) print('Gatehouse is not running. Start it with "gatehouse start", then:', '');
+    print(...connectionSteps(settings, url));
+  }
+  if (options.open) {
+    const { default: open } = await import('open');
+    await open(CHATGPT_PAGE);
+  }
+}
+
+export function connectionSteps(settings: Settings, url: string): string[] {
+  const { hostname } = new URL(url);
+  const signIn = settings.GITHUB_CLIENT_ID ? ' sign in with GitHub,' : '';
+  const consent = `tick what it may do,${signIn} and enter the PIN from "gatehouse pin".`;
+  if (isLoopbackName(hostname)) {
+    return [
+      `Give a client on this computer the address ${url}`,
+      `On the page that opens, ${consent}`,
+      '',
+      'ChatGPT needs a public address. Try one with "gatehouse start --tunnel quick",',
+      'or set up a lasting one with "gatehouse setup".',
+    ];
+  }
+  const steps = [
+    `1. Open ${CHATGPT_PAGE}, press "+", and choose "Add custom MCP server".`,
+    '2. Enter:',
+    '     Name            Gatehouse',
+    `     MCP server URL  ${url}`,
+    '     Authentication  OAuth (leave the client ID and secret empty)',
+    `3. On the page that opens, ${consent}`,
+    '4. In a new chat, ask: "Use Gatehouse to show my workspaces."',
+  ];
+  if (hostname.endsWith('.trycloudflare.com')) {
+    steps.push(
+      '',
+      'This address changes whenever the tunnel restarts. "gatehouse setup" makes a lasting one.',
+    );
+  }
+  return steps;
 }

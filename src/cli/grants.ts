@@ -1,5 +1,27 @@
 import type { Command } from 'commander';
+import { formatTime, print, printJson, printTable } from './output.js';
+import { withRecords } from './records.js';
 
 export function define(command: Command): void {
-  command.action(() => command.error('This command is not built yet.'));
+  command
+    .description('List what is connected, and what it may do')
+    .option('--json', 'print JSON')
+    .action(listGrants);
+}
+
+async function listGrants(options: { json?: boolean }): Promise<void> {
+  const grants = await withRecords((records) => records.grants.listLive());
+  if (options.json) return printJson(grants);
+  if (grants.length === 0)
+    return print('Nothing is connected. "gatehouse connect" shows how to connect.');
+  printTable([
+    ['GRANT', 'CLIENT', 'CLIENT ID', 'LAST USED', 'SCOPES'],
+    ...grants.map((grant) => [
+      grant.id,
+      grant.clientName,
+      grant.clientId,
+      formatTime(grant.lastUsedAt),
+      grant.scopes.join(' '),
+    ]),
+  ]);
 }

@@ -1,5 +1,107 @@
-import type { Command } from 'commander';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import { callAdmin } from '../admin/client.js';
+import { type JournalRow, KINDS, OUTCOMES } from '../journal/entry.js';
+import { type JournalFilter, searchJournal } from '../journal/search.js';
+import { DAY, HOUR, MINUTE } from '../platform/durations.js';
+import { shorten } from '../platform/text.js';
+import { formatTime, print, printJson } from './output.js';
+import { withRecords } from './records.js';
+
+const UNITS: Record<string, number> = { m: MINUTE, h: HOUR, d: DAY };
+const FOLLOW_INTERVAL_MS = 250;
+
+interface JournalOptions extends Pick<
+  JournalFilter,
+  'kind' | 'tool' | 'outcome' | 'conversation' | 'since'
+> {
+  grant?: string;
+  search?: string;
+  limit: number;
+  follow?: boolean;
+  json?: boolean;
+}
 
 export function define(command: Command): void {
-  command.action(() => command.error('This command is not built yet.'));
+  command
+    .description('Show the record of calls, sign-ins and your own decisions')
+    .option('-f, --follow', 'keep printing new rows')
+    .option('-n, --limit <rows>', 'how many of the newest rows', parseCount, 100)
+    .option('--tool <name>', 'one tool or event')
+    .addOption(new Option('--outcome <outcome>', 'one outcome').choices(OUTCOMES))
+    .addOption(new Option('--kind <kind>', 'one kind of row').choices(KINDS))
+    .option('--grant <id>', 'one grant')
+    .option('--conversation <id>', 'one conversation')
+    .option('--search <text>', 'rows that hold this text')
+    .option('--since <time>', 'a date, or an age such as 30m, 2h or 7d', parseSince)
+    .option('--json', 'print one JSON object a line')
+    .action(showJournal);
+}
+
+function showJournal(options: JournalOptions): Promise<void> {
+  const { kind, tool, outcome, conversation, since, grant: grantId, search: text } = options;
+  const filter: JournalFilter = { kind, tool, outcome, conversation, since, grantId, text };
+  const show = options.json ? printRowAsJson : printRow;
+
+  return withRecords(async ({ database }, settings) => {
+    const isUp = await callAdmin(settings, 'status', { timeoutMs: 2000 }).then(
+      () => true,
+      () => false,
+    );
+    let rows = searchJournal(database, filter, options.limit).reverse();
+    // The next start marks these; until then, a dead gateway's calls must not look alive.
+    if (!isUp) for (const row of rows) if (row.outcome === 'running') row.outcome = 'unknown';
+    if (rows.length === 0 && !options.json && !options.follow) print('No rows match.');
+    rows.forEach(show);
+
+    let afterId = rows.at(-1)?.id ?? 0;
+    let running = rows.filter((row) => row.outcome === 'running');
+    while (options.follow) {
+      await sleep(FOLLOW_INTERVAL_MS);
+      // A call that was shown as running is shown again with its outcome.
+      const updated = running.flatMap(({ id }) =>
+        searchJournal(database, { afterId: id - 1, beforeId: id + 1 }, 1),
+      );
+      rows = searchJournal(database, { ...filter, afterId }, 1000);
+      [...updated.filter((row) => row.outcome !== 'running'), ...rows].forEach(show);
+      running = [...updated, ...rows].filter((row) => row.outcome === 'running');
+      afterId = rows.at(-1)?.id ?? afterId;
+    }
+  });
+}
+
+function printRow(row: JournalRow): void {
+  const outcome = row.outcome === 'unknown' ? 'outcome unknown' : row.outcome;
+  const columns = [
+    formatTime(row.at),
+    outcome.padEnd(7),
+    row.tool,
+    row.client && `[${row.client}]`,
+    row.arguments && shorten(row.arguments, 200),
+    row.detail && `→ ${shorten(row.detail, 200)}`,
+    row.duration_ms === null ? '' : `(${row.duration_ms} ms)`,
+  ];
+  print(columns.filter(Boolean).join('  '));
+}
+
+function printRowAsJson(row: JournalRow): void {
+  const input: unknown = JSON.parse(row.arguments ?? 'null');
+  printJson({ ...row, at: new Date(row.at).toISOString(), arguments: input });
+}
+
+function parseCount(text: string): number {
+  if (!/^[1-9]\d{0,6}$/.test(text)) throw new InvalidArgumentError('Give a whole number above 0.');
+  return Number(text);
+}
+
+function parseSince(text: string): number {
+  const [, amount, unit = ''] = /^(\d+) ?([mhd])$/.exec(text.toLowerCase()) ?? [];
+  if (amount) return Date.now() - Number(amount) * (UNITS[unit] ?? 0);
+  // A date alone would be read as UTC, and the rows are shown in local time.
+  const time = /^\d{4}-\d\d-\d\d/.test(text)
+    ? Date.parse(text.length === 10 ? `${text}T00:00` : text)
+    : NaN;
+  if (Number.isNaN(time))
+    throw new InvalidArgumentError('Give a date like 2026-01-31, or an age like 2h.');
+  return time;
 }
