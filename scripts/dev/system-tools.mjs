@@ -25,6 +25,7 @@ export const SYSTEM_TOOLS = {
       'xclip',
       'setxkbmap',
       'tesseract',
+      'gio',
     ],
     apt: [
       'xvfb',
@@ -40,6 +41,7 @@ export const SYSTEM_TOOLS = {
       'libxkbcommon0',
       'fonts-dejavu-core',
       'tesseract-ocr',
+      'libglib2.0-bin',
     ],
   },
   bubblewrap: {

@@ -11,6 +11,8 @@ export interface JournalFilter {
   since?: number;
   afterId?: number;
   beforeId?: number;
+  /** Bounds how far back a search looks. */
+  fromId?: number;
 }
 
 const CONDITIONS: Record<keyof JournalFilter, string> = {
@@ -23,6 +25,7 @@ const CONDITIONS: Record<keyof JournalFilter, string> = {
   since: 'at >= @since',
   afterId: 'id > @afterId',
   beforeId: 'id < @beforeId',
+  fromId: 'id >= @fromId',
 };
 
 /** The newest matching rows, newest first; or with `afterId`, the rows that follow it, in order. */
