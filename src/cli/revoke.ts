@@ -1,6 +1,7 @@
 import { type Command, Option } from 'commander';
 import type { Records } from '../gateway/records.js';
 import type { Grant } from '../grants/grants.js';
+import { stopJobsOfGrants } from '../jobs/client-commands.js';
 import { ClientStore } from '../oauth/clients/client-store.js';
 import { shutOut } from '../oauth/shut-out.js';
 import { Failure } from '../platform/failure.js';
@@ -36,8 +37,13 @@ async function revoke(options: RevokeOptions, command: Command): Promise<void> {
       'Say what to revoke: --grant ID, --client ID or --all. "gatehouse grants" lists the ids.',
     );
   }
-  await withRecords(async (records) => {
+  await withRecords(async (records, settings) => {
     const revoked = isChosen ? revokeChosen(records, options) : await askAndRevoke(records);
+    // The gateway would end them within a second, but it may be down.
+    await stopJobsOfGrants(
+      settings.home,
+      revoked.map(({ id }) => id),
+    );
     if (options.json) return printJson({ revoked: revoked.map(({ id }) => id) });
     if (revoked.length === 0) print('Nothing was revoked.');
     print(...revoked.map(({ id, clientName }) => `Revoked ${id} (${clientName}).`));

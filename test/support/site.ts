@@ -7,6 +7,7 @@ import { openRecords, type Records } from '../../src/gateway/records.js';
 import { AccessTokens } from '../../src/grants/access-tokens.js';
 import { RefreshTokens } from '../../src/grants/refresh-tokens.js';
 import { BUILT_IN_SCOPES, type Scope } from '../../src/grants/scopes.js';
+import { stopAllJobs } from '../../src/jobs/client-commands.js';
 import { type JournalFilter, searchJournal } from '../../src/journal/search.js';
 import { childEnvironment } from '../../src/platform/environment.js';
 import { builtFile } from '../../src/platform/install.js';
@@ -42,6 +43,7 @@ export async function createSite(options: SiteOptions = {}) {
     ...options.env,
   };
   const settings = loadSettings(env);
+  onCleanUp(() => stopAllJobs(settings.home));
 
   function setPolicy(policy: SiteOptions['policy']) {
     const rules = typeof policy === 'function' ? policy(workspace) : policy;
