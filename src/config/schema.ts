@@ -35,6 +35,7 @@ const origin = secureUrl
 /** Every setting, by its name after `GATEHOUSE_`. `.env.example` documents each one. */
 export const settingsSchema = z.object({
   HOME: file.optional(),
+  WORKSPACE: file.optional(),
   PORT: port.default(8789),
   ADMIN_PORT: port.default(8790),
   PUBLIC_URL: origin.optional(),
@@ -44,6 +45,14 @@ export const settingsSchema = z.object({
   TUNNEL_TOKEN: z.string().optional(),
   TUNNEL_CONFIG: file.optional(),
   CLOUDFLARED_PATH: file.optional(),
+  OPENAI_TUNNEL_ID: z
+    .string()
+    .regex(/^tunnel_([a-z0-9]{4}_)?[a-z0-9]{32}$/, {
+      error: 'must be tunnel_ and 32 letters or digits',
+    })
+    .optional(),
+  OPENAI_API_KEY: z.string().optional(),
+  TUNNEL_CLIENT_PATH: file.optional(),
 
   GITHUB_CLIENT_ID: z.string().optional(),
   GITHUB_CLIENT_SECRET: z.string().optional(),
@@ -75,6 +84,7 @@ export const SETTING_NAMES = Object.keys(settingsSchema.shape) as SettingName[];
 
 export const SECRET_SETTINGS: readonly SettingName[] = [
   'TUNNEL_TOKEN',
+  'OPENAI_API_KEY',
   'GITHUB_CLIENT_SECRET',
   'CLIENT_SECRET',
 ];

@@ -73,7 +73,8 @@ export function openDatabase(path: string): Database {
   return new Database(connection);
 }
 
-function connect(path: string): Sqlite.Database {
+/** A bare connection, with no migrations. */
+export function connect(path: string): Sqlite.Database {
   createPrivately(path);
   try {
     return new Sqlite(path, { timeout: 3000 });
