@@ -1,0 +1,20 @@
+# yaml-language-server: $schema=./policy.schema.json
+# Copy this to policy.yaml in Gatehouse's home folder. Changes apply without a restart.
+# docs/settings.md describes every section.
+
+# read-only, ask (before every change), standard (before risky ones) or unrestricted.
+mode: standard
+
+# Relative paths in tool calls start at the first workspace.
+workspaces:
+  - path: ~/Projects
+    access: write # or read
+    confine: false # true: the operating system holds commands inside
+    deny: ['**/private/**'] # on top of the built-in secret patterns
+    allow: ['demo/.env'] # exceptions to them
+  - path: ~/Documents/Notes
+    access: read
+
+# Other local MCP servers, served as <name>__<tool>.
+# servers:
+#   memory: { command: mcp-server-memory, args: [] }
