@@ -30,11 +30,8 @@ export class Repeats {
     if (underWay) return { ...(await underWay), repeated: true };
 
     this.database.run('DELETE FROM repeats WHERE at < ?', Date.now() - WINDOW_MS);
-    const earlier = this.database.get<{ handle: string }>(
-      'SELECT handle FROM repeats WHERE fingerprint = ?',
-      fingerprint,
-    );
-    if (earlier) return { handle: earlier.handle, repeated: true };
+    const earlier = this.handleOf(fingerprint);
+    if (earlier) return { handle: earlier, repeated: true };
 
     this.database.run('INSERT INTO repeats VALUES (?, ?, ?)', fingerprint, handle, Date.now());
     const attempt = start().then(() => ({ handle, repeated: false }));
@@ -47,6 +44,12 @@ export class Repeats {
     } finally {
       this.starting.delete(fingerprint);
     }
+  }
+
+  /** The handle that a call stored, for one who made the call and crashed before its reply. */
+  handleOf(fingerprint: string): string | undefined {
+    const sql = 'SELECT handle FROM repeats WHERE fingerprint = ?';
+    return this.database.get<{ handle: string }>(sql, fingerprint)?.handle;
   }
 
   /** Lets the call run again, once it is certain that the first attempt did nothing. */

@@ -28,8 +28,8 @@ export async function judge(
   dialect: Dialect,
 ): Promise<Verdict> {
   const mode = modeOf(call);
-  const isRead = tool.effect === 'read';
-  if (mode === 'read-only' && !isRead) {
+  const isHarmless = tool.effect === 'read' || tool.onlyStops === true;
+  if (mode === 'read-only' && !isHarmless) {
     throw new Refusal(
       'read_only_mode',
       'Gatehouse is in read-only mode here. Only the owner can change that.',
@@ -56,7 +56,7 @@ export async function judge(
   if (asking) return { question: `The policy asks before ${describeRule(asking)}.` };
 
   const allowances = findAllowances(allow, subject);
-  if (isRead || mode === 'unrestricted' || allowances.some((rule) => !rule.command)) {
+  if (isHarmless || mode === 'unrestricted' || allowances.some((rule) => !rule.command)) {
     return { isTrusted: true };
   }
   // A rule allows a command, not the files that a redirection makes it write.

@@ -10,7 +10,7 @@ interface ConsentProps {
 }
 
 const GROUPS: { group: ScopeGroup; title: string; warning?: string }[] = [
-  { group: 'files', title: 'Files and git, in your workspaces' },
+  { group: 'files', title: 'Your workspaces' },
   { group: 'extra', title: 'Beyond files' },
   {
     group: 'account',

@@ -10,6 +10,7 @@ export function stopJob(jobs: Jobs): Tool {
     input: z.strictObject({ job_id: jobId }),
     scope: 'mcp:shell',
     effect: 'destroy',
+    onlyStops: true,
     handler: async ({ job_id }, call) =>
       jobReply(jobs, await jobs.stop(ownJob(jobs, job_id, call))),
   });
