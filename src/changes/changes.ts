@@ -19,6 +19,8 @@ export interface ChangeRequest {
   actor: Actor;
   /** The files and folders to work on, real and absolute. No other change to them runs meanwhile. */
   paths: string[];
+  /** Paths that the plan only reads, and that must hold still too. */
+  reads?: string[];
   /** The change or checkpoint that this one takes back. */
   undoes?: string;
   id?: string;
@@ -49,8 +51,8 @@ export class Changes {
   }
 
   make(request: ChangeRequest, plan: (draft: Draft) => Promise<void>): Promise<Made> {
-    const { actor, paths } = request;
-    return this.locks.holding(paths, async () => {
+    const { actor, paths, reads = [] } = request;
+    return this.locks.holding([...paths, ...reads], async () => {
       if (this.bytesSincePrune > PRUNE_AFTER_BYTES) await this.prune();
       return this.saved.holding(async (hold) => {
         const draft = new Draft(actor, this.saved, hold);

@@ -108,12 +108,21 @@ export class Draft {
     this.steps.push({ op: 'cut', path, offset, content: await this.keepEnd(path, offset), stamp });
   }
 
+  async requireFile(path: string): Promise<void> {
+    const { kind } = await this.tree.look(path);
+    if (kind !== 'file') throw kind === 'absent' ? this.notFound(path) : this.notAFile(path, kind);
+  }
+
   /** A file's bytes, as the plan so far leaves them. */
   async read(path: string): Promise<Buffer> {
-    const { kind, entry, onDisk } = await this.tree.look(path);
+    await this.requireFile(path);
+    const { entry, onDisk } = await this.tree.look(path);
     if (entry?.kind === 'file') return this.versions.read(entry.content);
-    if (kind === 'file' && onDisk) return patiently(() => readFile(onDisk.path));
-    throw kind === 'absent' ? this.notFound(path) : this.notAFile(path, kind);
+    return patiently(() => readFile(onDisk?.path ?? path));
+  }
+
+  stream(content: Content): Bytes {
+    return this.versions.stream(content);
   }
 
   /** Saves what is at a path, and describes it. */

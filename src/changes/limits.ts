@@ -6,8 +6,8 @@ export const MEGABYTE: number = 1024 * 1024;
 /** One change may replace this much, and write this much. */
 export const MAX_CHANGE_BYTES: number = 500 * MEGABYTE;
 export const MAX_CHANGE_ENTRIES = 20_000;
-/** A move keeps no content, but every name in a moved folder is checked. */
-export const MAX_MOVED_ENTRIES = 200_000;
+/** A move or a permanent delete keeps no content, but checks every name in the folder. */
+export const MAX_CHECKED_ENTRIES = 200_000;
 
 export const MAX_KEPT_BYTES: number = 2048 * MEGABYTE;
 export const MAX_KEPT_CHANGES = 20_000;

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { Failure, Refusal } from '../platform/failure.js';
 import type { PathGuard } from '../policy/guard.js';
 import { isInside } from './disk.js';
-import { MAX_MOVED_ENTRIES } from './limits.js';
+import { MAX_CHECKED_ENTRIES } from './limits.js';
 
 /** From the first `.git` in a path to its end. */
 const GIT_PART = /[\\/]\.git([\\/].*)?$/is;
@@ -41,29 +41,43 @@ export function holdsSecret(shown: string): Refusal {
   );
 }
 
+/** For a folder that is deleted without being saved. */
+export async function requireDeletable(guard: PathGuard, folder: string): Promise<void> {
+  requireUnanchored(guard, folder);
+  for await (const name of namesBelow(folder)) {
+    if (!mayCarry(guard, join(folder, name))) throw holdsSecret(guard.show(folder));
+  }
+}
+
 /** A move may neither uncover a hidden file nor plant one. `onDisk` is where the folder is now. */
 export async function requireSameCover(
   guard: PathGuard,
   { onDisk, from, to }: Record<'onDisk' | 'from' | 'to', string>,
 ): Promise<void> {
+  for await (const name of namesBelow(onDisk)) {
+    if (guard.permits(join(from, name), 'read') === guard.permits(join(to, name), 'read')) continue;
+    throw new Refusal(
+      'secret_path',
+      `Moving ${guard.show(from)} to ${guard.show(to)} would take something into or out of a secret or denied pattern. Nothing was changed. Choose another destination, or ask the owner.`,
+    );
+  }
+}
+
+async function* namesBelow(root: string): AsyncIterable<string> {
   const folders = [''];
   let count = 0;
   for (const folder of folders) {
-    for (const entry of await readdir(join(onDisk, folder), { withFileTypes: true })) {
-      const name = join(folder, entry.name);
-      if (entry.isDirectory()) folders.push(name);
-      if (++count > MAX_MOVED_ENTRIES) {
-        throw new Failure(
-          'too_large',
-          `${guard.show(from)} holds over ${MAX_MOVED_ENTRIES} files and folders. Move it in parts, or with a command.`,
-        );
-      }
-      if (guard.permits(join(from, name), 'read') !== guard.permits(join(to, name), 'read')) {
-        throw new Refusal(
-          'secret_path',
-          `Moving ${guard.show(from)} to ${guard.show(to)} would take something into or out of a secret or denied pattern. Nothing was changed. Choose another destination, or ask the owner.`,
-        );
-      }
+    const entries = await readdir(join(root, folder), { withFileTypes: true });
+    count += entries.length;
+    if (count > MAX_CHECKED_ENTRIES) {
+      throw new Failure(
+        'too_large',
+        `${root} holds over ${MAX_CHECKED_ENTRIES} files and folders. Nothing was changed. Do it in parts, or with a command.`,
+      );
+    }
+    for (const entry of entries) {
+      if (entry.isDirectory()) folders.push(join(folder, entry.name));
+      yield join(folder, entry.name);
     }
   }
 }

@@ -37,7 +37,7 @@ async function collect(all: AsyncIterable<Found>, tooLarge: () => Failure): Prom
 }
 
 /** Everything that deleting a path would take. Refuses if any of it may not be deleted. */
-export function walkToDelete(draft: Draft, root: string): AsyncIterable<Found> {
+function walkToDelete(draft: Draft, root: string): AsyncIterable<Found> {
   const { guard } = draft.actor;
   if (guard) requireUnanchored(guard, root);
   return walk(draft, root, ({ path }) => {

@@ -1,5 +1,93 @@
+import { once } from 'node:events';
+import { createServer } from 'node:net';
 import type { Command } from 'commander';
+import { listChanges, undoAsOwner } from '../admin/api/changes.js';
+import { callAdminIfUp, GatewayDown } from '../admin/client.js';
+import { ChangeStore } from '../changes/change-store.js';
+import { Changes } from '../changes/changes.js';
+import type { Restored } from '../changes/checkpoint-source.js';
+import { History, isCheckpointId } from '../changes/history.js';
+import { recover } from '../changes/recovery.js';
+import { loadSettings, type Settings } from '../config/settings.js';
+import { openRecords } from '../gateway/records.js';
+import { MINUTE } from '../platform/durations.js';
+import { Failure } from '../platform/failure.js';
+import { PolicyFile } from '../policy/policy-file.js';
+import { openDatabase } from '../store/database.js';
+import { formatTime, print, printJson, printTable } from './output.js';
+
+const LISTED = 20;
+
+interface Options {
+  force?: boolean;
+  list?: boolean;
+  json?: boolean;
+}
 
 export function define(command: Command): void {
-  command.action(() => command.error('This command is not built yet.'));
+  command
+    .description('Take back a change, or restore a checkpoint')
+    .argument('[id]', 'a change_… or checkpoint_… id')
+    .option('--force', 'replace later edits too; they are kept, so this can be undone as well')
+    .option('--list', 'show the latest changes instead')
+    .option('--json', 'print JSON')
+    .action(async (id: string | undefined, options: Options) => {
+      if (options.list && id === undefined) return list(options);
+      if (!options.list && id !== undefined) return undo(id, options);
+      command.error('Give either the id of a change, or --list to see the latest ones.');
+    });
+}
+
+function list({ json }: Options): void {
+  const database = openDatabase(loadSettings().home.database);
+  const changes = listChanges(new ChangeStore(database), { limit: LISTED });
+  database.close();
+  if (json) return printJson(changes);
+  if (changes.length === 0) return print('No changes are on record.');
+  printTable(
+    changes.map(({ id, at, tool, undoneBy, paths, pathCount }) => [
+      id,
+      formatTime(at),
+      undoneBy ? `${tool} (undone)` : tool,
+      `${paths[0]}${pathCount > 1 ? ` and ${pathCount - 1} more` : ''}`,
+    ]),
+  );
+}
+
+async function undo(id: string, { force = false, json }: Options): Promise<void> {
+  const settings = loadSettings();
+  const request = { method: 'POST', body: { force }, timeoutMs: 10 * MINUTE } as const;
+  const restored =
+    (await callAdminIfUp<Restored>(settings, `changes/${encodeURIComponent(id)}/undo`, request)) ??
+    (await undoWithoutGateway(settings, id, force));
+  if (json) return printJson(restored);
+  print(...restored.text.split('\n'));
+  const wayBack = restored.changeId ?? restored.checkpointId;
+  if (wayBack) print(`Undone. To take this back: gatehouse undo ${wayBack}`);
+}
+
+async function undoWithoutGateway(
+  settings: Settings,
+  id: string,
+  force: boolean,
+): Promise<Restored> {
+  if (isCheckpointId(id)) throw new GatewayDown();
+  // A gateway touches files only once it holds this port, so holding it keeps any from starting.
+  const port = createServer((socket) => socket.destroy()).unref();
+  await once(port.listen(settings.ADMIN_PORT, '127.0.0.1'), 'listening').catch(() => {
+    throw new Failure(
+      'port_in_use',
+      `Port ${settings.ADMIN_PORT} is taken, but Gatehouse does not answer there. Try again in a moment, or run "gatehouse stop" first.`,
+    );
+  });
+  const { database, journal } = openRecords(settings);
+  try {
+    const changes = new Changes(database, settings.home.root);
+    const history = new History(changes, () => new PolicyFile(settings).current().guard);
+    await recover(changes, journal);
+    return await undoAsOwner({ changes, history, journal }, id, force);
+  } finally {
+    database.close();
+    port.close();
+  }
 }

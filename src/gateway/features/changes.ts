@@ -1,10 +1,16 @@
+import { changeRoutes } from '../../admin/api/changes.js';
 import { type ChangeRequest, Changes, type Made } from '../../changes/changes.js';
 import type { CheckpointSource } from '../../changes/checkpoint-source.js';
 import type { Draft } from '../../changes/draft.js';
 import { recover } from '../../changes/recovery.js';
 import { History } from '../../changes/history.js';
 import { HOUR } from '../../platform/durations.js';
+import { applyPatchTool } from '../../tools/files/apply-patch.js';
+import { deletePathTool } from '../../tools/files/delete-path.js';
+import { editFileTool } from '../../tools/files/edit-file.js';
 import { listChangesTool } from '../../tools/files/list-changes.js';
+import { manageFilesTool } from '../../tools/files/manage-files.js';
+import { saveFileTool } from '../../tools/files/save-file.js';
 import { undoTool } from '../../tools/files/undo.js';
 import { writeFileTool } from '../../tools/files/write-file.js';
 import type { Core } from '../core.js';
@@ -24,9 +30,15 @@ export function addChanges(core: Core): ChangesFeature {
 
   core.toolbox.add(
     writeFileTool(changes, core.repeats),
+    editFileTool(changes),
+    applyPatchTool(changes),
+    manageFilesTool(changes),
+    saveFileTool(changes, core.network),
+    deletePathTool(changes),
     listChangesTool(changes, history),
     undoTool(history),
   );
+  core.apiRoutes.push(changeRoutes({ changes, history, journal: core.journal }));
   core.lifecycle.onStart(() => recover(changes, core.journal));
   core.lifecycle.every(HOUR, () => changes.prune());
 

@@ -4,13 +4,21 @@ import { MEGABYTE } from '../../changes/limits.js';
 import { Failure } from '../../platform/failure.js';
 import { decode, encodingOf } from './decoding.js';
 
-const MAX_EDITED_BYTES = 32 * MEGABYTE;
+export const MAX_EDITED_BYTES: number = 32 * MEGABYTE;
+
+export function tooLargeToEdit(name: string): Failure {
+  return new Failure(
+    'too_large',
+    `${name} is over ${MAX_EDITED_BYTES / MEGABYTE} MB, the most that can be edited. Use a command.`,
+  );
+}
 
 /** Fails rather than write a stand-in for a character that the encoding lacks. */
 export async function encode(text: string, encoding: string, name: string): Promise<Buffer> {
-  if (encoding === 'utf-8' && !/\p{Surrogate}/u.test(text)) return Buffer.from(text);
+  const isWellFormed = !/\p{Surrogate}/u.test(text);
+  if (isWellFormed && encoding === 'utf-8') return Buffer.from(text);
   const { default: iconv } = await import('iconv-lite');
-  if (iconv.encodingExists(encoding) && !/\p{Surrogate}/u.test(text)) {
+  if (isWellFormed && iconv.encodingExists(encoding)) {
     const bytes = iconv.encode(text, encoding);
     if (iconv.decode(bytes, encoding, { stripBOM: false }) === text) return bytes;
   }
@@ -26,14 +34,10 @@ export async function editText(
   path: string,
   requestedEncoding: string | undefined,
   edit: (text: string) => string,
+  mode?: number,
 ): Promise<void> {
   const name = draft.show(path);
-  if (sizeOf(await draft.tree.look(path)) > MAX_EDITED_BYTES) {
-    throw new Failure(
-      'too_large',
-      `${name} is over ${MAX_EDITED_BYTES / MEGABYTE} MB, the most that can be edited. Use a command.`,
-    );
-  }
+  if (sizeOf(await draft.tree.look(path)) > MAX_EDITED_BYTES) throw tooLargeToEdit(name);
   const bytes = await draft.read(path);
   const encoding = encodingOf(bytes, requestedEncoding);
   const mark = getBOMEncoding(bytes) ? '\ufeff' : '';
@@ -45,7 +49,7 @@ export async function editText(
       `${name} is not plain ${encoding} text, so an edit could damage it. If it is text, name its encoding in the "encoding" argument, such as utf-16le.`,
     );
   }
-  await draft.write(path, await encode(mark + edit(text), encoding, name));
+  await draft.write(path, await encode(mark + edit(text), encoding, name), mode);
 }
 
 /** The ending of the line at a position, else of the line before, else LF. */

@@ -83,7 +83,7 @@ async function planWrite(
     );
   }
   if (kind === 'file' && mode === 'append') return planAppend(draft, path, request);
-  await requireFresh(draft, seen, path);
+  await requireFresh({ draft, seen }, path);
   const encoding = encodingOf(new Uint8Array(), request.encoding);
   await draft.write(path, await encode(content, encoding, draft.show(path)));
 }

@@ -1,0 +1,58 @@
+import { rm } from 'node:fs/promises';
+import { z } from 'zod';
+import { defineTool, type Tool } from '../../calls/tool.js';
+import { actorOf } from '../../changes/actor.js';
+import type { Changes } from '../../changes/changes.js';
+import { requireDeletable } from '../../changes/permission.js';
+import { removeTree } from '../../changes/trees.js';
+import { Failure, messageOf } from '../../platform/failure.js';
+import type { GuardedPath } from '../../policy/guard.js';
+import { changeFacts } from './change-reply.js';
+import { notFound } from './near-misses.js';
+
+export function deletePathTool(changes: Changes): Tool {
+  return defineTool({
+    name: 'delete_path',
+    description: 'Deletes a file, link or folder. undo brings it back.',
+    input: z.strictObject({
+      path: z.string().min(1),
+      recursive: z.boolean().optional(),
+      permanent: z.boolean().optional().describe('No undo; only for what is too large to keep'),
+    }),
+    scope: 'mcp:delete',
+    effect: 'destroy',
+    paths: ({ path }) => ({ doomed: { path, access: 'write', follow: false } }),
+    risk: ({ permanent }, { paths }) =>
+      permanent ? `It deletes ${paths.doomed.absolute} with no way to undo.` : undefined,
+    async handler({ recursive, permanent }, call) {
+      const { doomed } = call.paths;
+      const { guard } = call.policy;
+      const request = { actor: actorOf(call), paths: [doomed.absolute] };
+      const made = await changes.make(request, async (draft) => {
+        const { kind } = await draft.tree.look(doomed.absolute);
+        if (kind === 'absent') throw await notFound(doomed, guard);
+        if (kind === 'folder') {
+          if (!recursive && (await draft.tree.list(doomed.absolute)).length > 0) {
+            throw new Failure(
+              'not_empty',
+              `${doomed.shown} is a folder with contents. Pass recursive=true to delete them too.`,
+            );
+          }
+          if (permanent) await requireDeletable(guard, doomed.absolute);
+        }
+        await (permanent ? deleteForGood(doomed) : removeTree(draft, doomed.absolute));
+      });
+      if (permanent) return { facts: { path: doomed.shown, permanent } };
+      return { facts: { ...changeFacts(made, doomed), deleted: made.steps.length } };
+    },
+  });
+}
+
+async function deleteForGood({ absolute, shown }: GuardedPath): Promise<void> {
+  await rm(absolute, { recursive: true, maxRetries: 5 }).catch((error: unknown) => {
+    throw new Failure(
+      'partly_applied',
+      `${shown} was not fully deleted (${messageOf(error)}). Look at what is left.`,
+    );
+  });
+}
