@@ -1,6 +1,9 @@
 import type { Command } from 'commander';
 import { loadSettings } from '../config/settings.js';
 import { startGateway } from '../gateway/gateway.js';
+import type { InstanceStatus } from '../health/instance.js';
+import { asOnlyInstance } from '../supervisor/instance.js';
+import { listenForShutdown } from '../supervisor/shutdown.js';
 import { print } from './output.js';
 
 export function define(command: Command): void {
@@ -9,11 +12,21 @@ export function define(command: Command): void {
 
 async function serve(): Promise<void> {
   const settings = loadSettings();
-  const gateway = await startGateway(settings);
-  print(`Gatehouse is ready at ${settings.resource}`);
-  await new Promise((resolve) => {
-    process.once('SIGINT', resolve);
-    process.once('SIGTERM', resolve);
+  const shutdown = listenForShutdown();
+  const status: InstanceStatus = {
+    command: 'serve',
+    pid: process.pid,
+    issuer: settings.issuer,
+    tunnelKind: settings.TUNNEL,
+    gateway: { state: 'starting', pid: process.pid, restarts: 0 },
+  };
+  const orders = { stop: () => shutdown.request('owner') };
+  await asOnlyInstance(settings.home, async (takeOrders) => {
+    await takeOrders({ status: () => status, orders });
+    const gateway = await startGateway(settings);
+    status.gateway.state = 'up';
+    print(`Gatehouse is ready at ${settings.resource}`);
+    await shutdown.requested;
+    await gateway.stop();
   });
-  await gateway.stop();
 }

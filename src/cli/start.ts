@@ -1,5 +1,125 @@
-import type { Command } from 'commander';
+import { statSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import { loadSettings, type Settings } from '../config/settings.js';
+import { version } from '../platform/install.js';
+import { expandTilde } from '../platform/user-paths.js';
+import { PolicyFile } from '../policy/policy-file.js';
+import { asOnlyInstance, type Controls } from '../supervisor/instance.js';
+import { listenForShutdown, type Shutdown } from '../supervisor/shutdown.js';
+import { Supervisor } from '../supervisor/supervisor.js';
+import { downloadCloudflared, findCloudflared } from '../supervisor/tunnels/programs.js';
+import { print, printError, printTable } from './output.js';
+
+interface StartOptions {
+  workspace?: string;
+  tunnel?: string;
+}
+
+const CONNECT = 'Next: run "gatehouse connect" in another terminal. Ctrl-C stops Gatehouse.';
 
 export function define(command: Command): void {
-  command.action(() => command.error('This command is not built yet.'));
+  const tunnel = new Option('--tunnel <kind>', 'the way in for this run; "quick" needs no account');
+  command
+    .description('Run the gateway and the tunnel, and keep them alive')
+    .option('--workspace <dir>', 'make this folder the first workspace for this run', parseFolder)
+    .addOption(tunnel.choices(['none', 'quick', 'cloudflare', 'openai', 'external']))
+    .action(start);
+}
+
+async function start(options: StartOptions): Promise<void> {
+  const environment = {
+    ...process.env,
+    ...(options.workspace && { GATEHOUSE_WORKSPACE: options.workspace }),
+    ...(options.tunnel && { GATEHOUSE_TUNNEL: options.tunnel }),
+  };
+  const settings = loadSettings(environment);
+  await offerCloudflared(settings);
+
+  await asOnlyInstance(settings.home, async (takeOrders) => {
+    const shutdown = listenForShutdown();
+    const supervisor = new Supervisor({
+      environment,
+      show: printError,
+      onAddress: announceAddress,
+      onFatal: (error) => shutdown.fail(error),
+    });
+    try {
+      await takeOrders(controlsOf(supervisor, shutdown));
+      const stoppedEarly = await Promise.race([supervisor.start(), shutdown.requested]);
+      if (!stoppedEarly) printBanner(settings);
+      await shutdown.requested;
+    } finally {
+      await supervisor.close();
+    }
+  });
+}
+
+function controlsOf(supervisor: Supervisor, shutdown: Shutdown): Controls {
+  return {
+    status: () => supervisor.status(),
+    orders: {
+      stop: () => shutdown.request('owner'),
+      restart: () => supervisor.restart(false),
+      'restart-all': () => supervisor.restart(true),
+      hold: () => supervisor.hold(),
+      resume: () => supervisor.resume(),
+    },
+  };
+}
+
+function parseFolder(text: string): string {
+  const folder = resolve(expandTilde(text));
+  if (statSync(folder, { throwIfNoEntry: false })?.isDirectory()) return folder;
+  throw new InvalidArgumentError(`${folder} is not a folder. Create it, or name another.`);
+}
+
+async function offerCloudflared(settings: Settings): Promise<void> {
+  const isNeeded = settings.TUNNEL === 'quick' || settings.TUNNEL === 'cloudflare';
+  if (!isNeeded || findCloudflared(settings) || !process.stdin.isTTY) return;
+  const { confirm } = await import('@clack/prompts');
+  const message = "cloudflared is not installed. Download it from Cloudflare's GitHub releases?";
+  if ((await confirm({ message })) !== true) return;
+  print('Downloading cloudflared…');
+  print(`Saved as ${await downloadCloudflared(settings)}`);
+}
+
+function printBanner(settings: Settings): void {
+  const { workspaces } = new PolicyFile(settings).current().guard;
+  const connector = {
+    none: `${settings.resource}${settings.PUBLIC_URL ? '' : ' (this computer only)'}`,
+    quick: 'opening a quick tunnel…',
+    openai: `OpenAI tunnel ${settings.OPENAI_TUNNEL_ID}`,
+    cloudflare: settings.resource,
+    external: settings.resource,
+  }[settings.TUNNEL];
+  print(`Gatehouse ${version} is running.`, '');
+  printTable([
+    ['  Connector', connector],
+    ['  Dashboard', `${settings.adminUrl}/dashboard (sign in with "gatehouse dashboard")`],
+    ...workspaces.map(({ root }) => ['  Workspace', root]),
+    ['  State', settings.home.root],
+  ]);
+  print('');
+  if (settings.TUNNEL === 'none' && !settings.PUBLIC_URL) {
+    print(
+      'ChatGPT needs a tunnel: try "gatehouse start --tunnel quick", or run "gatehouse setup".',
+    );
+  }
+  if (settings.TUNNEL !== 'quick') print(CONNECT);
+}
+
+function announceAddress(address: string, isReplacement: boolean): void {
+  if (isReplacement) {
+    print(
+      `The quick tunnel has a new address: ${address}/mcp`,
+      'Clients must be connected again: run "gatehouse connect".',
+    );
+    return;
+  }
+  print(
+    `The quick tunnel is open: ${address}/mcp`,
+    'Its address changes at every start. "gatehouse setup" makes one that lasts.',
+    CONNECT,
+  );
 }

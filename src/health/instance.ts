@@ -1,0 +1,84 @@
+import { readFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import type { Home } from '../config/home.js';
+import type { Settings } from '../config/settings.js';
+import { MINUTE, SECOND } from '../platform/durations.js';
+import { errorCode, Failure } from '../platform/failure.js';
+
+export interface PartStatus {
+  state: 'starting' | 'up' | 'down';
+  pid?: number;
+  restarts: number;
+  /** Why it is down, and what to do. */
+  problem?: string;
+}
+
+export interface TunnelStatus extends PartStatus {
+  protocol?: string;
+  /** When a quick tunnel last replaced its address. */
+  movedAt?: number;
+}
+
+/** The `start` or `serve` that holds a home. */
+export interface InstanceStatus {
+  command: 'start' | 'serve';
+  pid: number;
+  issuer: string;
+  tunnelKind: Settings['TUNNEL'];
+  gateway: PartStatus;
+  tunnel?: TunnelStatus;
+}
+
+/** `hold` and `resume` stop and start the gateway alone, around an update. */
+export type Order = 'status' | 'stop' | 'restart' | 'restart-all' | 'hold' | 'resume';
+
+/** How to reach the instance. The key lasts for one run, so a stale card gives nothing away. */
+export interface InstanceCard {
+  pid: number;
+  port: number;
+  key: string;
+}
+
+/** A file that matters only while Gatehouse runs. */
+export function runFile(home: Home, name: string): string {
+  return join(home.root, 'run', name);
+}
+
+/** Gives an order and waits until it is carried out. Undefined when nothing is running. */
+export async function askInstance(home: Home, order: Order): Promise<InstanceStatus | undefined> {
+  const card = await readCard(home);
+  if (!card) return undefined;
+  const response = await fetch(`http://127.0.0.1:${card.port}/${order}`, {
+    method: 'POST',
+    headers: { authorization: `Bearer ${card.key}` },
+    signal: AbortSignal.timeout(order === 'status' ? 10 * SECOND : 3 * MINUTE),
+  }).catch((error: Error) => {
+    if (error.name !== 'TimeoutError') return undefined;
+    throw new Failure(
+      'not_answering',
+      `Gatehouse (process ${card.pid}) does not answer. End that process, then run "gatehouse start".`,
+    );
+  });
+  // After a crash, the port may belong to another program.
+  if (response?.headers.get('gatehouse-pid') !== String(card.pid)) return undefined;
+  if (response.ok) return (await response.json()) as InstanceStatus;
+  const { error, message } = (await response.json()) as { error: string; message: string };
+  throw new Failure(error, message);
+}
+
+/** The settings as they are in force: `start --tunnel` and a quick tunnel's address change them. */
+export async function runningSettings(settings: Settings): Promise<Settings> {
+  const instance = await askInstance(settings.home, 'status');
+  if (!instance) return settings;
+  const { issuer, tunnelKind } = instance;
+  return { ...settings, TUNNEL: tunnelKind, issuer, resource: `${issuer}/mcp` };
+}
+
+async function readCard(home: Home): Promise<InstanceCard | undefined> {
+  try {
+    return JSON.parse(await readFile(runFile(home, 'instance.json'), 'utf8')) as InstanceCard;
+  } catch (error) {
+    if (error instanceof SyntaxError || errorCode(error) === 'ENOENT') return undefined;
+    throw error;
+  }
+}

@@ -1,0 +1,80 @@
+import { lookup } from 'node:dns/promises';
+import { once } from 'node:events';
+import { connect } from 'node:net';
+import { SECOND } from '../platform/durations.js';
+import { messageOf } from '../platform/failure.js';
+
+/** What became of one request for `/healthz`. */
+export type Probe =
+  | { outcome: 'ok' | 'no_dns' | 'unreachable' | 'silent' }
+  | { outcome: 'broken'; cause: string }
+  | { outcome: 'blocked' | 'no_connector' | 'no_origin' | 'foreign'; status: number }
+  | { outcome: 'wrong_issuer'; issuer: string };
+
+interface ProbeOptions {
+  /** The issuer that should answer. By default, the address itself. */
+  issuer?: string;
+  userAgent?: string;
+  timeoutMs?: number;
+}
+
+/** Asks for `/healthz` at an address that the owner configured, as a client would reach it. */
+export async function probe(address: string, options: ProbeOptions = {}): Promise<Probe> {
+  const { issuer = address, userAgent = 'Gatehouse', timeoutMs = 8 * SECOND } = options;
+  const url = new URL('/healthz', address);
+  if (!(await resolves(hostOf(url)))) return { outcome: 'no_dns' };
+  try {
+    const response = await fetch(url, {
+      headers: { 'user-agent': userAgent },
+      redirect: 'manual',
+      signal: AbortSignal.timeout(timeoutMs),
+    });
+    return await classify(response, issuer);
+  } catch (error) {
+    // Silence means a dead tunnel only if the edge itself can be reached.
+    if (!(await acceptsConnections(url, timeoutMs))) return { outcome: 'unreachable' };
+    const { name, cause } = error as Error;
+    if (name === 'TimeoutError') return { outcome: 'silent' };
+    return { outcome: 'broken', cause: messageOf(cause ?? error) };
+  }
+}
+
+export function resolves(hostname: string): Promise<boolean> {
+  return lookup(hostname).then(
+    () => true,
+    () => false,
+  );
+}
+
+async function classify(response: Response, expected: string): Promise<Probe> {
+  const { status } = response;
+  if (status === 200) {
+    const body = (await response.json().catch(() => null)) as { issuer?: unknown } | null;
+    if (typeof body?.issuer !== 'string') return { outcome: 'foreign', status };
+    const { issuer } = body;
+    return issuer === expected ? { outcome: 'ok' } : { outcome: 'wrong_issuer', issuer };
+  }
+  await response.body?.cancel();
+  if (status === 403 || status === 429) return { outcome: 'blocked', status };
+  if (status === 530) return { outcome: 'no_connector', status };
+  if (status === 502) return { outcome: 'no_origin', status };
+  if (status === 504 || (status >= 520 && status <= 524)) return { outcome: 'silent' };
+  return { outcome: 'foreign', status };
+}
+
+async function acceptsConnections(url: URL, timeoutMs: number): Promise<boolean> {
+  const socket = connect(Number(url.port || (url.protocol === 'https:' ? 443 : 80)), hostOf(url));
+  try {
+    await once(socket, 'connect', { signal: AbortSignal.timeout(timeoutMs) });
+    return true;
+  } catch {
+    return false;
+  } finally {
+    socket.destroy();
+  }
+}
+
+/** Without the brackets of an IPv6 address. */
+function hostOf(url: URL): string {
+  return url.hostname.replace(/^\[|\]$/g, '');
+}

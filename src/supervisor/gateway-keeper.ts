@@ -1,0 +1,128 @@
+import { Mutex } from 'async-mutex';
+import type { PartStatus } from '../health/instance.js';
+import { probe } from '../health/probe.js';
+import { errorCode, messageOf } from '../platform/failure.js';
+import { GatewayProcess } from './gateway-process.js';
+import { pause } from './pause.js';
+import type { Reporter } from './reporter.js';
+import { retryDelay, type Timing } from './timing.js';
+
+export interface GatewayPlan {
+  environment: NodeJS.ProcessEnv;
+  localUrl: string;
+  issuer: string;
+}
+
+interface KeeperParts {
+  plan(): GatewayPlan;
+  reporter: Reporter;
+  timing: Timing;
+  onReady(): void;
+  /** Another program took a port while the gateway was away. */
+  onPortLost(error: unknown): void;
+}
+
+/** Keeps one gateway running: replaces it when it ends or stops answering. */
+export class GatewayKeeper {
+  status: PartStatus = { state: 'starting', restarts: 0 };
+  /** Of the gateway that last became ready. */
+  issuer?: string;
+  private current?: GatewayProcess;
+  private retry?: NodeJS.Timeout;
+  private failures = 0;
+  private mode: 'running' | 'held' | 'closed' = 'running';
+  private readonly turns = new Mutex();
+
+  constructor(private readonly parts: KeeperParts) {}
+
+  /** Rejects if the gateway does not start. Nothing is tried again. */
+  start(): Promise<void> {
+    return this.turns.runExclusive(() => this.launch());
+  }
+
+  /** Rejects if the new gateway does not start, and goes on trying. Does nothing while held. */
+  replace(graceMs: number): Promise<void> {
+    return this.turns.runExclusive(async () => {
+      await this.halt(graceMs);
+      await this.launch().catch((error: unknown) => {
+        if (errorCode(error) === 'port_in_use') this.parts.onPortLost(error);
+        else this.recover(messageOf(error));
+        throw error;
+      });
+    });
+  }
+
+  /** Stops the gateway until `resume`. */
+  async hold(graceMs: number): Promise<void> {
+    if (this.mode === 'running') this.mode = 'held';
+    await this.turns.runExclusive(() => this.halt(graceMs));
+    this.setStatus('down', {
+      problem: 'An update stopped the gateway. If none is running, run "gatehouse restart".',
+    });
+  }
+
+  resume(graceMs: number): Promise<void> {
+    if (this.mode === 'held') this.mode = 'running';
+    return this.replace(graceMs);
+  }
+
+  async close(graceMs: number): Promise<void> {
+    this.mode = 'closed';
+    await this.halt(graceMs);
+    await this.turns.waitForUnlock();
+  }
+
+  private async launch(): Promise<void> {
+    if (this.mode !== 'running') return;
+    const plan = this.parts.plan();
+    const gateway = new GatewayProcess(plan.environment, this.parts.reporter.log);
+    const { pid } = gateway.child.process;
+    this.current = gateway;
+    await gateway.ready;
+    this.issuer = plan.issuer;
+    this.setStatus('up', { pid });
+    this.parts.reporter.recovered('The gateway is running again.');
+    this.parts.onReady();
+    void this.watch(gateway, plan);
+  }
+
+  private async halt(graceMs: number): Promise<void> {
+    clearTimeout(this.retry);
+    const gateway = this.current;
+    this.current = undefined;
+    if (this.status.state === 'up') this.setStatus('starting');
+    await gateway?.stop(graceMs);
+  }
+
+  private async watch(gateway: GatewayProcess, { localUrl, issuer }: GatewayPlan): Promise<void> {
+    const { tick, probeTimeout, patience, settled } = this.parts.timing;
+    const { gone } = gateway.child;
+    const startedAt = Date.now();
+    // Counted, not read from the clock, so that time asleep is not held against it.
+    let silentMs = 0;
+    while (!gone.aborted && silentMs < patience) {
+      await pause(tick, gone);
+      const { outcome } = await probe(localUrl, { issuer, timeoutMs: probeTimeout });
+      if (this.current !== gateway) return;
+      silentMs = outcome === 'ok' ? 0 : silentMs + tick + (outcome === 'silent' ? probeTimeout : 0);
+    }
+    const problem = gone.aborted ? await gateway.describeEnd() : 'The gateway stopped answering.';
+    await gateway.child.endWithin(0);
+    if (this.current !== gateway) return;
+    if (Date.now() - startedAt >= settled) this.failures = 0;
+    this.recover(problem);
+  }
+
+  private recover(problem: string): void {
+    if (this.mode !== 'running') return;
+    this.setStatus('down', { problem, restarts: this.status.restarts + 1 });
+    this.parts.reporter.problem(problem);
+    const delay = retryDelay(++this.failures, this.parts.timing);
+    // A failed attempt reports itself and sets the next.
+    this.retry = setTimeout(() => void this.replace(0).catch(() => {}), delay);
+  }
+
+  private setStatus(state: PartStatus['state'], facts: Partial<PartStatus> = {}): void {
+    this.status = { state, restarts: this.status.restarts, ...facts };
+  }
+}

@@ -1,0 +1,37 @@
+// The program that the supervisor runs as its gateway.
+import { loadSettings } from '../config/settings.js';
+import { type Gateway, startGateway } from '../gateway/gateway.js';
+import { explainError } from '../platform/system-errors.js';
+import type { FromGateway, ToGateway } from './gateway-messages.js';
+
+const stopRequested = new Promise<void>((resolve) => {
+  process.on('message', (message: ToGateway) => {
+    if (message.type === 'start') void run(message.settings);
+    else resolve();
+  });
+  process.on('disconnect', resolve);
+  process.on('SIGTERM', () => resolve());
+});
+// A Windows console sends Ctrl-C to every process. The supervisor decides what it means.
+process.on('SIGINT', () => {});
+process.stdout.on('error', () => {});
+
+async function run(settings: Record<string, string>): Promise<void> {
+  let gateway: Gateway;
+  try {
+    gateway = await startGateway(loadSettings(settings));
+  } catch (error) {
+    const failure = explainError(error);
+    if (!failure) throw error;
+    await tell({ type: 'failed', code: failure.code, message: failure.message });
+    process.exit(1);
+  }
+  await tell({ type: 'ready' });
+  await stopRequested;
+  await gateway.stop();
+  process.exit(0);
+}
+
+function tell(message: FromGateway): Promise<unknown> {
+  return new Promise((resolve) => process.send?.(message, undefined, {}, resolve));
+}

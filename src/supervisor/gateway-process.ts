@@ -1,0 +1,65 @@
+import type { Log } from '../journal/log.js';
+import { MINUTE } from '../platform/durations.js';
+import { Failure } from '../platform/failure.js';
+import { builtFile } from '../platform/install.js';
+import { shorten } from '../platform/text.js';
+import { type Child, startChild } from './child.js';
+import type { FromGateway, ToGateway } from './gateway-messages.js';
+
+const START_TIMEOUT_MS = MINUTE;
+
+/** One run of the gateway, from the code that is on the disk now. */
+export class GatewayProcess {
+  readonly child: Child;
+  /** Rejects, once the process has gone, with the reason why it did not start. */
+  readonly ready: Promise<void>;
+  private lastError = '';
+
+  constructor(environment: NodeJS.ProcessEnv, log: Log) {
+    this.child = startChild(process.execPath, [builtFile('supervisor/gateway-main.js')], {
+      ipc: true,
+      // It shows consent PINs there, if that is a terminal.
+      stdout: 'inherit',
+      onLine: (line) => {
+        if (/^\w*Error\b/.test(line)) this.lastError = ` (${shorten(line, 300)})`;
+        if (line.trim()) log.warn({ from: 'gateway' }, line);
+      },
+    });
+    this.ready = this.awaitReady();
+    this.send({ type: 'start', settings: settingsIn(environment) });
+  }
+
+  async describeEnd(): Promise<string> {
+    const how = await this.child.ended;
+    return `The gateway ${how}${this.lastError}.`;
+  }
+
+  /** Calls in progress get this long to finish. */
+  stop(graceMs: number): Promise<void> {
+    this.send({ type: 'stop' });
+    return this.child.endWithin(graceMs);
+  }
+
+  private async awaitReady(): Promise<void> {
+    const timer = setTimeout(() => this.child.process.kill('SIGKILL'), START_TIMEOUT_MS);
+    const report = await new Promise<FromGateway | undefined>((resolve) => {
+      this.child.process.once('message', resolve);
+      void this.child.ended.then(() => resolve(undefined));
+    });
+    clearTimeout(timer);
+    if (report?.type === 'ready') return;
+    const end = await this.describeEnd();
+    if (report) throw new Failure(report.code, report.message);
+    throw new Failure('gateway_crashed', `${end} See "gatehouse logs".`);
+  }
+
+  private send(message: ToGateway): void {
+    // A closed channel shows as the end of the process.
+    if (this.child.process.connected) this.child.process.send(message, () => {});
+  }
+}
+
+function settingsIn(environment: NodeJS.ProcessEnv): Record<string, string> {
+  const entries = Object.entries(environment).filter(([name]) => name.startsWith('GATEHOUSE_'));
+  return Object.fromEntries(entries.map(([name, value]) => [name, value ?? '']));
+}

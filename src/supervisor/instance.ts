@@ -1,0 +1,76 @@
+import { once } from 'node:events';
+import { rmSync } from 'node:fs';
+import { createServer, type IncomingMessage, type Server } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import type { Home } from '../config/home.js';
+import { type InstanceCard, type InstanceStatus, type Order, runFile } from '../health/instance.js';
+import { Failure, messageOf } from '../platform/failure.js';
+import { writePrivateFile } from '../platform/private-files.js';
+import { newSecret, sameSecret } from '../platform/secrets.js';
+import { explainError } from '../platform/system-errors.js';
+import { tryLock } from './lock.js';
+
+export interface Controls {
+  status(): InstanceStatus;
+  /** Every order is answered with the status once its work is done. */
+  orders: Partial<Record<Order, () => unknown>>;
+}
+
+/** Runs `work` as the one instance of this home. It calls `takeOrders` once it can obey them. */
+export async function asOnlyInstance(
+  home: Home,
+  work: (takeOrders: (controls: Controls) => Promise<void>) => Promise<void>,
+): Promise<void> {
+  const lock = tryLock(runFile(home, 'instance.lock'));
+  if (!lock) {
+    throw new Failure(
+      'already_running',
+      `Gatehouse is already running for ${home.root}. See "gatehouse status", or end it with "gatehouse stop".`,
+    );
+  }
+  const cardFile = runFile(home, 'instance.json');
+  const server = createServer();
+  try {
+    await work(async (controls) => {
+      writePrivateFile(cardFile, JSON.stringify(await listen(server, controls)));
+    });
+  } finally {
+    server.close();
+    rmSync(cardFile, { force: true });
+    lock.release();
+  }
+}
+
+/** A port of its own: Windows has no signals, and the admin listener goes with the gateway. */
+async function listen(server: Server, controls: Controls): Promise<InstanceCard> {
+  const key = newSecret();
+  server.on('request', (request, response) => {
+    if (!sameSecret(request.headers.authorization ?? '', `Bearer ${key}`)) {
+      return void response.writeHead(401, { connection: 'close' }).end();
+    }
+    void obey(request, controls).then(([status, body]) => {
+      response.writeHead(status, { 'gatehouse-pid': process.pid, connection: 'close' });
+      response.end(JSON.stringify(body));
+    });
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  return { pid: process.pid, port: (server.address() as AddressInfo).port, key };
+}
+
+async function obey(request: IncomingMessage, controls: Controls): Promise<[number, object]> {
+  const order = request.url?.slice(1) as Order;
+  try {
+    if (order !== 'status') await (controls.orders[order] ?? refuse)();
+    return [200, controls.status()];
+  } catch (error) {
+    const { code, message } = explainError(error) ?? new Failure('internal', messageOf(error));
+    return [400, { error: code, message }];
+  }
+}
+
+function refuse(): never {
+  throw new Failure(
+    'no_supervisor',
+    'This needs the supervisor, and "gatehouse serve" runs without one. Stop it and use "gatehouse start".',
+  );
+}

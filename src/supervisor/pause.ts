@@ -1,0 +1,19 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { SECOND } from '../platform/durations.js';
+
+/** A wait that took this much longer on the wall clock was spent asleep. */
+const SLEEP_GAP_MS = 10 * SECOND;
+
+/**
+ * Waits, until the signal at the latest. Gives true, early, if the computer woke from sleep
+ * meanwhile. No portable event reports that, so it is read from a jump of the clock.
+ */
+export async function pause(durationMs: number, signal: AbortSignal): Promise<boolean> {
+  for (let left = durationMs; left > 0 && !signal.aborted; left -= 2 * SECOND) {
+    const step = Math.min(left, 2 * SECOND);
+    const before = Date.now();
+    await sleep(step, undefined, { signal }).catch(() => {});
+    if (Date.now() - before > step + SLEEP_GAP_MS) return true;
+  }
+  return false;
+}

@@ -1,0 +1,24 @@
+/** The owner's stop ends jobs too. The system's leaves them for the next start. */
+export type Stopper = 'owner' | 'system';
+
+export interface Shutdown {
+  requested: Promise<Stopper>;
+  request(stopper: Stopper): void;
+  fail(error: unknown): void;
+}
+
+export function listenForShutdown(): Shutdown {
+  let request: Shutdown['request'] = () => {};
+  let fail: Shutdown['fail'] = () => {};
+  const requested = new Promise<Stopper>((resolve, reject) => {
+    request = resolve;
+    fail = reject;
+  });
+  // The handlers stay: a package manager passes on the Ctrl-C that the terminal already sent.
+  process.on('SIGINT', () => request('owner'));
+  process.on('SIGTERM', () => request('system'));
+  process.on('SIGHUP', () => request('system'));
+  // A closed terminal must not cut the shutdown short.
+  for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
+  return { requested, request, fail };
+}

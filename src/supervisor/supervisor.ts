@@ -1,0 +1,155 @@
+import { Mutex } from 'async-mutex';
+import { loadSettings, secretSettingValues, type Settings } from '../config/settings.js';
+import type { InstanceStatus } from '../health/instance.js';
+import { type OpenLog, openLog } from '../journal/log.js';
+import { Redactor } from '../journal/redactor.js';
+import { SECOND } from '../platform/durations.js';
+import { PolicyFile } from '../policy/policy-file.js';
+import { GatewayKeeper, type GatewayPlan } from './gateway-keeper.js';
+import { Reporter } from './reporter.js';
+import { TIMING, type Timing } from './timing.js';
+import { TunnelKeeper } from './tunnel-keeper.js';
+import { chooseProvider } from './tunnels/choose.js';
+import type { TunnelProvider } from './tunnels/provider.js';
+
+/** Longer than the longest call. */
+const RESTART_GRACE_MS = 50 * SECOND;
+const STOP_GRACE_MS = 5 * SECOND;
+
+/** A restart replaces the tunnel only if one of these changed. */
+const TUNNEL_SETTINGS = [
+  'PORT',
+  'ADMIN_PORT',
+  'PUBLIC_URL',
+  'TUNNEL',
+  'TUNNEL_TOKEN',
+  'TUNNEL_CONFIG',
+  'CLOUDFLARED_PATH',
+  'OPENAI_TUNNEL_ID',
+  'OPENAI_API_KEY',
+  'TUNNEL_CLIENT_PATH',
+] as const;
+
+export interface SupervisorOptions {
+  /** With the command line's options as settings. */
+  environment: NodeJS.ProcessEnv;
+  show(message: string): void;
+  /** A quick tunnel has an address, and the gateway answers under it. */
+  onAddress(address: string, isReplacement: boolean): void;
+  /** It cannot go on. */
+  onFatal(error: unknown): void;
+  timing?: Timing;
+}
+
+/** Runs the gateway and the tunnel, and keeps each alive without disturbing the other. */
+export class Supervisor {
+  private settings: Settings;
+  private provider?: TunnelProvider;
+  private quickAddress?: string;
+  private tunnel?: TunnelKeeper;
+  private isClosed = false;
+  private readonly gateway: GatewayKeeper;
+  private readonly redactor = new Redactor();
+  private readonly logFile: OpenLog;
+  private readonly timing: Timing;
+  private readonly turns = new Mutex();
+
+  constructor(private readonly options: SupervisorOptions) {
+    this.settings = loadSettings(options.environment);
+    this.provider = chooseProvider(this.settings);
+    this.timing = options.timing ?? TIMING;
+    this.logFile = openLog('supervisor', this.settings, this.redactor);
+    this.gateway = new GatewayKeeper({
+      plan: () => this.planGateway(),
+      reporter: this.newReporter(),
+      timing: this.timing,
+      // The tunnel opens only once the gateway holds the port that it leads to.
+      onReady: () => this.openTunnel(),
+      // The tunnel would otherwise publish whichever program took the port.
+      onPortLost: (error) => options.onFatal(error),
+    });
+  }
+
+  start(): Promise<void> {
+    return this.gateway.start();
+  }
+
+  status(): InstanceStatus {
+    return {
+      command: 'start',
+      pid: process.pid,
+      issuer: this.gateway.issuer ?? this.planGateway().issuer,
+      tunnelKind: this.settings.TUNNEL,
+      gateway: this.gateway.status,
+      tunnel: this.tunnel?.status,
+    };
+  }
+
+  /** Reads the settings again. Bad ones are refused before anything is stopped. */
+  restart(withTunnel: boolean): Promise<void> {
+    return this.turns.runExclusive(async () => {
+      const settings = loadSettings(this.options.environment);
+      const provider = chooseProvider(settings);
+      new PolicyFile(settings).current();
+      if (withTunnel || TUNNEL_SETTINGS.some((name) => settings[name] !== this.settings[name])) {
+        await this.tunnel?.close();
+        this.tunnel = undefined;
+        this.quickAddress = undefined;
+      }
+      this.settings = settings;
+      this.provider = provider;
+      await this.gateway.resume(RESTART_GRACE_MS);
+    });
+  }
+
+  hold(): Promise<void> {
+    return this.gateway.hold(STOP_GRACE_MS);
+  }
+
+  resume(): Promise<void> {
+    return this.gateway.resume(STOP_GRACE_MS);
+  }
+
+  async close(): Promise<void> {
+    this.isClosed = true;
+    await Promise.all([this.gateway.close(STOP_GRACE_MS), this.tunnel?.close()]);
+    await this.logFile.close();
+  }
+
+  private openTunnel(): void {
+    const { settings, provider, redactor, timing } = this;
+    if (!provider || this.tunnel || this.isClosed) return;
+    redactor.protect(...secretSettingValues(settings));
+    const reporter = this.newReporter();
+    const onAddress = (address: string): Promise<void> => this.moveTo(address);
+    this.tunnel = new TunnelKeeper({ settings, provider, reporter, redactor, timing, onAddress });
+  }
+
+  /** The address is the issuer, which a gateway keeps for life. */
+  private async moveTo(address: string): Promise<void> {
+    const isReplacement = this.quickAddress !== undefined;
+    this.quickAddress = address;
+    this.logFile.log.info({ address }, 'The quick tunnel has a new address');
+    // The keeper reports a failure and tries again.
+    await this.gateway.replace(STOP_GRACE_MS).catch(() => {});
+    if (!this.isClosed) this.options.onAddress(address, isReplacement);
+  }
+
+  /** What the tunnel depends on is pinned, so that an edit of `.env` waits for `restart`. */
+  private planGateway(): GatewayPlan {
+    const { PORT, ADMIN_PORT, TUNNEL, localUrl } = this.settings;
+    const issuer = TUNNEL === 'quick' ? (this.quickAddress ?? localUrl) : this.settings.issuer;
+    const environment = {
+      ...this.options.environment,
+      GATEHOUSE_PORT: String(PORT),
+      GATEHOUSE_ADMIN_PORT: String(ADMIN_PORT),
+      GATEHOUSE_TUNNEL: TUNNEL,
+      GATEHOUSE_PUBLIC_URL: issuer === localUrl ? '' : issuer,
+    };
+    return { environment, localUrl, issuer };
+  }
+
+  private newReporter(): Reporter {
+    return new Reporter(this.logFile.log, (message) => this.options.show(message));
+  }
+}

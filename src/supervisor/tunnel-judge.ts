@@ -1,0 +1,85 @@
+import { type Probe, probe, resolves } from '../health/probe.js';
+import { explainProbe } from '../health/tunnel-checks.js';
+import type { Timing } from './timing.js';
+
+const STRIKES = 3;
+
+export interface Observation {
+  /** Whether the program says that it is connected. */
+  isReady: boolean;
+  /** The public address, if the tunnel has one. */
+  address?: string;
+  justWoke: boolean;
+}
+
+export interface Verdict {
+  /** Undefined while the tunnel works, or has not yet had its chance. */
+  problem?: string;
+  replace?: boolean;
+}
+
+/** Decides whether one run of a tunnel is worth keeping. Being alive proves nothing. */
+export class TunnelJudge {
+  private unreadySince?: number;
+  private nextProbeAt = 0;
+  private strikes = 0;
+  private hasForwarded = false;
+  private readonly startedAt = Date.now();
+
+  constructor(
+    private readonly localUrl: string,
+    /** A quick tunnel's address dies with its process. */
+    private readonly losesAddress: boolean,
+    private readonly timing: Timing,
+  ) {}
+
+  judge({ isReady, address, justWoke }: Observation): Promise<Verdict> {
+    if (justWoke) {
+      // Sleep kills connections silently: look now, but allow the network time to return.
+      this.nextProbeAt = 0;
+      this.unreadySince = undefined;
+    }
+    if (!isReady) return this.judgeUnready(address);
+    this.unreadySince = undefined;
+    return this.judgeForwarding(address);
+  }
+
+  private async judgeUnready(address: string | undefined): Promise<Verdict> {
+    this.unreadySince ??= Date.now();
+    if (this.losesAddress && address && (await this.isOffline(address))) {
+      this.unreadySince = undefined;
+      return { problem: 'This computer seems to be offline. The tunnel keeps its address.' };
+    }
+    if (Date.now() - this.unreadySince < this.timing.patience) return {};
+    return { problem: 'The tunnel could not connect.', replace: true };
+  }
+
+  private async judgeForwarding(address: string | undefined): Promise<Verdict> {
+    if (!address || Date.now() < this.nextProbeAt) return {};
+    const result = await this.probe(address);
+    if (result.outcome === 'ok') this.hasForwarded = true;
+    const isDead = result.outcome === 'silent' || result.outcome === 'no_connector';
+    // A restart mends nothing else: not DNS, a 403, or a gateway that is itself away.
+    if (!isDead || (await this.probe(this.localUrl, address)).outcome !== 'ok') {
+      this.strikes = 0;
+      this.nextProbeAt = Date.now() + this.timing.probeEvery;
+      return {};
+    }
+    // The edge takes a while to learn of a new connector.
+    const isNew = !this.hasForwarded && Date.now() - this.startedAt < this.timing.patience;
+    if (++this.strikes < STRIKES || isNew) return {};
+    const { summary } = explainProbe(result, address, this.localUrl);
+    return { problem: `The tunnel forwards nothing. ${summary}`, replace: true };
+  }
+
+  private async isOffline(address: string): Promise<boolean> {
+    const { outcome } = await this.probe(address);
+    if (outcome !== 'no_dns') return outcome === 'unreachable' || outcome === 'broken';
+    // The name of an expired quick tunnel vanishes, but its domain does not.
+    return !(await resolves(new URL(address).hostname.replace(/^[^.]+\./, '')));
+  }
+
+  private probe(address: string, issuer = address): Promise<Probe> {
+    return probe(address, { issuer, timeoutMs: this.timing.probeTimeout });
+  }
+}

@@ -1,0 +1,146 @@
+import type { Settings } from '../config/settings.js';
+import type { TunnelStatus } from '../health/instance.js';
+import type { Redactor } from '../journal/redactor.js';
+import { messageOf } from '../platform/failure.js';
+import { explainError } from '../platform/system-errors.js';
+import { findFreePort } from './free-port.js';
+import { pause } from './pause.js';
+import type { Reporter } from './reporter.js';
+import { retryDelay, type Timing } from './timing.js';
+import { TunnelJudge } from './tunnel-judge.js';
+import { TunnelProcess } from './tunnel-process.js';
+import type { TunnelProvider } from './tunnels/provider.js';
+
+/** Until a tunnel first connects, someone may be waiting for it. */
+const EAGER_TICK_MS = 250;
+
+interface KeeperParts {
+  settings: Settings;
+  provider: TunnelProvider;
+  reporter: Reporter;
+  redactor: Redactor;
+  timing: Timing;
+  /** A quick tunnel has connected under a new address. */
+  onAddress(address: string): Promise<void>;
+}
+
+/** Keeps one tunnel connected, from construction until `close`. */
+export class TunnelKeeper {
+  readonly status: TunnelStatus = { state: 'starting', restarts: 0 };
+  private readonly closing = new AbortController();
+  private readonly running: Promise<void>;
+  private failures = 0;
+  private protocolTurn = 0;
+  private connectedAt?: number;
+  private hadAddress = false;
+
+  constructor(private readonly parts: KeeperParts) {
+    this.running = this.keepRunning();
+  }
+
+  close(): Promise<void> {
+    this.closing.abort();
+    return this.running;
+  }
+
+  private async keepRunning(): Promise<void> {
+    const { signal } = this.closing;
+    while (!signal.aborted) {
+      this.connectedAt = undefined;
+      const problem = await this.runOnce().catch((error) =>
+        messageOf(explainError(error) ?? error),
+      );
+      if (signal.aborted || problem === undefined) continue;
+      this.noteFailure(problem);
+      if (await pause(retryDelay(this.failures, this.parts.timing), signal)) this.failures = 0;
+    }
+  }
+
+  private noteFailure(problem: string): void {
+    this.markDown(problem);
+    this.status.pid = undefined;
+    this.status.restarts++;
+    const { connectedAt } = this;
+    if (connectedAt && Date.now() - connectedAt >= this.parts.timing.settled) this.failures = 0;
+    this.failures++;
+    // Some networks block a protocol outright; others let it connect and then drop it.
+    if (!connectedAt || this.failures % 3 === 0) this.protocolTurn++;
+  }
+
+  /** Gives the problem that ended the run, or undefined if it was ended on purpose. */
+  private async runOnce(): Promise<string | undefined> {
+    const { provider, reporter, redactor } = this.parts;
+    const protocol = provider.protocols[this.protocolTurn % provider.protocols.length];
+    const statusPort = await findFreePort();
+    const launch = await provider.prepare(statusPort, protocol);
+    const tunnel = new TunnelProcess(launch, reporter.log, redactor);
+    Object.assign(this.status, { pid: tunnel.child.process.pid, protocol });
+    reporter.log.info({ protocol }, `Started ${provider.name}`);
+    let problem: string | undefined;
+    try {
+      problem = await this.watch(tunnel, `http://127.0.0.1:${statusPort}`);
+    } finally {
+      await tunnel.stop(problem !== undefined);
+    }
+    return problem && problem + tunnel.complaint;
+  }
+
+  private async watch(tunnel: TunnelProcess, statusUrl: string): Promise<string | undefined> {
+    const { settings, provider, reporter, timing } = this.parts;
+    const { gone, ended } = tunnel.child;
+    const over = AbortSignal.any([gone, this.closing.signal]);
+    const judge = new TunnelJudge(settings.localUrl, provider.findAddress !== undefined, timing);
+    let address = settings.TUNNEL === 'cloudflare' ? settings.issuer : undefined;
+    while (!over.aborted) {
+      const justWoke = await pause(this.connectedAt ? timing.tick : EAGER_TICK_MS, over);
+      if (justWoke) reporter.log.info('The computer woke from sleep');
+      const isReady = await answers(statusUrl + provider.readyPath, timing.probeTimeout);
+      if (isReady) address ??= await this.adoptAddress(statusUrl);
+      if (over.aborted) break;
+      if (isReady) this.markUp();
+      else if (this.status.state === 'up') this.status.state = 'starting';
+
+      const verdict = await unless(over, judge.judge({ isReady, address, justWoke }));
+      if (verdict?.replace) return verdict.problem;
+      if (verdict?.problem) this.markDown(verdict.problem);
+      if (await tunnel.launch.isOutdated?.()) return undefined;
+    }
+    return gone.aborted ? `${provider.name} ${await ended}.` : undefined;
+  }
+
+  private async adoptAddress(statusUrl: string): Promise<string | undefined> {
+    const address = await this.parts.provider.findAddress?.(statusUrl);
+    if (!address) return undefined;
+    if (this.hadAddress) this.status.movedAt = Date.now();
+    this.hadAddress = true;
+    await this.parts.onAddress(address);
+    return address;
+  }
+
+  private markUp(): void {
+    this.connectedAt ??= Date.now();
+    Object.assign(this.status, { state: 'up', problem: undefined });
+    this.parts.reporter.recovered('The tunnel is connected.');
+  }
+
+  private markDown(problem: string): void {
+    Object.assign(this.status, { state: 'down', problem });
+    this.parts.reporter.problem(problem);
+  }
+}
+
+async function answers(url: string, timeoutMs: number): Promise<boolean> {
+  const signal = AbortSignal.timeout(timeoutMs);
+  const response = await fetch(url, { signal }).catch(() => undefined);
+  await response?.body?.cancel();
+  return response?.ok === true;
+}
+
+/** Gives up on the work, with undefined, when the signal comes. */
+function unless<Result>(signal: AbortSignal, work: Promise<Result>): Promise<Result | undefined> {
+  return new Promise((resolve, reject) => {
+    const giveUp = (): void => resolve(undefined);
+    signal.addEventListener('abort', giveUp);
+    void work.then(resolve, reject).finally(() => signal.removeEventListener('abort', giveUp));
+  });
+}

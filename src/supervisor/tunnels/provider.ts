@@ -1,0 +1,22 @@
+/** How to run one kind of tunnel program. */
+export interface TunnelProvider {
+  /** For messages. */
+  name: string;
+  /** Tried in turn while the tunnel keeps failing. */
+  protocols: readonly string[];
+  /** The path on its status port that answers 200 while it is connected. */
+  readyPath: string;
+  prepare(statusPort: number, protocol: string | undefined): Promise<TunnelLaunch>;
+  /** Only for a tunnel that gets a new address at every start. */
+  findAddress?(statusUrl: string): Promise<string | undefined>;
+}
+
+export interface TunnelLaunch {
+  file: string;
+  args: string[];
+  env?: Record<string, string>;
+  /** Written for this run, and removed after it. */
+  privateFiles: Record<string, string>;
+  /** True once the credential that it was started with must be replaced. */
+  isOutdated?(): Promise<boolean>;
+}
