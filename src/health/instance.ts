@@ -30,7 +30,7 @@ export interface InstanceStatus {
 }
 
 /** `hold` and `resume` stop and start the gateway alone, around an update. */
-export type Order = 'status' | 'stop' | 'restart' | 'restart-all' | 'hold' | 'resume';
+export type Order = 'status' | 'stop' | 'restart' | 'restart-all' | 'hold' | 'hold-now' | 'resume';
 
 /** How to reach the instance. The key lasts for one run, so a stale card gives nothing away. */
 export interface InstanceCard {

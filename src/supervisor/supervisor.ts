@@ -102,8 +102,8 @@ export class Supervisor {
     });
   }
 
-  hold(): Promise<void> {
-    return this.gateway.hold(STOP_GRACE_MS);
+  hold(now: boolean): Promise<void> {
+    return this.gateway.hold(now ? SECOND : RESTART_GRACE_MS);
   }
 
   resume(): Promise<void> {

@@ -1,0 +1,46 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { callAdmin } from '../../admin/client.js';
+import { loadSettings, type Settings } from '../../config/settings.js';
+import { probe } from '../../health/probe.js';
+import type { Log } from '../../journal/log.js';
+import { SECOND } from '../../platform/durations.js';
+import { Failure } from '../../platform/failure.js';
+import { findFreePort } from '../free-port.js';
+import { GatewayProcess } from '../gateway-process.js';
+
+/** Long enough for the gateway's first housekeeping to run. */
+const TRIAL_MS = 2 * SECOND;
+
+/**
+ * Runs the code on the disk against the real data, and throws unless it is healthy. It listens on
+ * ports that no client knows, so a rollback loses nothing that a client was told.
+ */
+export async function tryGateway(log: Log): Promise<void> {
+  const environment = {
+    ...process.env,
+    GATEHOUSE_PORT: String(await findFreePort()),
+    GATEHOUSE_ADMIN_PORT: String(await findFreePort()),
+    GATEHOUSE_PUBLIC_URL: '',
+  };
+  const gateway = new GatewayProcess(environment, log);
+  try {
+    await gateway.ready;
+    await sleep(TRIAL_MS);
+    if (gateway.child.gone.aborted) throw new Failure('unhealthy', await gateway.describeEnd());
+    await examine(loadSettings(environment));
+  } finally {
+    await gateway.stop(10 * SECOND);
+  }
+}
+
+async function examine(settings: Settings): Promise<void> {
+  if ((await probe(settings.localUrl)).outcome !== 'ok') {
+    throw new Failure('unhealthy', 'The gateway does not answer at /healthz.');
+  }
+  const signal = AbortSignal.timeout(10 * SECOND);
+  const { status } = await fetch(settings.resource, { method: 'POST', signal });
+  if (status !== 401) {
+    throw new Failure('unhealthy', `/mcp answers ${status}, not 401, to a request with no token.`);
+  }
+  await callAdmin(settings, 'status');
+}
