@@ -3,7 +3,7 @@ import { loadSettings } from '../config/settings.js';
 import { startGateway } from '../gateway/gateway.js';
 import type { InstanceStatus } from '../health/instance.js';
 import { asOnlyInstance } from '../supervisor/instance.js';
-import { listenForShutdown } from '../supervisor/shutdown.js';
+import { listenForShutdown, shutDown } from '../supervisor/shutdown.js';
 import { print } from './output.js';
 
 export function define(command: Command): void {
@@ -26,7 +26,6 @@ async function serve(): Promise<void> {
     const gateway = await startGateway(settings);
     status.gateway.state = 'up';
     print(`Gatehouse is ready at ${settings.resource}`);
-    await shutdown.requested;
-    await gateway.stop();
+    await shutDown(settings.home, await shutdown.requested, () => gateway.stop());
   });
 }

@@ -6,7 +6,12 @@ import { version } from '../platform/install.js';
 import { expandTilde } from '../platform/user-paths.js';
 import { PolicyFile } from '../policy/policy-file.js';
 import { asOnlyInstance, type Controls } from '../supervisor/instance.js';
-import { listenForShutdown, type Shutdown } from '../supervisor/shutdown.js';
+import {
+  listenForShutdown,
+  type Shutdown,
+  shutDown,
+  type Stopper,
+} from '../supervisor/shutdown.js';
 import { Supervisor } from '../supervisor/supervisor.js';
 import { downloadCloudflared, findCloudflared } from '../supervisor/tunnels/programs.js';
 import { print, printError, printTable } from './output.js';
@@ -44,13 +49,14 @@ async function start(options: StartOptions): Promise<void> {
       onAddress: announceAddress,
       onFatal: (error) => shutdown.fail(error),
     });
+    let stopper: Stopper = 'system';
     try {
       await takeOrders(controlsOf(supervisor, shutdown));
       const stoppedEarly = await Promise.race([supervisor.start(), shutdown.requested]);
       if (!stoppedEarly) printBanner(settings);
-      await shutdown.requested;
+      stopper = await shutdown.requested;
     } finally {
-      await supervisor.close();
+      await shutDown(settings.home, stopper, () => supervisor.close());
     }
   });
 }
@@ -62,7 +68,8 @@ function controlsOf(supervisor: Supervisor, shutdown: Shutdown): Controls {
       stop: () => shutdown.request('owner'),
       restart: () => supervisor.restart(false),
       'restart-all': () => supervisor.restart(true),
-      hold: () => supervisor.hold(),
+      hold: () => supervisor.hold(false),
+      'hold-now': () => supervisor.hold(true),
       resume: () => supervisor.resume(),
     },
   };

@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { loadSettings } from '../config/settings.js';
+import { stopAllJobs } from '../jobs/client-commands.js';
 import { stopInstance } from '../supervisor/stop.js';
 import { print } from './output.js';
 
@@ -8,6 +9,10 @@ export function define(command: Command): void {
 }
 
 async function stop(): Promise<void> {
-  const wasRunning = await stopInstance(loadSettings().home);
+  const { home } = loadSettings();
+  // Jobs outlive a gateway that crashed, so they are ended even if nothing else runs.
+  const jobs = await stopAllJobs(home);
+  if (jobs > 0) print(`Jobs ended: ${jobs}`);
+  const wasRunning = await stopInstance(home);
   print(wasRunning ? 'Gatehouse has stopped.' : 'Gatehouse was not running.');
 }

@@ -4,9 +4,11 @@ import { connect } from 'node:net';
 import { SECOND } from '../platform/durations.js';
 import { messageOf } from '../platform/failure.js';
 
+const MAX_ANSWER_BYTES = 4096;
+
 /** What became of one request for `/healthz`. */
 export type Probe =
-  | { outcome: 'ok' | 'no_dns' | 'unreachable' | 'silent' }
+  | { outcome: 'ok' | 'no_dns' | 'unreachable' | 'silent' | 'wrong_host' }
   | { outcome: 'broken'; cause: string }
   | { outcome: 'blocked' | 'no_connector' | 'no_origin' | 'foreign'; status: number }
   | { outcome: 'wrong_issuer'; issuer: string };
@@ -48,18 +50,32 @@ export function resolves(hostname: string): Promise<boolean> {
 
 async function classify(response: Response, expected: string): Promise<Probe> {
   const { status } = response;
-  if (status === 200) {
-    const body = (await response.json().catch(() => null)) as { issuer?: unknown } | null;
-    if (typeof body?.issuer !== 'string') return { outcome: 'foreign', status };
-    const { issuer } = body;
+  const { issuer, error } = await readAnswer(response);
+  if (status === 200 && typeof issuer === 'string') {
     return issuer === expected ? { outcome: 'ok' } : { outcome: 'wrong_issuer', issuer };
   }
-  await response.body?.cancel();
+  if (error === 'invalid_host') return { outcome: 'wrong_host' };
   if (status === 403 || status === 429) return { outcome: 'blocked', status };
   if (status === 530) return { outcome: 'no_connector', status };
   if (status === 502) return { outcome: 'no_origin', status };
   if (status === 504 || (status >= 520 && status <= 524)) return { outcome: 'silent' };
   return { outcome: 'foreign', status };
+}
+
+/** Whatever answers may not be Gatehouse, so only a short JSON body is read. */
+async function readAnswer(response: Response): Promise<{ issuer?: unknown; error?: unknown }> {
+  const chunks: Uint8Array[] = [];
+  let size = 0;
+  for await (const chunk of response.body ?? []) {
+    size += chunk.length;
+    if (size > MAX_ANSWER_BYTES) return {};
+    chunks.push(chunk);
+  }
+  try {
+    return { ...JSON.parse(Buffer.concat(chunks).toString()) };
+  } catch {
+    return {};
+  }
 }
 
 async function acceptsConnections(url: URL, timeoutMs: number): Promise<boolean> {

@@ -85,7 +85,7 @@ export function explainProbe(result: Probe, address: string, localUrl: string): 
     case 'blocked':
       return fault(
         `${address} refuses requests (${result.status}).`,
-        'In the Cloudflare dashboard, turn off Bot Fight Mode and "Block AI bots", and exempt this hostname from WAF and Access rules. Behind your own proxy, pass the Host header on unchanged.',
+        'In the Cloudflare dashboard, turn off Bot Fight Mode and "Block AI bots", and exempt this hostname from WAF and Access rules.',
       );
     case 'no_connector':
       return fault(
@@ -99,6 +99,11 @@ export function explainProbe(result: Probe, address: string, localUrl: string): 
       );
     case 'foreign':
       return fault(`${address} answers ${result.status}, but not as Gatehouse.`, routeFix);
+    case 'wrong_host':
+      return fault(
+        `${address} reaches a gateway whose issuer is another address.`,
+        'Correct GATEHOUSE_PUBLIC_URL and run "gatehouse restart". A proxy must pass the Host header on unchanged.',
+      );
     case 'wrong_issuer':
       return fault(
         `${address} reaches a gateway whose issuer is ${shorten(result.issuer, 200)}.`,

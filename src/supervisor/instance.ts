@@ -8,7 +8,7 @@ import { Failure, messageOf } from '../platform/failure.js';
 import { writePrivateFile } from '../platform/private-files.js';
 import { newSecret, sameSecret } from '../platform/secrets.js';
 import { explainError } from '../platform/system-errors.js';
-import { tryLock } from './lock.js';
+import { type Lock, tryLock } from './lock.js';
 
 export interface Controls {
   status(): InstanceStatus;
@@ -21,14 +21,8 @@ export async function asOnlyInstance(
   home: Home,
   work: (takeOrders: (controls: Controls) => Promise<void>) => Promise<void>,
 ): Promise<void> {
-  const lock = tryLock(runFile(home, 'instance.lock'));
-  if (!lock) {
-    throw new Failure(
-      'already_running',
-      `Gatehouse is already running for ${home.root}. See "gatehouse status", or end it with "gatehouse stop".`,
-    );
-  }
   const cardFile = runFile(home, 'instance.json');
+  const lock = claim(home, cardFile);
   const server = createServer();
   try {
     await work(async (controls) => {
@@ -38,6 +32,29 @@ export async function asOnlyInstance(
     server.close();
     rmSync(cardFile, { force: true });
     lock.release();
+  }
+}
+
+function claim(home: Home, cardFile: string): Lock {
+  try {
+    const lock = tryLock(runFile(home, 'instance.lock'));
+    if (!lock) {
+      throw new Failure(
+        'already_running',
+        `Gatehouse is already running for ${home.root}. See "gatehouse status", or end it with "gatehouse stop".`,
+      );
+    }
+    // Blanks the card of a crashed run, and shows before anything starts that the home can be written.
+    writePrivateFile(cardFile, '\n');
+    return lock;
+  } catch (error) {
+    const failure = explainError(error);
+    if (!failure || failure === error || failure.code === 'disk_full') throw error;
+    // Node reports a folder that it cannot create on a read-only disk as missing.
+    throw new Failure(
+      'home_not_writable',
+      `${home.root} is read-only or cannot be written. Check its permissions, or set GATEHOUSE_HOME to another folder. (${messageOf(error)})`,
+    );
   }
 }
 

@@ -1,3 +1,6 @@
+import type { Home } from '../config/home.js';
+import { stopAllJobs } from '../jobs/client-commands.js';
+
 /** The owner's stop ends jobs too. The system's leaves them for the next start. */
 export type Stopper = 'owner' | 'system';
 
@@ -21,4 +24,15 @@ export function listenForShutdown(): Shutdown {
   // A closed terminal must not cut the shutdown short.
   for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
   return { requested, request, fail };
+}
+
+export async function shutDown(
+  home: Home,
+  stopper: Stopper,
+  close: () => Promise<void>,
+): Promise<void> {
+  if (stopper === 'system') return close();
+  // Before, so that calls waiting on a job return; after, for a job that one of them started.
+  await stopAllJobs(home).finally(close);
+  await stopAllJobs(home);
 }

@@ -2,9 +2,10 @@ import { existsSync, mkdirSync, readFileSync, statSync, writeFileSync } from 'no
 import { join } from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { connectClient } from '../support/client.js';
+import { isAlive } from '../support/jobs.js';
 import { createSite } from '../support/site.js';
 import { createTunnelSite, startTunnelled, supervise } from '../support/supervised.js';
-import { answers, isAlive } from './observe.js';
+import { answers } from './observe.js';
 
 describe('with no settings', () => {
   test('start prints the addresses and the next step, runs once, and stops', async () => {
@@ -71,7 +72,7 @@ describe('a token tunnel', () => {
     const { gateway, tunnel } = await site.status();
     site.edge.freeze();
     site.child.kill('SIGKILL');
-    await expect.poll(() => [gateway.pid, tunnel?.pid].filter(isAlive)).toEqual([]);
+    await expect.poll(() => [gateway.pid, tunnel?.pid].map(String).filter(isAlive)).toEqual([]);
     expect((await site.cli(['status'])).stdout).toContain('not running');
 
     const { child } = await supervise(site);

@@ -39,6 +39,7 @@ export function writeProgram(name: string, module: string, argument: string) {
 export async function startEdge() {
   const launches: Launch[] = [];
   const waiting = new Map<string, ServerResponse>();
+  let probes = 0;
   const rules = {
     /** Where the dashboard routes the tunnel of `token`. */
     origin: '',
@@ -55,6 +56,7 @@ export async function startEdge() {
   }
 
   async function relay(address: Address, request: IncomingMessage, response: ServerResponse) {
+    if (request.headers['user-agent'] === 'Gatehouse') probes++;
     if (rules.blockedAgents?.test(request.headers['user-agent'] ?? '')) {
       return response.writeHead(403).end('Sorry, you have been blocked');
     }
@@ -115,6 +117,8 @@ export async function startEdge() {
     rules,
     launches,
     latest,
+    /** How often Gatehouse has probed a public address. */
+    probes: () => probes,
     /** Makes cloudflared exit, as in a crash or, with 0, when its connections end unasked. */
     exit: (code: number) => latest().socket?.send(JSON.stringify({ exit: code })),
     /** cloudflared stays alive but answers nothing, not even its status port or SIGTERM. */

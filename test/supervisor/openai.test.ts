@@ -1,0 +1,43 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { afterEach, expect, test, vi } from 'vitest';
+import { createTunnelGrant } from '../../src/grants/tunnel-grant.js';
+import { connectClient, postRpc } from '../support/client.js';
+import { createSite } from '../support/site.js';
+import { startOpenAi } from '../support/tunnel-client.js';
+import { superviseBriskly } from './observe.js';
+
+afterEach(() => vi.useRealTimers());
+
+test("OpenAI's tunnel presents a scoped grant, which is renewed and can be revoked", async () => {
+  const openAi = await startOpenAi();
+  const site = await createSite({ env: openAi.env });
+  const { grants } = site.records();
+  const { said, status } = await superviseBriskly(site);
+  await expect.poll(said).toContain('has no grant');
+  expect(openAi.launches).toEqual([]);
+
+  const grant = createTunnelGrant(grants, ['mcp:read']);
+  const client = await connectClient(openAi.connectorUrl, 'not forwarded');
+  expect((await client.call('workspace_info')).text).toContain(site.workspace);
+  await expect(client.call('write_file', { path: 'a', content: '' })).rejects.toThrow(/./);
+  expect((await postRpc(site.url, undefined, 'tools/list')).status).toBe(401);
+
+  const [{ args, env, headers }] = openAi.launches;
+  const token = headers[0][1].replace('Bearer ', '');
+  const visible =
+    JSON.stringify([args, env]) + readFileSync(join(site.home, 'logs', 'supervisor.log'), 'utf8');
+  expect(visible).not.toContain(token);
+  expect(visible).not.toContain(openAi.env.GATEHOUSE_OPENAI_API_KEY);
+
+  vi.useFakeTimers({ toFake: ['Date'], now: Date.now() + 6.5 * 86_400_000 });
+  await expect.poll(() => status().tunnel?.pid).not.toBe(openAi.launches[0].pid);
+  vi.useRealTimers();
+  await expect.poll(() => openAi.launches.at(-1)?.headers).not.toEqual(headers);
+  const renewed = openAi.launches.at(-1)?.headers[0][1].replace('Bearer ', '');
+  expect((await postRpc(site.url, renewed, 'tools/list')).status).toBe(200);
+
+  grants.revoke([grant.id], 'owner');
+  expect((await postRpc(site.url, renewed, 'tools/list')).status).toBe(401);
+  await expect.poll(() => status().tunnel?.problem).toContain('was revoked');
+});
