@@ -4,6 +4,7 @@ import type { Settings } from '../config/settings.js';
 import { installRoot } from '../platform/install.js';
 import { readTextFile } from '../platform/text.js';
 import { expandTilde } from '../platform/user-paths.js';
+import { withWorkspace } from './extra-workspace.js';
 import { PathGuard } from './guard.js';
 import { invalidPolicy, parsePolicy } from './parse.js';
 import { DEFAULT_WORKSPACE, type PolicyRules } from './schema.js';
@@ -32,8 +33,8 @@ export class PolicyFile {
 
   /** The policy that a text would give. Throws if the text is not valid. */
   build(text: string): Policy {
-    const { home, envFile, TUNNEL_CONFIG } = this.settings;
-    const rules = parsePolicy(text, home.policy);
+    const { home, envFile, TUNNEL_CONFIG, WORKSPACE } = this.settings;
+    const rules = withWorkspace(parsePolicy(text, home.policy), WORKSPACE);
     for (const { path } of rules.workspaces) {
       if (!isAbsolute(expandTilde(path))) {
         throw invalidPolicy(home.policy, `workspace "${path}" must be a full path or start with ~`);
