@@ -1,32 +1,28 @@
 import type { Call } from '../../calls/tool.js';
-import type { Reply } from '../../calls/reply.js';
-import { Failure } from '../../platform/failure.js';
+import { desktopAct } from '../../tools/desktop/act-tool.js';
+import { desktopControl } from '../../tools/desktop/control-tool.js';
+import { Desktop } from '../../tools/desktop/desktop.js';
+import { DriverProcess } from '../../tools/desktop/driver-process.js';
+import { desktopObserve } from '../../tools/desktop/observe-tool.js';
+import { waitForWindow, type WindowWait, type WindowWaitResult } from '../../tools/desktop/wait.js';
+import { desktopWindows } from '../../tools/desktop/windows-tool.js';
 import type { Core } from '../core.js';
-
-export interface WindowWait {
-  /** A `window_id`, or part of a title in any letter case. */
-  window: string;
-  /** Text that the window must show. With `gone`, the text must go instead of the window. */
-  text?: string;
-  gone?: boolean;
-  /** When to give up, in `performance.now()` time. It looks at least once. */
-  until: number;
-}
-
-export interface WindowWaitResult {
-  met: boolean;
-  /** The matching window, if there is one: `window_id`, `app` and `title`. */
-  facts: Reply['facts'];
-}
 
 export interface DesktopFeature {
   /** Waits by itself; do not poll it. The calling tool must require `mcp:screen`. */
   waitForWindow(wait: WindowWait, call: Call): Promise<WindowWaitResult>;
 }
 
-export function addDesktop(_core: Core): DesktopFeature {
-  return {
-    waitForWindow: () =>
-      Promise.reject(new Failure('unsupported', 'This build has no desktop tools.')),
-  };
+export function addDesktop(core: Core): DesktopFeature {
+  const driverProcess = new DriverProcess();
+  const desktop = new Desktop(driverProcess.driver);
+  core.lifecycle.onStop(() => driverProcess.stop());
+  core.releases.onRevoked((grantId) => desktop.turns.release(grantId));
+  core.toolbox.add(
+    desktopWindows(desktop),
+    desktopObserve(desktop),
+    desktopAct(desktop),
+    desktopControl(desktop),
+  );
+  return { waitForWindow: (wait, call) => waitForWindow(desktop, wait, call) };
 }

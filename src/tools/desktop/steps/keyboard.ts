@@ -1,0 +1,99 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { SECOND } from '../../../platform/durations.js';
+import { errorCode } from '../../../platform/failure.js';
+import { readClipboard, writeClipboard } from '../clipboard.js';
+import { findItem, focusOf, type Sight } from '../desktop.js';
+import { has, type Item } from '../outline.js';
+import { parseChords } from './chords.js';
+import { focusField, moveFocus, notTaken, refuseSecureFocus, sameLines } from './fields.js';
+import { requireEnabled } from './press.js';
+import { riskOfChord, secureField } from './risks.js';
+import type { Run } from './run.js';
+import type { StepOf } from './schema.js';
+
+/** Keys that leave a password field without writing to it. */
+const LEAVING_KEYS = ['Tab', 'Escape'];
+/** For an app to handle a key, so that the next look sees where the focus has gone. */
+const KEY_PAUSE_MS = 50;
+
+export async function pressKeys(run: Run, { ref, text }: StepOf<'keys'>): Promise<void> {
+  for (const [index, chord] of parseChords(text, process.platform).entries()) {
+    const sight = index === 0 ? await moveFocus(run, ref) : await run.lookUnblocked();
+    sight.scene.requirePermission('input');
+    if (!LEAVING_KEYS.includes(chord.key)) await refuseSecureFocus(run, sight);
+    await run.askAbout([riskOfChord(sight, chord)], sight);
+    await run.sendKey(chord.key, chord.held);
+    run.desktop.selections.set(run.windowId, true);
+    await sleep(KEY_PAUSE_MS);
+  }
+}
+
+/** Inserts through the element itself, which no keyboard layout can distort; else pastes. */
+export async function typeText(run: Run, { ref, text }: StepOf<'type'>): Promise<void> {
+  const sight = await prepareField(run, ref);
+  const field = ref ? findItem(sight, ref) : focusOf(sight);
+  if (!field || !has(field, 'editable')) return pasteInto(run, field, text);
+  requireEnabled(field);
+  const cleared = sight.scene.lacks('input') ? field : await removeSelection(run, field);
+  try {
+    await run.use(cleared, { do: 'insert', text });
+  } catch (error) {
+    if (errorCode(error) !== 'unsupported') throw error;
+    return pasteInto(run, cleared, text);
+  }
+  await requireArrival(run, cleared, text);
+}
+
+export async function paste(run: Run, { ref, text }: StepOf<'paste'>): Promise<void> {
+  const sight = await focusField(run, ref);
+  await pasteInto(run, ref ? findItem(sight, ref) : focusOf(sight), text);
+}
+
+/** Where keys cannot be sent, a named field can still be written. */
+async function prepareField(run: Run, ref: string | undefined): Promise<Sight> {
+  if (!ref || !(await run.scene()).lacks('input')) return focusField(run, ref);
+  const sight = await run.lookUnblocked();
+  if (has(findItem(sight, ref), 'secure')) throw secureField();
+  return sight;
+}
+
+/**
+ * Typing should replace a selection, but inserting does not, and a selection cannot be read.
+ * A space replaces it if there is one, and is then taken back.
+ */
+async function removeSelection(run: Run, field: Item): Promise<Item> {
+  const mayBeSelected = run.desktop.selections.delete(run.windowId) || field.role === 'text_field';
+  if (!mayBeSelected || !field.value || process.platform === 'darwin') return field;
+  let current = field;
+  for (const key of ['Space', 'Backspace']) {
+    const { value } = current;
+    await run.sendKey(key);
+    const hasChanged = (sight: Sight): boolean => findItem(sight, field.ref).value !== value;
+    const sight = await run.lookUntil(hasChanged, 2 * SECOND);
+    current = findItem(sight, field.ref);
+    // A field for digits takes no space, and Backspace would then remove a digit.
+    if (!hasChanged(sight)) break;
+  }
+  return current;
+}
+
+async function pasteInto(run: Run, field: Item | undefined, text: string): Promise<void> {
+  await run.bringForward();
+  const saved = await readClipboard();
+  await writeClipboard(text);
+  try {
+    await run.sendKey('v', [process.platform === 'darwin' ? 'Meta' : 'Ctrl']);
+    // The app fetches the text in its own time, and must not get the owner's instead.
+    if (field && has(field, 'editable')) await requireArrival(run, field, text);
+    else await sleep(SECOND);
+  } finally {
+    await writeClipboard(saved);
+  }
+}
+
+async function requireArrival(run: Run, field: Item, text: string): Promise<void> {
+  const valueIn = (sight: Sight): string => findItem(sight, field.ref).value ?? '';
+  const holdsText = (sight: Sight): boolean => sameLines(valueIn(sight)).includes(sameLines(text));
+  const sight = await run.lookUntil((seen) => holdsText(seen) && valueIn(seen) !== field.value);
+  if (!holdsText(sight)) throw notTaken(field.ref);
+}
