@@ -29,8 +29,8 @@ CREATE TABLE dashboard_credentials (
 ) STRICT;
 
 -- The dashboard's filters and chart must not slow down as the journal grows.
-CREATE INDEX journal_by_tool ON journal (tool);
-CREATE INDEX journal_by_conversation ON journal (conversation) WHERE conversation IS NOT NULL;
+CREATE INDEX journal_by_grant ON journal (grant_id);
+CREATE INDEX journal_sign_ins ON journal (tool) WHERE kind = 'oauth';
 
 CREATE TABLE calls_by_hour (
   hour INTEGER PRIMARY KEY,

@@ -1,5 +1,35 @@
 import type { Command } from 'commander';
+import { DashboardCredentials } from '../admin/credentials.js';
+import { dashboardLink } from '../admin/dashboard/link.js';
+import { loadSettings } from '../config/settings.js';
+import { print, printJson } from './output.js';
+import { withRecords } from './records.js';
+
+interface DashboardOptions {
+  open: boolean;
+  signOut?: boolean;
+  json?: boolean;
+}
 
 export function define(command: Command): void {
-  command.action(() => command.error('This command is not built yet.'));
+  command
+    .description('Open the dashboard with a one-time link')
+    .option('--no-open', 'only print the link')
+    .option('--sign-out', 'sign every browser out')
+    .option('--json', 'print JSON')
+    .action((options: DashboardOptions) => (options.signOut ? signOut() : showLink(options)));
+}
+
+async function showLink(options: DashboardOptions): Promise<void> {
+  const url = await dashboardLink(loadSettings());
+  if (options.json) return printJson({ url });
+  print(url, 'This link signs in one browser, within ten minutes.');
+  if (!options.open || !process.stdout.isTTY) return;
+  const { default: open } = await import('open');
+  await open(url).catch(() => print('No browser could be opened. Paste the link into one.'));
+}
+
+async function signOut(): Promise<void> {
+  await withRecords(({ database }) => new DashboardCredentials(database).signOutAll());
+  print('Every browser is signed out of the dashboard.');
 }

@@ -1,23 +1,19 @@
 import type { Command } from 'commander';
-import { loadSettings } from '../config/settings.js';
-import { openRecords } from '../gateway/records.js';
 import { type Approval, Approvals, type Decision } from '../policy/approvals.js';
 import { Pause } from '../policy/pause.js';
 import { formatTime, print, printJson } from './output.js';
+import { withRecords } from './records.js';
 
 interface Controls {
   approvals: Approvals;
   pause: Pause;
 }
 
-/** These go straight to the database, so they hold even if the gateway is down or stuck. */
-export function withControls(work: (controls: Controls) => void): void {
-  const { database, journal } = openRecords(loadSettings());
-  try {
-    work({ approvals: new Approvals(database, journal), pause: new Pause(database, journal) });
-  } finally {
-    database.close();
-  }
+/** These hold even if the gateway is down or stuck. */
+export function withControls(work: (controls: Controls) => void): Promise<void> {
+  return withRecords(({ database, journal }) =>
+    work({ approvals: new Approvals(database, journal), pause: new Pause(database, journal) }),
+  );
 }
 
 export function defineDecision(command: Command, decision: Decision): void {

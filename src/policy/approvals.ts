@@ -96,11 +96,12 @@ export class Approvals {
     );
   }
 
-  /** Exactly what would run. Undefined once the approval no longer waits. */
-  argumentsOf(id: string): Record<string, unknown> | undefined {
+  /** Exactly what would run. Undefined once the approval no longer waits, or past `maxBytes`. */
+  argumentsOf(id: string, maxBytes = Infinity): Record<string, unknown> | undefined {
     const row = this.database.get<{ arguments: string | null }>(
-      'SELECT arguments FROM approvals WHERE id = ?',
+      'SELECT arguments FROM approvals WHERE id = ? AND octet_length(arguments) <= ?',
       id,
+      maxBytes,
     );
     return row?.arguments ? (JSON.parse(row.arguments) as Record<string, unknown>) : undefined;
   }

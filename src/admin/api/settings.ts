@@ -1,0 +1,61 @@
+import { z } from 'zod';
+import type { Settings } from '../../config/settings.js';
+import type { Redactor } from '../../journal/redactor.js';
+import { MODES } from '../../policy/schema.js';
+import type { ApiRoutes } from '../listener.js';
+import { maskedSettings } from '../settings/masked-settings.js';
+import type { PolicyEditor } from '../settings/policy-editor.js';
+
+// "Copy as path" on Windows adds the quotes.
+const path = z
+  .string()
+  .transform((text) => text.trim().replace(/^(["'])(.*)\1$/, '$2'))
+  .pipe(z.string().regex(/^[^\0]{1,4096}$/, 'Give the path of a folder.'));
+
+const workspacePatch = z.strictObject({
+  path,
+  access: z.enum(['read', 'write']).optional(),
+  mode: z.preprocess((value) => (value === '' ? null : value), z.enum(MODES).nullish()).optional(),
+  confine: z.boolean().optional(),
+  deny: z.array(z.string()).optional(),
+  allow: z.array(z.string()).optional(),
+});
+const policyPatch = z.strictObject({
+  mode: z.enum(MODES).optional(),
+  workspaces: z.array(workspacePatch).optional(),
+});
+const replacement = z.strictObject({ text: z.string(), version: z.string().optional() });
+
+export function settingsRoutes(
+  { settings, redactor }: { settings: Settings; redactor: Redactor },
+  editor: PolicyEditor,
+): ApiRoutes {
+  const current = (): object => ({
+    environment: maskedSettings(settings, redactor),
+    policy: editor.view(),
+  });
+  return (api) => {
+    api.get('/settings', current);
+    api.patch('/settings', ({ body }) => {
+      editor.patch(policyPatch.parse(body));
+      return current();
+    });
+    api.put('/settings', ({ body }) => {
+      const { text, version } = replacement.parse(body);
+      editor.replace(text, version);
+      return current();
+    });
+    api.post('/settings/reset', () => {
+      editor.reset();
+      return current();
+    });
+    api.put('/settings/workspace', ({ body }) => {
+      editor.patch({ workspaces: [workspacePatch.parse(body)] });
+      return current();
+    });
+    api.delete('/settings/workspace', ({ query }) => {
+      editor.patch({ removeWorkspaces: [z.object({ path }).parse(query).path] });
+      return current();
+    });
+  };
+}

@@ -1,0 +1,187 @@
+import type { VNode } from 'preact';
+import { z } from 'zod';
+import type { CheckpointSummary } from '../../../changes/checkpoint-source.js';
+import { printable } from '../../../platform/text.js';
+import type { PolicyFile } from '../../../policy/policy-file.js';
+import type { ChangeSummary } from '../../api/changes.js';
+import { readable } from '../../approval-details.js';
+import { ActivityTabs } from './activity.js';
+import type { Page, ViewContext } from './context.js';
+import { Action, address, Badge, Empty, exactTime, Panel, Time } from './parts.js';
+
+const PAGE_CHANGES = 30;
+const NAMED_PATHS = 3;
+
+const LINE_STYLES = new Map([
+  ['+', 'added'],
+  ['-', 'removed'],
+  ['@', 'hunk'],
+  [' ', undefined],
+]);
+
+type WithDiff<Summary> = Summary & { diff: string };
+
+export async function changesView(context: ViewContext): Promise<Page> {
+  const { before } = z.object({ before: z.string().optional() }).parse(context.query);
+  const changes = await context.read<ChangeSummary[]>(
+    address('changes', { before, limit: PAGE_CHANGES }),
+  );
+  const show = pathShortener(context.policy);
+  const oldest = changes[PAGE_CHANGES - 1];
+  const body = (
+    <>
+      <ActivityTabs current="changes" />
+      <Panel id="changes" title="Changes to files">
+        {changes.map((change) => (
+          <ChangeRow change={change} show={show} />
+        ))}
+        {changes.length === 0 && (
+          <Empty title="No changes here">
+            Each write, edit, move and delete by a file tool is listed, and can be undone.
+          </Empty>
+        )}
+      </Panel>
+      {oldest && (
+        <a class="button more" href={address('/dashboard/changes', { before: oldest.id })}>
+          Older changes
+        </a>
+      )}
+    </>
+  );
+  return { title: 'Activity', body };
+}
+
+export async function changeView({ read, policy }: ViewContext, id: string): Promise<Page> {
+  const change = await read<WithDiff<ChangeSummary>>(`changes/${id}`);
+  const body = (
+    <>
+      <Panel id="change" title="What changed">
+        <ChangeRow change={change} show={pathShortener(policy)} isOpen />
+      </Panel>
+      <Panel id="diff" title="Diff">
+        <pre class="diff">
+          {change.diff.split('\n').map((line) => (
+            <span
+              class={LINE_STYLES.has(line.charAt(0)) ? LINE_STYLES.get(line.charAt(0)) : 'file'}
+            >
+              {readable(line)}
+            </span>
+          ))}
+        </pre>
+      </Panel>
+    </>
+  );
+  return { title: 'Change', subtitle: change.id, body, isStill: true };
+}
+
+/** A broken policy names no workspace, but must not stand between the owner and Undo. */
+function pathShortener(policy: PolicyFile): (path: string) => string {
+  try {
+    const { guard } = policy.current();
+    return (path) => guard.show(path);
+  } catch {
+    return (path) => path;
+  }
+}
+
+interface RowProps {
+  change: ChangeSummary;
+  show: (path: string) => string;
+  isOpen?: boolean;
+}
+
+function ChangeRow({ change, show, isOpen }: RowProps): VNode {
+  const { id, paths, pathCount, tool, client, at, undoneBy } = change;
+  const named = paths
+    .slice(0, NAMED_PATHS)
+    .map((path) => printable(show(path)))
+    .join(', ');
+  return (
+    <article id={id} class="item spread">
+      <div class="grow">
+        <h3 class="mono">
+          {named}
+          {pathCount > NAMED_PATHS && ` and ${pathCount - NAMED_PATHS} more`}
+        </h3>
+        <span class="muted small">
+          {tool} by {printable(client ?? 'you')} · <Time at={at} />
+        </span>
+      </div>
+      <div class="buttons">
+        {undoneBy && <Badge tone="plain">undone</Badge>}
+        {!isOpen && (
+          <a class="button" href={`/dashboard/changes/${id}`}>
+            View diff
+          </a>
+        )}
+        {!undoneBy && (
+          <Action api={`POST /api/changes/${id}/undo`} done="Undone. You can undo that too.">
+            Undo
+          </Action>
+        )}
+      </div>
+    </article>
+  );
+}
+
+export async function checkpointsView({ read }: ViewContext): Promise<Page> {
+  const checkpoints = await read<CheckpointSummary[]>('checkpoints');
+  const body = (
+    <>
+      <ActivityTabs current="checkpoints" />
+      <Panel id="checkpoints" title="Checkpoints">
+        {checkpoints.map(({ id, at, root }) => (
+          <article id={id} class="item spread">
+            <div class="grow">
+              <h3 class="mono">{printable(root)}</h3>
+              <span class="muted small">
+                {exactTime(at)} · <Time at={at} />
+              </span>
+            </div>
+            <a class="button" href={`/dashboard/checkpoints/${id}`}>
+              Review and restore
+            </a>
+          </article>
+        ))}
+        {checkpoints.length === 0 && (
+          <Empty title="No checkpoints yet">
+            One is taken before a client starts to change a project, so even a command's work can be
+            taken back.
+          </Empty>
+        )}
+      </Panel>
+    </>
+  );
+  return { title: 'Activity', body };
+}
+
+export async function checkpointView({ read }: ViewContext, id: string): Promise<Page> {
+  const { root, at, diff } = await read<WithDiff<CheckpointSummary>>(`changes/${id}`);
+  const restore = (
+    <Action
+      api={`POST /api/changes/${id}/undo`}
+      confirm={`Put ${printable(root)} back as it was at ${exactTime(at)}? Its present state is saved first.`}
+      done="Restored. You can undo that under Changes."
+      look="primary"
+    >
+      Restore
+    </Action>
+  );
+  const body = (
+    <Panel id="preview" title="What restoring would change" aside={diff && restore}>
+      {diff ? (
+        <div class="item">
+          <pre>{readable(diff)}</pre>
+        </div>
+      ) : (
+        <Empty title="Nothing">The project is as it was then.</Empty>
+      )}
+    </Panel>
+  );
+  return {
+    title: 'Checkpoint',
+    subtitle: `${printable(root)} at ${exactTime(at)}`,
+    body,
+    isStill: true,
+  };
+}
