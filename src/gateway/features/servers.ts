@@ -4,8 +4,8 @@ import { Mounts } from '../../tools/servers/mounts.js';
 import type { Core } from '../core.js';
 
 export function addServers(core: Core): void {
-  const { policy, redactor, lifecycle } = core;
-  const mounts = new Mounts({ home: core.settings.home.root, policy, redactor });
+  const { redactor, lifecycle } = core;
+  const mounts = new Mounts(core);
   core.toolbox.mount(mounts);
   core.health.add({ name: 'servers', run: () => checkMounts(mounts, redactor) });
   // Ends a server that the owner has removed, even if no call comes.

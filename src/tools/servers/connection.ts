@@ -1,8 +1,9 @@
 import type { Client, Tool as ListedTool, Transport } from '@modelcontextprotocol/client';
 import { SECOND } from '../../platform/durations.js';
-import { childEnvironment, JOB_MARKER } from '../../platform/environment.js';
+import { JOB_MARKER } from '../../platform/environment.js';
 import { errorCode, messageOf } from '../../platform/failure.js';
 import { version } from '../../platform/install.js';
+import { mergeEnvironments } from '../../platform/login-environment.js';
 import { expandTilde } from '../../platform/user-paths.js';
 import type { ServerRules } from '../../policy/sections/servers.js';
 
@@ -16,6 +17,7 @@ export interface Connection {
 
 export interface ConnectionOptions {
   signal: AbortSignal;
+  environment(): Promise<Record<string, string>>;
   onToolsChanged(tools: ListedTool[]): void;
 }
 
@@ -24,7 +26,7 @@ export async function connect(rules: ServerRules, options: ConnectionOptions): P
   const signal = AbortSignal.any([options.signal, AbortSignal.timeout(START_TIME_MS)]);
   let stderr = '';
   const attempt = async (mode: 'auto' | 'legacy'): Promise<Connection> => {
-    const transport = await openTransport(rules, (text) => {
+    const transport = await openTransport(rules, options, (text) => {
       stderr = (stderr + text).slice(-KEPT_STDERR);
     });
     return handshake(transport, mode, { ...options, signal });
@@ -73,6 +75,7 @@ async function handshake(
 
 async function openTransport(
   rules: ServerRules,
+  options: ConnectionOptions,
   onStderr: (text: string) => void,
 ): Promise<Transport> {
   if (rules.url) {
@@ -85,7 +88,7 @@ async function openTransport(
   const transport = new StdioClientTransport({
     command: expandTilde(rules.command ?? ''),
     args: rules.args.map(expandTilde),
-    env: { ...childEnvironment(), ...rules.env, [JOB_MARKER]: 'server' },
+    env: mergeEnvironments([await options.environment(), rules.env, { [JOB_MARKER]: 'server' }]),
     cwd: expandTilde(rules.cwd),
     stderr: 'pipe',
   });

@@ -11,7 +11,7 @@ const WORST_FIRST = ['fault', 'warning', 'ok'] as const;
 export async function checkServers(settings: Settings): Promise<Finding | undefined> {
   const redactor = new Redactor();
   const policy = new PolicyFile(settings);
-  const mounts = new Mounts({ home: settings.home.root, policy, redactor });
+  const mounts = new Mounts({ settings, policy, redactor });
   try {
     await Promise.all(mounts.available().map((server) => server.start()));
     return await checkMounts(mounts, redactor);

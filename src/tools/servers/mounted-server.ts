@@ -27,6 +27,7 @@ export class MountedServer {
     readonly name: string,
     readonly rules: ServerRules,
     private readonly catalogue: Catalogue,
+    private readonly environment: () => Promise<Record<string, string>>,
   ) {
     const remembered = catalogue.read();
     if (remembered) this.declarations = declareTools(this, remembered);
@@ -96,6 +97,7 @@ export class MountedServer {
     try {
       const { client, tools } = await connect(this.rules, {
         signal: this.closing.signal,
+        environment: this.environment,
         onToolsChanged: (changed) => this.learn(changed),
       });
       client.onclose = () => this.forget(client);

@@ -2,8 +2,11 @@ import { isDeepStrictEqual } from 'node:util';
 import { MissingScopes } from '../../calls/checks.js';
 import type { Tool } from '../../calls/tool.js';
 import { type ToolSource, unknownTool } from '../../calls/toolbox.js';
+import type { Settings } from '../../config/settings.js';
 import { type Scope, serverScope } from '../../grants/scopes.js';
 import type { Redactor } from '../../journal/redactor.js';
+import { loginEnvironment } from '../../platform/login-environment.js';
+import { findShell } from '../../platform/shells.js';
 import type { PolicyFile } from '../../policy/policy-file.js';
 import type { ServerRules } from '../../policy/sections/servers.js';
 import { Catalogue } from './catalogue.js';
@@ -11,8 +14,8 @@ import { MountedServer } from './mounted-server.js';
 
 const CREDENTIAL_NAME = /authorization|cookie|key|passw|secret|token/i;
 
-export interface MountParts {
-  home: string;
+interface MountParts {
+  settings: Settings;
   policy: PolicyFile;
   redactor: Redactor;
 }
@@ -21,6 +24,7 @@ export interface MountParts {
 export class Mounts implements ToolSource {
   private readonly servers = new Map<string, MountedServer>();
   private readonly closing = new Set<Promise<unknown>>();
+  private environment?: Promise<Record<string, string>>;
 
   constructor(private readonly parts: MountParts) {}
 
@@ -74,7 +78,13 @@ export class Mounts implements ToolSource {
     for (const [key, value] of Object.entries({ ...rules.env, ...rules.headers })) {
       if (CREDENTIAL_NAME.test(key)) this.parts.redactor.protect(value.replace(/^Bearer /i, ''));
     }
-    const server = new MountedServer(name, rules, new Catalogue(this.parts.home, rules));
+    const { home, SHELL } = this.parts.settings;
+    const server = new MountedServer(
+      name,
+      rules,
+      new Catalogue(home.root, rules),
+      () => (this.environment ??= loginEnvironment(findShell(SHELL))),
+    );
     this.servers.set(name, server);
     return server;
   }
