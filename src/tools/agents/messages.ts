@@ -1,0 +1,29 @@
+/**
+ * What the gateway and a bridge say to each other. Orders go to the job's input as JSON lines.
+ * Signals are lines of the job's output, so a restarted gateway can read them again; all of
+ * Codex's own text is indented there, and so cannot pass for one.
+ */
+export type Order =
+  | { type: 'start'; prompt: string; threadId?: string }
+  | { type: 'steer'; id: string; prompt: string }
+  | { type: 'interrupt' }
+  | { type: 'asked'; approvalId: string; link: string }
+  | { type: 'answer'; request: string; isApproved: boolean };
+
+export type Signal =
+  | { type: 'thread'; id: string }
+  | { type: 'request'; id: string; details: Record<string, unknown> }
+  | { type: 'answered'; id: string; answer: 'approved' | 'declined' | 'withdrawn' }
+  | { type: 'steered'; id: string; error?: string };
+
+/** With its details, a request must fit in one read of the log. */
+export const MAX_SIGNAL_BYTES = 200_000;
+
+export function formatSignal({ type, ...rest }: Signal): string {
+  return `@${type} ${JSON.stringify(rest)}`;
+}
+
+export function parseSignal(line: string): Signal | undefined {
+  const [, type, json] = /^@(thread|request|answered|steered) (\{.*\})$/s.exec(line) ?? [];
+  return json === undefined ? undefined : ({ type, ...JSON.parse(json) } as Signal);
+}

@@ -1,0 +1,34 @@
+import type { Jobs } from '../../jobs/jobs.js';
+import { MAX_SIGNAL_BYTES, parseSignal, type Signal } from './messages.js';
+
+const NEWLINE = 0x0a;
+
+/** Reads the signals in a bridge's output as it grows. */
+export class SignalReader {
+  private offset = 0;
+  private isAtLineStart = true;
+
+  constructor(
+    private readonly jobs: Jobs,
+    private readonly jobId: string,
+  ) {}
+
+  /** Those that have arrived since the last call. */
+  read(): Signal[] {
+    const { log } = this.jobs.output(this.jobs.get(this.jobId));
+    const signals: Signal[] = [];
+    while (this.offset < log.size) {
+      const { start, bytes } = log.read(this.offset, MAX_SIGNAL_BYTES);
+      const length = bytes.lastIndexOf(NEWLINE) + 1;
+      const isStillBeingWritten = length === 0 && start + bytes.length >= log.size;
+      if (isStillBeingWritten || bytes.length === 0) break;
+      const lines = bytes.toString('utf8', 0, length).split('\n');
+      // The middle of a long line is Codex's text, whatever it looks like.
+      if (!this.isAtLineStart || start !== this.offset) lines.shift();
+      signals.push(...lines.flatMap((line) => parseSignal(line) ?? []));
+      this.offset = start + (length || bytes.length);
+      this.isAtLineStart = length > 0;
+    }
+    return signals;
+  }
+}
