@@ -40,6 +40,10 @@ export class Toolbox {
     throw unknownTool(name, this.builtIn(scopes));
   }
 
+  builtInTool(name: string): Tool | undefined {
+    return this.tools.get(name);
+  }
+
   private builtIn(scopes: readonly Scope[]): Tool[] {
     return [...this.tools.values()].filter((tool) => scopes.includes(tool.scope));
   }

@@ -1,0 +1,158 @@
+import { z } from 'zod';
+import type { Toolbox } from '../../calls/toolbox.js';
+import type { Journal } from '../../journal/journal.js';
+import type { Redactor } from '../../journal/redactor.js';
+import type { TaskEngine } from '../../tools/tasks/engine.js';
+import { type Check, describeCheck } from '../../tools/tasks/plan.js';
+import type { TaskStore } from '../../tools/tasks/store.js';
+import {
+  type Evidence,
+  isActive,
+  isClosed,
+  needsDecision,
+  type Step,
+  type StepStatus,
+  type Task,
+} from '../../tools/tasks/task.js';
+import type { ApiRoutes } from '../listener.js';
+
+const MAX_ARGUMENT_TEXT = 1000;
+
+type ShownField =
+  | 'id'
+  | 'grantId'
+  | 'client'
+  | 'goal'
+  | 'status'
+  | 'note'
+  | 'approvalId'
+  | 'jobId'
+  | 'skill'
+  | 'forceReason'
+  | 'criteriaRevised'
+  | 'createdAt'
+  | 'updatedAt';
+
+export interface TaskSummary extends Pick<Task, ShownField> {
+  stepsFinished: number;
+  stepsTotal: number;
+}
+
+export interface CheckView {
+  /** In words, such as `npm test exits 0`. */
+  description: string;
+  evidence?: Evidence;
+}
+
+export interface StepView {
+  id: string;
+  tool: string;
+  /** Redacted and shortened, as in the journal. */
+  arguments: unknown;
+  status: StepStatus;
+  attempt: number;
+  jobId?: string;
+  result?: Evidence;
+  check?: CheckView;
+}
+
+export interface TaskView extends TaskSummary {
+  steps: StepView[];
+  criteria: CheckView[];
+}
+
+interface Parts {
+  store: TaskStore;
+  engine: TaskEngine;
+  toolbox: Toolbox;
+  journal: Journal;
+  redactor: Redactor;
+}
+
+interface ById {
+  Params: { id: string };
+}
+
+const runRequest = z.strictObject({ retry: z.boolean().default(false) }).prefault({});
+
+export function taskRoutes(parts: Parts): ApiRoutes {
+  const { store, engine, journal } = parts;
+
+  function note(tool: string, { id, grantId, client }: Task): void {
+    journal.record({ kind: 'owner', tool, grantId, client, arguments: { task_id: id } });
+  }
+
+  return (api) => {
+    api.get('/tasks', () => store.recent().map((task) => summaryOf(task, parts)));
+    api.get<ById>('/tasks/:id', ({ params }) => viewOf(params.id, parts));
+    api.post<ById>('/tasks/:id/run', ({ params: { id }, body }) => {
+      const { retry } = runRequest.parse(body);
+      const task = store.get(id);
+      if (isActive(task) || isClosed(task)) return viewOf(id, parts);
+      note('task_started', task);
+      const stuck = retry ? store.steps(id).filter(needsDecision) : [];
+      engine.edit(task, { requeue: stuck.map(({ plan }) => plan.id) });
+      engine.run(store.get(id), { closing: true });
+      return viewOf(id, parts);
+    });
+    api.post<ById>('/tasks/:id/cancel', async ({ params: { id } }) => {
+      const task = store.get(id);
+      if (!isClosed(task)) note('task_cancelled', task);
+      engine.cancel(task, 'The owner cancelled it. Ask before resuming it.');
+      await engine.wait(id, performance.now() + 30_000);
+      return viewOf(id, parts);
+    });
+  };
+}
+
+function summaryOf(task: Task, { store, redactor }: Parts): TaskSummary {
+  const { finished, total } = store.countSteps(task.id);
+  return {
+    id: task.id,
+    grantId: task.grantId,
+    client: task.client,
+    goal: redactor.redact(task.goal),
+    status: task.status,
+    note: task.note,
+    approvalId: task.approvalId,
+    jobId: task.jobId,
+    skill: task.skill,
+    forceReason: task.forceReason,
+    criteriaRevised: task.criteriaRevised,
+    createdAt: task.createdAt,
+    updatedAt: task.updatedAt,
+    stepsFinished: finished,
+    stepsTotal: total,
+  };
+}
+
+function viewOf(id: string, parts: Parts): TaskView {
+  const { store, redactor, toolbox } = parts;
+  const redacted = (evidence?: Evidence): Evidence | undefined =>
+    evidence && { ...evidence, text: redactor.redact(evidence.text) };
+  const checkView = (check: Check, evidence?: Evidence): CheckView => ({
+    description: redactor.summarizeText(describeCheck(check), MAX_ARGUMENT_TEXT),
+    evidence: redacted(evidence),
+  });
+  const stepView = ({ plan, status, attempt, progress }: Step): StepView => {
+    const given = plan.arguments ?? {};
+    const recorded = toolbox.builtInTool(plan.tool)?.recorded?.({ ...given }) ?? given;
+    return {
+      id: plan.id,
+      tool: plan.tool,
+      arguments: redactor.summarize(recorded, MAX_ARGUMENT_TEXT),
+      status,
+      attempt,
+      jobId: progress.jobId,
+      result: redacted(progress.result),
+      check: plan.check && checkView(plan.check, progress.verdict),
+    };
+  };
+
+  const task = store.get(id);
+  return {
+    ...summaryOf(task, parts),
+    steps: store.steps(id).map(stepView),
+    criteria: task.criteria.map((check, index) => checkView(check, task.verdicts[index])),
+  };
+}

@@ -1,0 +1,131 @@
+import { toNodeHandler } from '@modelcontextprotocol/node';
+import { createMcpHandler, Server } from '@modelcontextprotocol/server';
+import { expect, test } from 'vitest';
+import { startGateway } from '../../support/gateway.js';
+import { serveOnLoopback } from '../../support/loopback.js';
+import {
+  createRepository,
+  holdUntil,
+  linesOf,
+  note,
+  patiently,
+  planTask,
+  script,
+} from './plans.js';
+
+const gateway = await startGateway({ policy: { rules: { ask: [{ tool: 'git_change' }] } } });
+const client = await gateway.connect();
+
+test('five steps with one approval survive kill -9, run once each, and close with evidence', async () => {
+  gateway.write({ 'app/sum.js': 'module.exports = (a, b) => a - b;\n' });
+  const git = await createRepository(gateway, 'app');
+  const edits = [{ old_text: 'a - b', new_text: 'a + b' }];
+  const tests = 'assert.equal(require("./sum.js")(1, 2), 3); console.log("1 passed");';
+  const commit = { op: 'commit', workdir: 'app', paths: ['sum.js', 'NEWS'], message: 'Mend sum' };
+  const task = await planTask(
+    client,
+    [
+      {
+        id: 'edit',
+        tool: 'edit_file',
+        arguments: { path: 'app/sum.js', edits },
+        check: { path: 'app/sum.js', contains: 'a + b' },
+      },
+      {
+        id: 'news',
+        tool: 'write_file',
+        arguments: { path: 'app/NEWS', content: 'Mended.\n', mode: 'append' },
+      },
+      script(
+        'test',
+        note('../runs', 'test') + tests + holdUntil('../go'),
+        { check: { contains: '1 passed' } },
+        'app',
+      ),
+      { id: 'commit', tool: 'git_change', arguments: commit },
+      script('announce', note('runs', 'announce')),
+    ],
+    [{ cmd: 'git status --porcelain', workdir: 'app', contains: 'sum.js', absent: true }],
+  );
+
+  await task.start();
+  await expect.poll(() => linesOf(gateway, 'runs'), patiently).toEqual(['test']);
+  await gateway.restart();
+  gateway.write({ go: '' });
+  await expect.poll(task.status, patiently).toBe('waiting');
+  const { approval_id, next_step } = (await task.show()).facts;
+  expect(next_step).toBe('commit');
+
+  await gateway.restart();
+  expect((await gateway.cli(['approve', approval_id])).exitCode).toBe(0);
+  await expect.poll(task.status, patiently).toBe('ready');
+  const closed = await task.run({ op: 'close' });
+
+  expect(closed.facts).toMatchObject({ status: 'done', steps: '5/5' });
+  expect(closed.body).toMatch(/step_id=test \S+ status=verified\n.*exit_code=0/);
+  expect(closed.body).toContain('criterion=1 status=passed');
+  expect(linesOf(gateway, 'runs')).toEqual(['test', 'announce']);
+  expect(linesOf(gateway, 'app/NEWS')).toEqual(['Mended.']);
+  expect(await git('log', '--format=%s')).toBe('Mend sum\nStart');
+  expect(gateway.journal().filter(({ tool }) => tool === 'edit_file')).toHaveLength(1);
+});
+
+test('a job is found again even if the gateway died before it had noted the job', async () => {
+  const task = await planTask(client, [script('job', note('once', 'ran') + holdUntil('finish'))]);
+  await task.start();
+  await expect.poll(() => linesOf(gateway, 'once'), patiently).toEqual(['ran']);
+  await gateway.kill();
+  const forget =
+    "UPDATE task_steps SET progress = json_remove(progress, '$.jobId') WHERE task_id = ?";
+  gateway.records().database.run(forget, task.id);
+
+  await gateway.start();
+  gateway.write({ finish: '' });
+  expect((await task.run()).facts.status).toBe('ready');
+  expect(linesOf(gateway, 'once')).toEqual(['ran']);
+});
+
+test('a paused gateway holds a task, which goes on after resume', async () => {
+  const first = script('first', note('paused', 'first') + holdUntil('unhold'));
+  const task = await planTask(client, [first, script('second', note('paused', 'second'))]);
+  await task.start();
+  await expect.poll(() => linesOf(gateway, 'paused'), patiently).toEqual(['first']);
+  await gateway.cli(['pause']);
+  gateway.write({ unhold: '' });
+  const shown = async () => (await gateway.cli(['task', 'show', task.id])).stdout;
+  await expect.poll(shown, patiently).toContain('Gatehouse is paused');
+  expect(linesOf(gateway, 'paused')).toEqual(['first']);
+
+  await gateway.restart('SIGTERM');
+  await gateway.cli(['resume']);
+  expect((await task.run()).facts.status).toBe('ready');
+});
+
+test('a step of unknown outcome is repeated only when it is requeued', async () => {
+  let payments = 0;
+  const handler = createMcpHandler(() => {
+    const server = new Server({ name: 'bank', version: '1' }, { capabilities: { tools: {} } });
+    server.setRequestHandler('tools/list', () => ({
+      tools: [{ name: 'pay', inputSchema: { type: 'object' } }],
+    }));
+    server.setRequestHandler('tools/call', () =>
+      ++payments === 1 ? new Promise(() => {}) : { content: [] },
+    );
+    return server;
+  });
+  const { url } = await serveOnLoopback(toNodeHandler(handler));
+  gateway.setPolicy({ servers: { bank: { url } } });
+  const task = await planTask(await gateway.connect(['mcp:tasks', 'mcp:server:bank']), [
+    { id: 'pay', tool: 'bank__pay' },
+  ]);
+  await task.start();
+  await expect.poll(() => payments, patiently).toBe(1);
+
+  await gateway.restart();
+  await expect.poll(task.status, patiently).toBe('failed');
+  expect((await task.run()).body).toContain('step_id=pay tool=bank__pay status=unknown');
+  expect(payments).toBe(1);
+  await task.edit({ requeue: ['pay'] });
+  expect((await task.run()).facts.status).toBe('ready');
+  expect(payments).toBe(2);
+});
