@@ -38,8 +38,8 @@ export async function readContent(
   if (encoding.startsWith('utf-16') || !head.includes(0))
     return readPage(source, encoding, request);
 
-  const extension = /\.(png|jpe?g|gif|webp)$/i.exec(key)?.[1]?.toLowerCase();
-  const type = extension ? `image/${extension.replace('jpg', 'jpeg')}` : 'application/octet-stream';
+  const { fileTypeFromBuffer } = await import('file-type');
+  const type = (await fileTypeFromBuffer(head))?.mime ?? 'application/octet-stream';
   if (PICTURE_TYPES.test(type)) return readPicture(readWhole(source), type);
   return {
     facts: { type, binary: true },
