@@ -1,0 +1,159 @@
+import { join } from 'node:path';
+import { Mutex } from 'async-mutex';
+import { SECOND } from '../../platform/durations.js';
+import { Failure } from '../../platform/failure.js';
+import { newId } from '../../platform/secrets.js';
+import type { PathGuard } from '../../policy/guard.js';
+import type { Database } from '../../store/database.js';
+import type { Actor } from '../actor.js';
+import type { Changes } from '../changes.js';
+import type { CheckpointSource, Restored } from '../checkpoint-source.js';
+import { MEGABYTE } from '../limits.js';
+import { type Checkpoint, CheckpointStore } from './checkpoint-store.js';
+import { Contents } from './contents.js';
+import { RETENTION, type Retention, TIME_LIMIT_MS } from './limits.js';
+import { Lister } from './listing.js';
+import { Restoration } from './restoring.js';
+import { isSame, isSaved, type ProjectState } from './state.js';
+import { Survey, type SurveyRequest } from './survey.js';
+
+/** A call that asks for a checkpoint may just have had one taken for it. */
+const REUSE_MS = 10 * SECOND;
+const PRUNE_AFTER_BYTES = 100 * MEGABYTE;
+
+type GuardedActor = Actor & { guard: PathGuard };
+
+export interface Taken {
+  checkpoint: Checkpoint;
+  state: ProjectState;
+}
+
+/** Snapshots of whole projects, kept in Gatehouse's own folder where no tool can read them. */
+export class Checkpoints implements CheckpointSource {
+  private readonly store: CheckpointStore;
+  private readonly contents: Contents;
+  private readonly lister: Lister;
+  /** Pruning must not take a content that a snapshot in progress counts on. */
+  private readonly turns = new Mutex();
+  /** An interrupted snapshot leaves contents behind, so the first pruning always sweeps. */
+  private bytesSinceSweep = 1;
+
+  constructor(
+    database: Database,
+    homeFolder: string,
+    private readonly changes: Pick<Changes, 'make'>,
+    private readonly retention: Retention = RETENTION,
+  ) {
+    const folder = join(homeFolder, 'checkpoints');
+    this.store = new CheckpointStore(database);
+    this.contents = new Contents(join(folder, 'contents.db'));
+    this.lister = new Lister(join(folder, 'empty.git'));
+  }
+
+  find(id: string): Checkpoint | undefined {
+    return this.store.find(id);
+  }
+
+  list(): Checkpoint[] {
+    return this.store.list();
+  }
+
+  take(root: string, actor: GuardedActor, also?: string[]): Promise<Taken> {
+    return inTime((signal) =>
+      this.turns.runExclusive(async () => {
+        if (this.bytesSinceSweep > PRUNE_AFTER_BYTES) await this.pruneNow();
+        return this.snapshot({ root, guard: actor.guard, signal, also }, actor);
+      }),
+    );
+  }
+
+  async preview(id: string, guard: PathGuard): Promise<string> {
+    const { root, wanted, also } = this.target(id);
+    const previous = this.store.stateOf(this.store.latest(root));
+    const present = await inTime((signal) =>
+      new Survey({ root, guard, signal, also }, this.lister).take(previous),
+    );
+    return new Restoration(root, guard, wanted, present).describe();
+  }
+
+  async restore(id: string, actor: GuardedActor): Promise<Restored> {
+    const { root, wanted, also } = this.target(id);
+    let restored: Restored = { text: '' };
+    const made = await this.changes.make({ actor, paths: [root], undoes: id }, async (draft) => {
+      const { checkpoint, state } = await this.take(root, actor, also);
+      const restoration = new Restoration(root, actor.guard, wanted, state);
+      await restoration.plan(draft, this.contents);
+      restored = { checkpointId: checkpoint.id, text: restoration.describe() };
+    });
+    return { ...restored, changeId: made.id };
+  }
+
+  prune(): Promise<void> {
+    return this.turns.runExclusive(() => this.pruneNow());
+  }
+
+  close(): Promise<void> {
+    return this.turns.runExclusive(() => this.contents.close());
+  }
+
+  private async snapshot(request: SurveyRequest, { tool, client }: Actor): Promise<Taken> {
+    const { root } = request;
+    const latest = this.store.latest(root);
+    const previous = this.store.stateOf(latest);
+    const state = await new Survey(request, this.lister).take(previous, (hash, bytes) => {
+      this.contents.add(hash, bytes);
+      this.bytesSinceSweep += bytes.length;
+    });
+    this.contents.flush();
+    if (latest && Date.now() - latest.at < REUSE_MS && isSameState(previous, state)) {
+      return { checkpoint: latest, state };
+    }
+
+    const saved = [...state.values()].filter(isSaved);
+    const checkpoint = {
+      id: newId('checkpoint'),
+      at: Date.now(),
+      root,
+      tool,
+      client: client ?? null,
+      files: saved.length,
+      bytes: saved.reduce((sum, { size }) => sum + size, 0),
+    };
+    this.store.add(checkpoint, previous, state);
+    return { checkpoint, state };
+  }
+
+  private target(id: string): { root: string; wanted: ProjectState; also: string[] } {
+    const checkpoint = this.store.find(id);
+    if (!checkpoint) throw new Failure('not_found', `${id} has expired. See list_changes.`);
+    const wanted = this.store.stateOf(checkpoint);
+    const also = [...wanted].filter(([, file]) => isSaved(file)).map(([name]) => name);
+    return { root: checkpoint.root, wanted, also };
+  }
+
+  private async pruneNow(): Promise<void> {
+    const forgotten = this.store.prune(this.retention);
+    if (forgotten === 0 && this.bytesSinceSweep === 0) return;
+    this.bytesSinceSweep = 0;
+    await this.contents.keepOnly(this.store.neededContents());
+  }
+}
+
+function isSameState(left: ProjectState, right: ProjectState): boolean {
+  return (
+    left.size === right.size && [...left].every(([name, file]) => isSame(file, right.get(name)))
+  );
+}
+
+async function inTime<Result>(work: (signal: AbortSignal) => Promise<Result>): Promise<Result> {
+  const signal = AbortSignal.timeout(TIME_LIMIT_MS);
+  try {
+    return await work(signal);
+  } catch (error) {
+    if (!signal.aborted) throw error;
+    throw new Failure(
+      'too_slow',
+      `Looking through the project took over ${TIME_LIMIT_MS / SECOND} seconds. Work in a smaller folder, or add to its .gitignore.`,
+    );
+  }
+}

@@ -1,0 +1,34 @@
+import { z } from 'zod';
+import { defineTool, type Tool } from '../../calls/tool.js';
+import { pathRequests, pathsArgument, type RequireExisting, textArgument } from './arguments.js';
+import { Repository } from './repository.js';
+import { viewDiff, viewLog, viewShow, viewStatus } from './views.js';
+
+const VIEWS = { status: viewStatus, diff: viewDiff, log: viewLog, show: viewShow };
+
+export function gitInspectTool(requireExisting: RequireExisting): Tool {
+  return defineTool({
+    name: 'git_inspect',
+    description: 'Shows git state and history. diff compares the files with HEAD, or with ref.',
+    input: z.strictObject({
+      op: z.enum(['status', 'diff', 'log', 'show']),
+      workdir: z.string().default('.'),
+      ref: textArgument(1000).optional().describe('A commit, a..b, or for show commit:path'),
+      paths: pathsArgument.optional(),
+      staged: z.boolean().optional(),
+      offset: z.int().min(0).optional(),
+      limit: z.int().min(1).optional(),
+    }),
+    scope: 'mcp:read',
+    effect: 'read',
+    paths: ({ workdir, paths = [] }) => ({
+      workdir: { path: workdir, access: 'read' as const },
+      files: pathRequests(paths, workdir, 'read'),
+    }),
+    async handler({ op, ...request }, { paths, policy, signal }) {
+      await requireExisting(paths.workdir, policy.guard);
+      const repository = await Repository.open(paths.workdir, policy.guard, signal);
+      return VIEWS[op]({ ...request, repository, pathspecs: repository.pathspecs(paths.files) });
+    },
+  });
+}
