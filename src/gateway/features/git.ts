@@ -6,6 +6,7 @@ import { HOUR } from '../../platform/durations.js';
 import { statExisting } from '../../tools/files/near-misses.js';
 import { gitChangeTool } from '../../tools/git/git-change.js';
 import { gitInspectTool } from '../../tools/git/git-inspect.js';
+import { gitCheck } from '../../tools/git/health.js';
 import type { Core } from '../core.js';
 import type { ChangesFeature } from './changes.js';
 import type { JobsFeature } from './jobs.js';
@@ -18,6 +19,7 @@ export function addGit(core: Core, changes: ChangesFeature, jobs: JobsFeature): 
   core.calls.beforeChange((call) =>
     automatic.before(allPaths(call), { ...actorOf(call), guard: call.policy.guard }),
   );
+  core.health.add(gitCheck);
   core.lifecycle.onStop(() => checkpoints.close());
   core.lifecycle.every(HOUR, () => checkpoints.prune());
 

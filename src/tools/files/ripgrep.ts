@@ -5,7 +5,7 @@ import { readRecords, type RecordReader } from '../../platform/program-output.js
 
 const MAX_COLUMNS = 300;
 const CUT_MARK = / \[\.\.\. (omitted end of long line|\d+ more match(es)?)\]$/;
-const BINARY_NOTICE = /: (WARNING: stopped searching binary file|binary file matches).*\)$/;
+const BINARY_NOTICE = /^(.*): (WARNING: stopped searching binary file|binary file matches).*\)$/s;
 const MATCHING_LINE = /^(\d+):(\d+):(\d+):(.*?)\r?$/s;
 const CONTEXT_LINE = /^(\d+)-\d+-(.*?)\r?$/s;
 
@@ -88,8 +88,10 @@ function lineParser(read: HitReader): RecordReader {
   return (record) => {
     const end = record.indexOf('\0');
     if (end < 0) {
-      pathStart = BINARY_NOTICE.test(record) ? '' : `${pathStart}${record}\n`;
-      return undefined;
+      const [, path, notice] = BINARY_NOTICE.exec(pathStart + record) ?? [];
+      pathStart = path ? '' : `${pathStart}${record}\n`;
+      // Of a binary file that was named directly, only the name is given.
+      return path && notice === 'binary file matches' ? read({ relative: tidy(path) }) : undefined;
     }
     const relative = tidy(pathStart + record.slice(0, end));
     pathStart = '';

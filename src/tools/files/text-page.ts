@@ -22,7 +22,7 @@ export async function readPage(
   request: PageRequest,
 ): Promise<Reply> {
   const breaks = new LineBreaks(encoding);
-  const start = await findStart(source, breaks, request);
+  const start = await findStart(source, encoding, breaks, request);
   const window = source.read(start.byte, request.room * breaks.width);
   const { limit = Infinity } = request;
 
@@ -53,12 +53,15 @@ export async function readPage(
 
 async function findStart(
   source: ByteSource,
+  encoding: string,
   breaks: LineBreaks,
   { offset = 1, start_byte: byte, signal }: PageRequest,
 ): Promise<LineStart | { byte: number; line?: undefined }> {
   if (byte !== undefined) {
     if (byte > source.size) throw pastTheEnd(`${source.size} bytes`, 'start_byte');
-    return { byte: byte - (byte % breaks.width) };
+    if (encoding !== 'utf-8') return { byte: byte - (byte % breaks.width) };
+    const ahead = source.read(byte, MAX_CHARACTER_BYTES);
+    return { byte: byte + Math.max(0, ahead.findIndex(startsUtf8Character)) };
   }
   if (offset < 0) return seekBackward(source, breaks, -offset, signal);
   if (offset <= 1) return { byte: 0, line: 1 };
@@ -82,6 +85,10 @@ function partOfLine(window: Buffer, encoding: string, start: number): Reply {
       if (spare === MAX_CHARACTER_BYTES - 1) throw error;
     }
   }
+}
+
+function startsUtf8Character(byte: number): boolean {
+  return byte < 0x80 || byte >= 0xc0;
 }
 
 function pastTheEnd(extent: string, argument: string): Failure {

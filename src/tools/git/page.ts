@@ -5,8 +5,7 @@ const MAX_LINE_CHARACTERS = 2000;
 
 /** One reply's worth of a stream of lines. */
 export class Page {
-  /** Files that were left out because the guard hides them. */
-  hidden = 0;
+  private hidden = 0;
   private readonly lines: string[] = [];
   private room = PAGE_CHARACTERS;
   private passed = 0;
@@ -26,6 +25,11 @@ export class Page {
     if (this.isFull) return 'stop';
     this.lines.push(kept);
     return undefined;
+  }
+
+  /** Counts a file that is left out because the guard hides it. */
+  hide(): undefined {
+    this.hidden++;
   }
 
   toReply(facts: Facts, whenEmpty: string): Reply {

@@ -38,7 +38,7 @@ export class PatchFilter {
     const header = this.header.splice(0);
     if (header.length === 0) return undefined;
     this.isShown = namesIn(header).every(this.permits);
-    if (!this.isShown) return void this.page.hidden++;
+    if (!this.isShown) return this.page.hide();
     return header.some((line) => this.page.add(line) === 'stop') ? 'stop' : undefined;
   }
 }

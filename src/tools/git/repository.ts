@@ -37,13 +37,17 @@ export class Repository {
     }
     const gitFolder = gitFolderOf(root);
     const git = await SafeGit.open({ root, gitFolder }, signal);
-    if (!guard.permits(gitFolder, 'read') && !belongsTo(root, gitFolder, git)) {
+    const repository = new Repository(git, root, gitFolder, guard, folder.workspace.root);
+    const isOwn = guard.permits(gitFolder, 'read') || belongsTo(root, gitFolder, git);
+    // A worktree's git folder lies in worktrees/ of the folder that it shares.
+    const sharesOwn = [gitFolder, resolve(gitFolder, '../..')].includes(repository.commonFolder);
+    if (!isOwn || !sharesOwn) {
       throw new Refusal(
         'outside_workspace',
         `The .git of ${folder.shown} leads to a repository outside the workspaces. Only the owner can add one, in policy.yaml.`,
       );
     }
-    return new Repository(git, root, gitFolder, guard, folder.workspace.root);
+    return repository;
   }
 
   /** What all the worktrees of the repository share. */

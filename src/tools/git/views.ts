@@ -23,7 +23,7 @@ export interface View {
 export async function viewStatus({ repository, pathspecs, offset, limit }: View): Promise<Reply> {
   const page = new Page(offset, limit);
   const facts = await readStatus(repository, pathspecs, ({ state, name }) =>
-    repository.permits(name) ? page.add(`${state} ${printable(name)}`) : void page.hidden++,
+    repository.permits(name) ? page.add(`${state} ${printable(name)}`) : page.hide(),
   );
   const head = (await repository.head())?.slice(0, 12);
   const root = repository.guard.show(repository.root);

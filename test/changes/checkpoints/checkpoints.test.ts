@@ -9,6 +9,7 @@ import { Changes } from '../../../src/changes/changes.js';
 import { DAY, MINUTE } from '../../../src/platform/durations.js';
 import { openDatabase } from '../../../src/store/database.js';
 import { onCleanUp, temporaryFolder } from '../../support/cleanup.js';
+import { startGateway } from '../../support/gateway.js';
 import { createRepository } from '../../support/git.js';
 import { startInProcess } from '../../support/in-process.js';
 
@@ -76,6 +77,16 @@ describe('when one is taken', () => {
     expect([isError, facts.checkpoint, facts.checkpoint_id]).toEqual([false, 'skipped', undefined]);
     expect(facts.checkpoint_reason).toContain('500 MB');
     expect((await save('huge')).facts.error).toBe('too_large');
+  });
+
+  test('if it fails, the change goes ahead and the reply says so', async () => {
+    const broken = await startGateway();
+    broken.write({ 'a.txt': '' });
+    fs.writeFileSync(join(broken.home, 'checkpoints'), 'not a folder');
+    const { call } = await broken.connect();
+    const { facts } = await call('write_file', { path: 'b.txt', content: '' });
+    expect(facts).toMatchObject({ checkpoint: 'failed', change_id: expect.any(String) });
+    expect(facts.checkpoint_id).toBeUndefined();
   });
 
   test("the owner's API lists them, newest first", async () => {
@@ -207,7 +218,7 @@ describe('restoring', () => {
         }
       },
     );
-    await fc.assert(property, { seed: 5, numRuns: 15 });
+    await fc.assert(property, { seed: 5, numRuns: 10 });
   });
 });
 

@@ -119,6 +119,8 @@ describe('text', () => {
     expect(text.length).toBeLessThan(20_000);
     expect(facts.next_byte).toBe('19000');
     expect((await read('line.json', { start_byte: 49_999_999 })).body).toBe('xtail');
+    gateway.write({ 'wide.txt': '文件é' });
+    expect((await read('wide.txt', { start_byte: 1 })).body).toBe('件é');
   });
 });
 

@@ -80,6 +80,8 @@ test.skipIf(process.platform === 'win32')(
       'odd/two\\u000alines.txt:1:needle',
       'odd/z.txt:1:needle',
     ]);
+    gateway.write({ 'odd/early.bin': '\0needle' });
+    expect((await search({ path: 'odd/early.bin', query: 'needle' })).body).toBe('odd/early.bin');
   },
 );
 

@@ -156,7 +156,7 @@ test('runs no program that a repository or its submodule names, and writes nothi
   expect(inner.programsRun()).toContain('clean');
 });
 
-test('neither a .git file nor core.worktree leads out of the workspace', async () => {
+test('no pointer in .git leads out of the workspace', async () => {
   const outside = createRepository(gateway, '../outside', { 'a.txt': 'hunter2\n' });
   gateway.write({ 'pointer/.git': `gitdir: ${join(outside.root, '.git')}` });
   expect((await inspect('pointer', 'show')).facts.error).toBe('outside_workspace');
@@ -167,6 +167,10 @@ test('neither a .git file nor core.worktree leads out of the workspace', async (
     outside.root,
   );
   expect((await inspect('moved', 'diff')).text).toContain('No differences');
+
+  const sharing = createRepository(gateway, 'sharing');
+  sharing.write({ '.git/commondir': join(outside.root, '.git') });
+  expect((await inspect('sharing', 'show')).facts.error).toBe('outside_workspace');
 
   outside.git('worktree', 'add', join(gateway.workspace, 'genuine'));
   expect((await inspect('genuine', 'status')).facts.branch).toBe('genuine');
