@@ -41,7 +41,8 @@ export function parsePs(listing: string): ProcessEntry[] {
   }));
 }
 
-function readFromProc(pid: string): ProcessEntry | undefined {
+/** Linux only. Undefined if there is no such live process. */
+export function readFromProc(pid: string): ProcessEntry | undefined {
   const stat = readProcFile(pid, 'stat');
   // The program's name comes before these fields, and may hold spaces and brackets.
   const fields = stat.slice(stat.lastIndexOf(')') + 2).split(' ');

@@ -25,9 +25,10 @@ export async function endTree(tree: ProcessTree): Promise<void> {
   while (members.length > 0) {
     await sleep(POLL_MS);
     members = await tree.members();
+    if (members.length === 0) return;
     const waited = performance.now() - askedAt;
     if (waited > POLITE_MS) tree.kill(members);
-    if (waited > POLITE_MS + FORCED_MS && members.length > 0) {
+    if (waited > POLITE_MS + FORCED_MS) {
       throw new Failure(
         'still_running',
         `Process ${members.join(', ')} could not be ended. It may run as another user; the owner can end it.`,
@@ -48,7 +49,7 @@ export class MarkedTree implements ProcessTree {
 
   constructor(
     private readonly isOurs: (marker: string) => boolean,
-    private readonly politeSignal: NodeJS.Signals = 'SIGTERM',
+    private readonly politeSignals: NodeJS.Signals[] = ['SIGTERM'],
   ) {}
 
   setLeader(pid?: number): void {
@@ -81,7 +82,7 @@ export class MarkedTree implements ProcessTree {
   }
 
   askToEnd(members: number[]): void {
-    signalEach(members, this.politeSignal);
+    for (const signal of this.politeSignals) signalEach(members, signal);
     signalEach(members, 'SIGCONT');
   }
 

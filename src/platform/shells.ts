@@ -11,15 +11,21 @@ export interface Invocation {
 /** The line reaches PowerShell in a variable, which no layer of quoting can alter. */
 const LINE_VARIABLE = 'GATEHOUSE_LINE';
 
+const RUN_LINE =
+  ". ([scriptblock]::Create($gatehouseLine + [Environment]::NewLine * 2 + '$gatehouseOk = $?'))";
+
+/** A table is held back for 300 ms to size its columns, and an early exit would discard it. */
+const FLUSH_TABLE = "if ($null -eq $gatehouseOk) { Start-Sleep -Milliseconds 320; '' }";
+
 /** Left alone, PowerShell prints in a legacy code page and exits with 1 for any failure. */
 const POWERSHELL_SCRIPT = [
   '$OutputEncoding = [Console]::OutputEncoding = [Text.UTF8Encoding]::new($false)',
   "$ProgressPreference = 'SilentlyContinue'",
   `$gatehouseLine = $env:${LINE_VARIABLE}`,
   `$env:${LINE_VARIABLE} = $null`,
-  '$gatehouseOk = $true',
-  "try { . ([scriptblock]::Create($gatehouseLine + [Environment]::NewLine * 2 + '$gatehouseOk = $?')) | Out-Default } catch { $_ | Out-Default; exit 1 }",
-  'if ($gatehouseOk) { exit 0 }',
+  '$gatehouseOk = $null',
+  `. { try { ${RUN_LINE} } finally { ${FLUSH_TABLE} } } | Out-Default`,
+  'if ($gatehouseOk -ne $false) { exit 0 }',
   'if ($LASTEXITCODE) { exit $LASTEXITCODE }',
   // Windows PowerShell calls it a failure when a program merely writes to a redirected stderr.
   "if ($Error[0].FullyQualifiedErrorId -like 'NativeCommandError*') { exit 0 }",

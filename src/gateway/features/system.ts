@@ -1,13 +1,17 @@
+import { signalProcess } from '../../tools/system/signal-process.js';
+import { systemInfo } from '../../tools/system/system-info.js';
+import { waitFor } from '../../tools/system/wait-for.js';
 import type { Core } from '../core.js';
-import type { JobsFeature } from './jobs.js';
 import type { DesktopFeature } from './desktop.js';
+import type { JobsFeature } from './jobs.js';
 
-export type SystemFeature = object;
-
-export function addSystem(
-  _core: Core,
-  _jobs: JobsFeature,
-  _desktop: DesktopFeature,
-): SystemFeature {
-  return {};
+export function addSystem(core: Core, jobs: JobsFeature, desktop: DesktopFeature): void {
+  core.toolbox.add(
+    waitFor({
+      ownPorts: [core.settings.PORT, core.settings.ADMIN_PORT],
+      waitForWindow: (wait, call) => desktop.waitForWindow(wait, call),
+    }),
+    systemInfo(core.redactor),
+    signalProcess(() => jobs.hostPids()),
+  );
 }

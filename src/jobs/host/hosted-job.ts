@@ -31,11 +31,11 @@ export class HostedJob {
   ) {
     const marker = markerOf(spec.id, hostId);
     // An interactive shell ignores SIGTERM, but ends when its terminal hangs up.
-    const politeSignal = spec.input === 'terminal' ? 'SIGHUP' : 'SIGTERM';
+    const hangUp: NodeJS.Signals[] = spec.input === 'terminal' ? ['SIGHUP'] : [];
     this.tree =
       process.platform === 'win32'
         ? new JobObject(marker)
-        : new MarkedTree((found) => found === marker, politeSignal);
+        : new MarkedTree((found) => found === marker, ['SIGTERM', ...hangUp]);
     mkdirSync(places.folder(spec.id), { recursive: true, mode: 0o700 });
     this.log = new LogWriter(places.folder(spec.id));
     this.program = this.launch(marker);

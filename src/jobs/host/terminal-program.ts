@@ -3,6 +3,7 @@ import { spawn } from 'node-pty';
 import { draw, openEmulator, textOf } from '../emulator.js';
 import { type Screen, TERMINAL_SIZE } from '../protocol.js';
 import type { Exit, StartProgram } from './program.js';
+import { readTerminal } from './terminal-output.js';
 
 const MAX_UNDRAWN_BYTES = 256 * 1024;
 const ARROW_KEY = new RegExp(String.raw`\x1b\[([A-DHF])`, 'g');
@@ -15,8 +16,7 @@ export const startProgram: StartProgram = async ({ argv, cwd, env }, onOutput) =
   emulator.onData((answer) => terminal.write(answer));
 
   let undrawn = 0;
-  terminal.onData((text) => {
-    const bytes = Buffer.from(text);
+  readTerminal(terminal, (bytes) => {
     onOutput(bytes);
     undrawn += bytes.length;
     if (undrawn > MAX_UNDRAWN_BYTES) terminal.pause();

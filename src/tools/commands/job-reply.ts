@@ -1,11 +1,8 @@
-import { z } from 'zod';
 import { PAGE_CHARACTERS, type Reply } from '../../calls/reply.js';
 import type { Call } from '../../calls/tool.js';
 import type { Job } from '../../jobs/job-store.js';
 import type { Jobs } from '../../jobs/jobs.js';
 import type { Facts } from '../../platform/failure.js';
-
-export const jobId: z.ZodString = z.string();
 
 export function jobFacts(job: Job): Facts {
   return {

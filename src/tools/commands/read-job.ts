@@ -5,7 +5,7 @@ import { MAX_YIELD_MS, timeToWait, yieldTime } from '../../calls/yield-time.js';
 import type { Jobs } from '../../jobs/jobs.js';
 import { Failure } from '../../platform/failure.js';
 import { shorten } from '../../platform/text.js';
-import { jobFacts, jobId, jobReply, ownJob } from './job-reply.js';
+import { jobFacts, jobReply, ownJob } from './job-reply.js';
 import { OutputSearch, waitUntil } from './waiting.js';
 
 const LISTED_JOBS = 70;
@@ -16,7 +16,7 @@ export function readJob(jobs: Jobs): Tool {
     description:
       'Waits until a job ends, prints the until pattern, or yield_time_ms passes (default 40000), and gives its new output. Without job_id, lists the jobs.',
     input: z.strictObject({
-      job_id: jobId.optional(),
+      job_id: z.string().optional(),
       yield_time_ms: yieldTime,
       until: z.string().max(1000).optional().describe('A regular expression'),
       offset: z

@@ -1,13 +1,13 @@
 import { z } from 'zod';
 import { defineTool, type Tool } from '../../calls/tool.js';
 import type { Jobs } from '../../jobs/jobs.js';
-import { jobId, jobReply, ownJob } from './job-reply.js';
+import { jobReply, ownJob } from './job-reply.js';
 
 export function stopJob(jobs: Jobs): Tool {
   return defineTool({
     name: 'stop_job',
     description: 'Ends a job and every process that it started, and returns once they are gone.',
-    input: z.strictObject({ job_id: jobId }),
+    input: z.strictObject({ job_id: z.string() }),
     scope: 'mcp:shell',
     effect: 'destroy',
     onlyStops: true,

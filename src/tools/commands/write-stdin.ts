@@ -6,7 +6,7 @@ import type { Jobs } from '../../jobs/jobs.js';
 import { MAX_RUNNING_JOBS } from '../../jobs/protocol.js';
 import { SECOND } from '../../platform/durations.js';
 import { Failure, Refusal } from '../../platform/failure.js';
-import { jobFacts, jobId, jobReply, ownJob } from './job-reply.js';
+import { jobFacts, jobReply, ownJob } from './job-reply.js';
 import { type Typing, typeKeys } from './typed-lines.js';
 import { waitUntilQuiet } from './waiting.js';
 
@@ -24,7 +24,7 @@ export function writeStdin(jobs: Jobs): Tool {
     description:
       'Types into a job started with tty, and gives the new output once it pauses or after yield_time_ms. \\n is Enter, \\u0003 is Ctrl-C, \\u0004 ends input.',
     input: z.strictObject({
-      job_id: jobId,
+      job_id: z.string(),
       chars: z.string().max(MAX_CHARACTERS),
       yield_time_ms: yieldTime,
     }),

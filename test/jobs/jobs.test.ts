@@ -1,0 +1,48 @@
+import { existsSync } from 'node:fs';
+import { afterEach, expect, test, vi } from 'vitest';
+import { buildCore } from '../../src/gateway/core.js';
+import { addJobs } from '../../src/gateway/features/jobs.js';
+import { JobPlaces } from '../../src/jobs/places.js';
+import { DAY } from '../../src/platform/durations.js';
+import { onCleanUp } from '../support/cleanup.js';
+import { createSite } from '../support/site.js';
+
+const site = await createSite();
+const core = buildCore(site.settings);
+const jobs = addJobs(core);
+onCleanUp(() => core.lifecycle.stop());
+const { grantId } = await site.grant();
+const workdir = core.policy.current().guard.resolve({ path: '.', access: 'write' });
+const base = { grantId, workdir };
+
+afterEach(() => vi.useRealTimers());
+
+test('a job under a chosen id takes piped input later, and its id is used once', async () => {
+  const request = { ...base, id: 'job_chosen', command: ['cat'], input: 'pipe' as const };
+  const job = await jobs.start(request);
+  expect(jobs.runningCount()).toBe(1);
+  await expect(jobs.start(request)).rejects.toMatchObject({ code: 'already_exists' });
+  await jobs.write(job, 'one\n');
+  await jobs.write(job, 'two\n', true);
+  const ended = await jobs.wait('job_chosen', Infinity);
+  expect(jobs.output(ended).log.read(0, 100).bytes.toString()).toBe('one\ntwo\n');
+  expect([ended.exitCode, jobs.runningCount()]).toEqual([0, 0]);
+});
+
+test('a revoked grant starts nothing', async () => {
+  const other = await site.grant();
+  core.grants.revoke([other.grantId], 'owner');
+  const start = jobs.start({ ...base, grantId: other.grantId, command: ['true'] });
+  await expect(start).rejects.toMatchObject({ code: 'revoked' });
+});
+
+test('ended jobs are forgotten after a week, unless they left something running', async () => {
+  const old = (await jobs.run({ ...base, command: ['true'] }, Infinity)).job;
+  const parent = (await jobs.run({ ...base, command: ['sh', '-c', 'sleep 600 &'] }, Infinity)).job;
+  await jobs.prune();
+  expect(jobs.find(old.id)).toBeDefined();
+  vi.useFakeTimers({ toFake: ['Date'], now: Date.now() + 7 * DAY + 1 });
+  await jobs.prune();
+  expect([jobs.find(old.id), jobs.find(parent.id)?.id]).toEqual([undefined, parent.id]);
+  expect(existsSync(new JobPlaces(site.home).folder(old.id))).toBe(false);
+});
