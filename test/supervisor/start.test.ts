@@ -1,8 +1,8 @@
 import { existsSync, mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
-import { connectClient } from '../support/client.js';
-import { isAlive } from '../support/jobs.js';
+import { connectClient, postRpc } from '../support/client.js';
+import { isAlive, nodeScript, startJob } from '../support/jobs.js';
 import { createSite } from '../support/site.js';
 import { createTunnelSite, startTunnelled, supervise } from '../support/supervised.js';
 import { answers } from './observe.js';
@@ -48,9 +48,23 @@ describe('a token tunnel', () => {
     site = await startTunnelled('token', { env: { UNRELATED_SECRET: 'hunter2-hunter2' } });
   });
 
-  test('carries a client', async () => {
-    const client = await connectClient(site.publicUrl, (await site.grant()).token);
-    expect((await client.call('workspace_info')).text).toContain(site.workspace);
+  test('carries tool calls, although the edge buffers whole responses', async () => {
+    const { token } = await site.grant();
+    const client = await connectClient(site.publicUrl, token);
+    await client.call('write_file', { path: 'note.txt', content: 'through the edge' });
+    expect((await client.call('read_file', { path: 'note.txt' })).text).toContain(
+      'through the edge',
+    );
+    const endless = nodeScript('setInterval(() => console.log("tick"), 100)');
+    const { job_id } = await startJob(client, endless, 'tick');
+    expect((await client.call('stop_job', { job_id })).isError).toBe(false);
+
+    // No tool answers a 2025 client with a stream either. The unknown argument keeps it from running.
+    for (const { name } of (await client.mcp.listTools()).tools) {
+      const call = { name, arguments: { unknown: true } };
+      const response = await postRpc(site.publicUrl, token, 'tools/call', call);
+      expect((await response.json()).result.isError).toBe(true);
+    }
   });
 
   test('gets its token from a private file, and no secret otherwise', () => {

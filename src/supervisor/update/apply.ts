@@ -31,6 +31,9 @@ export interface Update {
 export async function applyUpdate(update: Update): Promise<void> {
   const { home } = update.settings;
   await refuseLocalWork(update.pending);
+  if ((await askInstance(home, 'status'))?.command === 'serve') {
+    throw new Failure('no_supervisor', '"gatehouse serve" is running. Stop it, then update.');
+  }
   const lock = tryLock(runFile(home, 'update.lock'));
   if (!lock) throw new Failure('already_running', 'Another update is running. Wait for it to end.');
   try {
