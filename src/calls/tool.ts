@@ -51,8 +51,8 @@ export interface ToolDeclaration<Input, Requests extends PathRequests> {
   input: z.ZodType<Input>;
   scope: Scope;
   effect: Effect;
-  /** True if it only ends the caller's own work, which no mode refuses or asks about. */
-  onlyStops?: boolean;
+  /** True if these arguments only end the caller's own work, which no mode refuses or asks about. */
+  onlyStops?(input: Input): boolean;
   /** True if it reaches beyond this computer. */
   openWorld?: boolean;
   /** Extra `_meta` for the tool list, such as `openai/fileParams`. */

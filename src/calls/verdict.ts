@@ -28,7 +28,7 @@ export async function judge(
   dialect: Dialect,
 ): Promise<Verdict> {
   const mode = modeOf(call);
-  const isHarmless = tool.effect === 'read' || tool.onlyStops === true;
+  const isHarmless = tool.effect === 'read' || tool.onlyStops?.(input) === true;
   if (mode === 'read-only' && !isHarmless) {
     throw new Refusal(
       'read_only_mode',

@@ -101,6 +101,10 @@ export class PathGuard {
     if (verdict instanceof Refusal) throw verdict;
     // A link called .env is a secret too, whatever its target is called.
     if (typed !== absolute && this.isHidden(typed)) throw hidden(request.path);
+    // On Windows a short name, such as ENV~1, is a second name for a file that may be off limits.
+    if (request.follow === false && /~\d/.test(path.basename(absolute))) {
+      this.resolve({ ...request, follow: true });
+    }
     return { absolute, shown: this.show(absolute), access: request.access, workspace: verdict };
   }
 
