@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import type { GatewayStatus } from '../admin/api/status.js';
 import { callAdminIfUp } from '../admin/client.js';
 import { loadSettings, type Settings } from '../config/settings.js';
+import { runningSettings } from '../health/instance.js';
 import { isLoopbackName } from '../platform/addresses.js';
 import { Failure } from '../platform/failure.js';
 import { print, printJson } from './output.js';
@@ -17,7 +18,7 @@ export function define(command: Command): void {
 }
 
 async function connect(options: { open?: boolean; json?: boolean }): Promise<void> {
-  const settings = loadSettings();
+  const settings = await runningSettings(loadSettings());
   const status = await callAdminIfUp<GatewayStatus>(settings, 'status');
   if (!status && settings.TUNNEL === 'quick') {
     throw new Failure(
@@ -39,6 +40,13 @@ async function connect(options: { open?: boolean; json?: boolean }): Promise<voi
 }
 
 export function connectionSteps(settings: Settings, url: string): string[] {
+  if (settings.TUNNEL === 'openai') {
+    return [
+      `1. Open ${CHATGPT_PAGE}, press "+", and choose "Add custom MCP server".`,
+      `2. Name it Gatehouse, and choose the tunnel ${settings.OPENAI_TUNNEL_ID}.`,
+      '3. Choose no authentication: the tunnel presents the grant that "gatehouse setup" made.',
+    ];
+  }
   const { hostname } = new URL(url);
   const signIn = settings.GITHUB_CLIENT_ID ? ' sign in with GitHub,' : '';
   const consent = `tick what it may do,${signIn} and enter the PIN from "gatehouse pin".`;

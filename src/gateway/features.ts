@@ -4,6 +4,7 @@ import { addAgents } from './features/agents.js';
 import { addApprovals } from './features/approvals.js';
 import { addBrowser } from './features/browser.js';
 import { addChanges } from './features/changes.js';
+import { addDashboard } from './features/dashboard.js';
 import { addDesktop } from './features/desktop.js';
 import { addGit } from './features/git.js';
 import { addHandoffs } from './features/handoffs.js';
@@ -20,6 +21,7 @@ export function addFeatures(core: Core): void {
   core.apiRoutes.push(statusRoutes(core));
   addSignIn(core);
   addApprovals(core);
+  addDashboard(core);
 
   addReading(core);
   const changes = addChanges(core);

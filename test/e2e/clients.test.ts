@@ -5,6 +5,7 @@ import { startGateway } from '../support/gateway.js';
 import { startGitHub } from '../support/github.js';
 import { oauthClient } from '../support/oauth.js';
 import { SDKS, signInWithSdk } from '../support/sdk-clients.js';
+import { startTunnelled } from '../support/supervised.js';
 
 const gateway = await startGateway({ env: { GATEHOUSE_LOG_LEVEL: 'debug' } });
 const statusWith = async (token: string | undefined) =>
@@ -35,6 +36,23 @@ test.each(['2.x', '1.x'] as const)(
     expect(await statusWith(authProvider.tokens()?.access_token)).toBe(401);
   },
 );
+
+test.each([
+  ['2.x', 'token'],
+  ['1.x', 'quick'],
+] as const)('the %s client signs in and works through a %s tunnel', async (version, kind) => {
+  const site = await startTunnelled(kind);
+  const { call } = await signInWithSdk(version, site, `${site.publicUrl}/mcp`);
+  await call('write_file', { path: 'a.txt', content: 'through the tunnel' });
+  expect(await call('read_file', { path: 'a.txt' })).toContain('through the tunnel');
+  expect(await call('exec_command', { cmd: 'exit 3', yield_time_ms: 40_000 })).toContain(
+    'exit_code=3',
+  );
+  expect(await site.cli(['smoke'])).toMatchObject({
+    exitCode: 0,
+    stdout: expect.stringContaining(site.publicUrl),
+  });
+});
 
 test('revoking while the gateway is down also withdraws codes and registrations', async () => {
   const oauth = oauthClient(gateway);
