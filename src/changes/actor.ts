@@ -1,4 +1,5 @@
 import type { PathGuard } from '../policy/guard.js';
+import { type Reach, reviewReach, type ReviewedCall } from './reach.js';
 
 /** Who makes a change. */
 export interface Actor {
@@ -9,16 +10,23 @@ export interface Actor {
   guard?: PathGuard;
   /** Gives up a change that has not begun to write. */
   signal?: AbortSignal;
+  /** Has the last word on a planned change, and throws to stop it. */
+  review?: (reach: Reach) => Promise<void>;
 }
 
-interface CallLike {
-  tool: string;
+interface CallLike extends ReviewedCall {
   caller: { grant: { id: string; clientName: string } };
-  policy: { guard: PathGuard };
   signal: AbortSignal;
 }
 
-export function actorOf({ tool, caller, policy, signal }: CallLike): Actor {
-  const { id, clientName } = caller.grant;
-  return { tool, grantId: id, client: clientName, guard: policy.guard, signal };
+export function actorOf(call: CallLike): Actor {
+  const { tool, caller, policy, signal } = call;
+  return {
+    tool,
+    grantId: caller.grant.id,
+    client: caller.grant.clientName,
+    guard: policy.guard,
+    signal,
+    review: (reach) => reviewReach(call, reach),
+  };
 }

@@ -66,6 +66,7 @@ export class Changes {
         const before = await versionsOf(paths);
         if (steps.length === 0 || request.isDryRun) return { steps, versions: before };
 
+        await actor.review?.(draft.reachBeyond(paths));
         const id = await this.carryOut(request, steps);
         const versions = await versionsOf(paths);
         if (actor.grantId) this.noteOwnWrites(actor.grantId, before, versions);

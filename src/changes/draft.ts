@@ -1,18 +1,13 @@
-import { createReadStream } from 'node:fs';
-import { readFile, readlink, stat } from 'node:fs/promises';
+import { readFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { Failure } from '../platform/failure.js';
 import type { Actor } from './actor.js';
-import { isInside, isRespelling, modeOf, patiently, stampOf } from './disk.js';
-import {
-  MAX_CHANGE_BYTES,
-  MAX_CHANGE_ENTRIES,
-  MEGABYTE,
-  tooLargeToKeep,
-  tooLargeToWrite,
-} from './limits.js';
-import { mayCarry, requireSameCover, requireUnanchored, requireWritable } from './permission.js';
-import { type Item, PlannedTree } from './planned-tree.js';
+import { isInside, isRespelling, modeOf, patiently } from './disk.js';
+import { bytesOf, describeLink, sizeOf, stampIfFile } from './item.js';
+import { MAX_CHANGE_BYTES, MAX_CHANGE_ENTRIES, tooLargeToKeep, tooLargeToWrite } from './limits.js';
+import { checkFolderMove, mayCarry, requireUnanchored, requireWritable } from './permission.js';
+import { PlannedTree } from './planned-tree.js';
+import type { Reach } from './reach.js';
 import type { Bytes, Hold, SavedVersions } from './saved-versions.js';
 import { type Content, type Entry, isSameEntry, type Step } from './steps.js';
 
@@ -23,6 +18,7 @@ import { type Content, type Entry, isSameEntry, type Step } from './steps.js';
 export class Draft {
   readonly steps: Step[] = [];
   readonly tree: PlannedTree = new PlannedTree();
+  private readonly movedAlong: Reach = { written: [], removed: [] };
   private writtenBytes = 0;
   private keptBytes = 0;
   private created = 0;
@@ -35,6 +31,18 @@ export class Draft {
 
   get savedBytes(): number {
     return this.writtenBytes + this.keptBytes;
+  }
+
+  /** The paths that the plan touches, beyond the named ones. */
+  reachBeyond(named: string[]): Reach {
+    const isNamed = new Set(named);
+    const inner = this.steps.filter(({ path }) => !isNamed.has(path));
+    const pathsOf = (isRemoval: boolean): string[] =>
+      inner.filter(({ op }) => (op === 'remove') === isRemoval).map(({ path }) => path);
+    return {
+      written: [...pathsOf(false), ...this.movedAlong.written],
+      removed: [...pathsOf(true), ...this.movedAlong.removed],
+    };
   }
 
   show(path: string): string {
@@ -77,8 +85,7 @@ export class Draft {
     }
     const { guard } = this.actor;
     if (guard && item.kind === 'folder' && item.onDisk) {
-      for (const path of [from, to]) requireUnanchored(guard, path);
-      await requireSameCover(guard, { onDisk: item.onDisk.path, from, to });
+      await checkFolderMove(guard, { onDisk: item.onDisk.path, from, to }, this.movedAlong);
     }
     await this.makeParents(to);
     this.steps.push({ op: 'move', path: from, to });
@@ -207,27 +214,4 @@ export class Draft {
       `${this.show(path)} is a ${what}, not a file. Check the path.`,
     );
   }
-}
-
-export function sizeOf({ kind, entry, onDisk }: Item): number {
-  if (entry?.kind === 'file') return entry.content.size;
-  return kind === 'file' ? Number(onDisk?.stats.size) : 0;
-}
-
-/** A small file in one read, a large one as a stream. */
-export async function bytesOf(path: string, item: Item, start = 0): Promise<Bytes> {
-  if (sizeOf(item) <= MEGABYTE) return (await readFile(path)).subarray(start);
-  return {
-    [Symbol.asyncIterator]: () =>
-      createReadStream(path, { start, highWaterMark: MEGABYTE })[Symbol.asyncIterator](),
-  };
-}
-
-export async function describeLink(path: string): Promise<Entry> {
-  const target = await stat(path).catch(() => undefined);
-  return { kind: 'link', target: await readlink(path), toFolder: target?.isDirectory() };
-}
-
-function stampIfFile({ kind, onDisk }: Item): string | undefined {
-  return kind === 'file' && onDisk ? stampOf(onDisk.stats) : undefined;
 }

@@ -4,6 +4,7 @@ import { Failure, Refusal } from '../platform/failure.js';
 import type { PathGuard } from '../policy/guard.js';
 import { isInside } from './disk.js';
 import { MAX_CHECKED_ENTRIES } from './limits.js';
+import type { Reach } from './reach.js';
 
 /** From the first `.git` in a path to its end. */
 const GIT_PART = /[\\/]\.git([\\/].*)?$/is;
@@ -41,25 +42,37 @@ export function holdsSecret(shown: string): Refusal {
   );
 }
 
-/** For a folder that is deleted without being saved. */
-export async function requireDeletable(guard: PathGuard, folder: string): Promise<void> {
+/** For a folder that is deleted without being saved. Returns the paths in it. */
+export async function checkDeletion(guard: PathGuard, folder: string): Promise<string[]> {
   requireUnanchored(guard, folder);
+  const paths: string[] = [];
   for await (const name of namesBelow(folder)) {
     if (!mayCarry(guard, join(folder, name))) throw holdsSecret(guard.show(folder));
+    paths.push(join(folder, name));
   }
+  return paths;
 }
 
-/** A move may neither uncover a hidden file nor plant one. `onDisk` is where the folder is now. */
-export async function requireSameCover(
+/**
+ * A move may neither uncover a hidden file nor plant one. `onDisk` is where the folder is now.
+ * Adds the paths in it to `reach`.
+ */
+export async function checkFolderMove(
   guard: PathGuard,
   { onDisk, from, to }: Record<'onDisk' | 'from' | 'to', string>,
+  reach: Reach,
 ): Promise<void> {
+  for (const path of [from, to]) requireUnanchored(guard, path);
   for await (const name of namesBelow(onDisk)) {
-    if (guard.permits(join(from, name), 'read') === guard.permits(join(to, name), 'read')) continue;
-    throw new Refusal(
-      'secret_path',
-      `Moving ${guard.show(from)} to ${guard.show(to)} would take something into or out of a secret or denied pattern. Nothing was changed. Choose another destination, or ask the owner.`,
-    );
+    const [before, after] = [join(from, name), join(to, name)];
+    if (guard.permits(before, 'read') !== guard.permits(after, 'read')) {
+      throw new Refusal(
+        'secret_path',
+        `Moving ${guard.show(from)} to ${guard.show(to)} would take something into or out of a secret or denied pattern. Nothing was changed. Choose another destination, or ask the owner.`,
+      );
+    }
+    reach.removed.push(before);
+    reach.written.push(after);
   }
 }
 

@@ -1,20 +1,7 @@
-import type { BigIntStats } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
-import { fold, statIfPresent } from './disk.js';
-import type { Entry } from './steps.js';
-
-/** `special` is a device, a pipe or a socket. */
-export type Kind = Entry['kind'] | 'special' | 'absent';
-
-export interface Item {
-  kind: Kind;
-  /** Where it is on the disk now, unless it is only planned. */
-  onDisk?: { path: string; stats: BigIntStats };
-  /** Known once it has been planned or saved. */
-  entry?: Entry;
-  children?: Map<string, Item>;
-}
+import { fold } from './disk.js';
+import { type Item, itemOnDisk } from './item.js';
 
 /** The disk as it will be after the steps planned so far. It never looks through a link. */
 export class PlannedTree {
@@ -59,15 +46,4 @@ async function childOf(folder: Item, name: string): Promise<Item> {
     children.set(fold(name), child);
   }
   return child;
-}
-
-async function itemOnDisk(path: string): Promise<Item> {
-  const stats = await statIfPresent(path);
-  return stats ? { kind: kindOf(stats), onDisk: { path, stats } } : { kind: 'absent' };
-}
-
-function kindOf(stats: BigIntStats): Kind {
-  if (stats.isFile()) return 'file';
-  if (stats.isDirectory()) return 'folder';
-  return stats.isSymbolicLink() ? 'link' : 'special';
 }

@@ -1,5 +1,6 @@
 import { isRespelling } from './disk.js';
-import { type Draft, sizeOf } from './draft.js';
+import type { Draft } from './draft.js';
+import { sizeOf } from './item.js';
 import { type Entry, invert, isSameEntry, type Step } from './steps.js';
 import { removeTree } from './trees.js';
 

@@ -1,8 +1,8 @@
 import { Failure } from '../platform/failure.js';
-import { type Draft, sizeOf } from './draft.js';
+import type { Draft } from './draft.js';
+import { type Item, sizeOf } from './item.js';
 import { MAX_CHANGE_BYTES, MAX_CHANGE_ENTRIES, tooLargeToKeep, tooLargeToWrite } from './limits.js';
 import { holdsSecret, isInGitFolder, mayCarry, requireUnanchored } from './permission.js';
-import type { Item } from './planned-tree.js';
 
 export interface Found {
   path: string;

@@ -16,8 +16,6 @@ import { writeFileTool } from '../../tools/files/write-file.js';
 import type { Core } from '../core.js';
 
 export interface ChangesFeature {
-  /** Records what a grant read, so that it cannot overwrite a later version unseen. */
-  noteRead: (grantId: string, absolute: string, version: string) => void;
   /** Makes the writes and deletes that `plan` puts in the draft, as one change that can be undone. */
   make: (request: ChangeRequest, plan: (draft: Draft) => Promise<void>) => Promise<Made>;
   /** Lets `undo`, `list_changes`, the command line and the API take a checkpoint's id. */
@@ -43,7 +41,6 @@ export function addChanges(core: Core): ChangesFeature {
   core.lifecycle.every(HOUR, () => changes.prune());
 
   return {
-    noteRead: (grantId, absolute, version) => changes.seen.note(grantId, absolute, version),
     make: (request, plan) => changes.make(request, plan),
     useCheckpoints: (source) => (history.checkpoints = source),
   };

@@ -1,6 +1,6 @@
 import { join, relative } from 'node:path';
 import { isInside, modeOf } from '../../changes/disk.js';
-import { bytesOf, describeLink } from '../../changes/draft.js';
+import { bytesOf, describeLink } from '../../changes/item.js';
 import { listToCopy } from '../../changes/trees.js';
 import { Failure } from '../../platform/failure.js';
 import { makeRoom, type Placing } from './overwriting.js';

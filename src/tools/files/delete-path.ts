@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { defineTool, type Tool } from '../../calls/tool.js';
 import { actorOf } from '../../changes/actor.js';
 import type { Changes } from '../../changes/changes.js';
-import { requireDeletable } from '../../changes/permission.js';
+import { checkDeletion } from '../../changes/permission.js';
 import { removeTree } from '../../changes/trees.js';
 import { Failure, messageOf } from '../../platform/failure.js';
 import type { GuardedPath } from '../../policy/guard.js';
@@ -38,7 +38,10 @@ export function deletePathTool(changes: Changes): Tool {
               `${doomed.shown} is a folder with contents. Pass recursive=true to delete them too.`,
             );
           }
-          if (permanent) await requireDeletable(guard, doomed.absolute);
+          if (permanent) {
+            const removed = await checkDeletion(guard, doomed.absolute);
+            await draft.actor.review?.({ written: [], removed });
+          }
         }
         await (permanent ? deleteForGood(doomed) : removeTree(draft, doomed.absolute));
       });

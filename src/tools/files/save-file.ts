@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { defineTool, type Tool } from '../../calls/tool.js';
 import { actorOf } from '../../changes/actor.js';
 import type { Changes } from '../../changes/changes.js';
-import { sizeOf } from '../../changes/draft.js';
+import { sizeOf } from '../../changes/item.js';
 import { SECOND } from '../../platform/durations.js';
 import type { PublicNetwork } from '../../platform/public-network.js';
 import { changeFacts } from './change-reply.js';

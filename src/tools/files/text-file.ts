@@ -1,5 +1,6 @@
 import { getBOMEncoding } from '@exodus/bytes/encoding.js';
-import { type Draft, sizeOf } from '../../changes/draft.js';
+import type { Draft } from '../../changes/draft.js';
+import { sizeOf } from '../../changes/item.js';
 import { MEGABYTE } from '../../changes/limits.js';
 import { Failure } from '../../platform/failure.js';
 import { decode, encodingOf } from './decoding.js';

@@ -1,14 +1,131 @@
-import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { expect, test } from 'vitest';
-import { startInProcess } from '../../support/in-process.js';
+import { readFileSync, statSync, truncateSync } from 'node:fs';
+import { describe, expect, test } from 'vitest';
+import { MAX_CHANGE_BYTES } from '../../../src/changes/limits.js';
+import { startEditing } from '../../support/trees.js';
 
-const site = await startInProcess();
-const { call } = await site.connect();
+const { site, call, change, at, write, read, tree } = await startEditing();
+
+const overwrite = (content: string, more = {}) =>
+  call('write_file', { path: 'a.txt', content, mode: 'overwrite', ...more });
+const append = (content: string, more = {}) =>
+  call('write_file', { path: 'a.txt', content, mode: 'append', ...more });
 
 test('creates a file and its folders, and undo removes them', async () => {
-  const { facts } = await call('write_file', { path: 'a/b/c.txt', content: 'é\n' });
-  expect(readFileSync(join(site.workspace, 'a/b/c.txt'), 'utf8')).toBe('é\n');
-  expect((await call('list_changes', { change_id: facts.change_id })).body).toContain('+é');
-  expect((await call('undo', { change_id: facts.change_id })).body).toBe('D a/b/c.txt');
+  const id = await change('write_file', { path: 'a/b/c.txt', content: 'é\n' });
+  expect(read('a/b/c.txt')).toBe('é\n');
+  expect((await call('undo', { change_id: id })).isError).toBe(false);
+  expect(tree()).toEqual({});
+});
+
+test('with no mode, an existing file is refused and stays', async () => {
+  write({ 'a.txt': 'mine' });
+  const reply = await call('write_file', { path: 'a.txt', content: 'theirs' });
+  expect(reply.facts.error).toBe('already_exists');
+  expect(read('a.txt')).toBe('mine');
+});
+
+test.each([
+  ['folder', 'not_a_file'],
+  ['folder/file/below', 'not_a_folder'],
+  ['.env', 'secret_path'],
+  ['.git/hooks/pre-commit', 'protected_path'],
+  ['../work-old/a.txt', 'outside_workspace'],
+])('%s is refused as %s', async (path, error) => {
+  write({ 'folder/file': 'x' });
+  const before = tree();
+  expect((await overwrite('x', { path })).facts.error).toBe(error);
+  expect(tree()).toEqual(before);
+});
+
+test('half a surrogate pair is refused, not written as U+FFFD', async () => {
+  expect((await overwrite('\ud83d')).facts.error).toBe('wrong_encoding');
+  expect(tree()).toEqual({});
+});
+
+test('writing what is there already is no change', async () => {
+  write({ 'a.txt': 'same' });
+  expect((await overwrite('same')).text).toMatch(/^unchanged=true path=a.txt version=/);
+});
+
+describe('a file that changed since it was read', () => {
+  test('is not overwritten until it is read again', async () => {
+    write({ 'a.txt': 'one' });
+    await call('read_file', { path: 'a.txt' });
+    write({ 'a.txt': 'the owner saved this' });
+    expect((await overwrite('two')).facts.error).toBe('stale');
+    expect(read('a.txt')).toBe('the owner saved this');
+
+    await call('read_file', { path: 'a.txt' });
+    expect((await overwrite('two')).isError).toBe(false);
+    expect((await overwrite('three')).isError).toBe(false);
+  });
+
+  test('stays stale after an edit, which shows the caller nothing', async () => {
+    await overwrite('one');
+    write({ 'a.txt': 'one, and more from the owner' });
+    await change('edit_file', { path: 'a.txt', edits: [{ old_text: 'one', new_text: 'two' }] });
+    expect((await overwrite('two')).facts.error).toBe('stale');
+  });
+
+  test('is stale when another connection changed it', async () => {
+    await overwrite('one');
+    const other = await site.connect();
+    await other.call('write_file', { path: 'a.txt', content: 'theirs', mode: 'overwrite' });
+    expect((await overwrite('two')).facts.error).toBe('stale');
+  });
+
+  test('lets only one of two writers with the same if_version win', async () => {
+    const { version } = (await overwrite('one')).facts;
+    const replies = await Promise.all(
+      ['left', 'right'].map((content) => overwrite(content, { if_version: version })),
+    );
+    expect(replies.filter(({ facts }) => facts.error === 'stale')).toHaveLength(1);
+    expect(read('a.txt')).toBe(replies[0].isError ? 'right' : 'left');
+  });
+});
+
+describe('append', () => {
+  test('happens once for a request_id, and every time without', async () => {
+    const replies = await Promise.all([1, 2, 3].map(() => append('x', { request_id: 'r1' })));
+    expect(read('a.txt')).toBe('x');
+    expect(new Set(replies.map(({ facts }) => facts.change_id)).size).toBe(1);
+    expect((await append('x', { request_id: 'r1' })).facts.repeated).toBe('true');
+    await Promise.all([append('y'), append('y')]);
+    expect(read('a.txt')).toBe('xyy');
+  });
+
+  test('runs again if the first attempt left no change', async () => {
+    const { facts } = await append('x', { request_id: 'r2' });
+    site.core.database.run('DELETE FROM changes WHERE id = ?', facts.change_id);
+    write({ 'a.txt': '' });
+    expect((await append('x', { request_id: 'r2' })).facts.repeated).toBeUndefined();
+    expect(read('a.txt')).toBe('x');
+  });
+
+  test.each([1, 200_000])('keeps to UTF-16 and CRLF in a file of %i lines', async (count) => {
+    const original = Buffer.from(`\ufeff${'line\r\n'.repeat(count)}`, 'utf16le');
+    write({ 'a.txt': original });
+    const { facts } = await append('é\n');
+    const appended = Buffer.concat([original, Buffer.from('é\r\n', 'utf16le')]);
+    expect(readFileSync(at('a.txt')).equals(appended)).toBe(true);
+
+    const undoId = await change('undo', { change_id: facts.change_id });
+    expect(readFileSync(at('a.txt')).equals(original)).toBe(true);
+    await change('undo', { change_id: undoId });
+    expect(readFileSync(at('a.txt')).equals(appended)).toBe(true);
+  });
+
+  test('works on a file that is too large to keep, which an overwrite refuses', async () => {
+    write({ 'a.txt': 'log\n' });
+    truncateSync(at('a.txt'), MAX_CHANGE_BYTES + 1);
+    const refused = await overwrite('short');
+    expect(refused.facts.error).toBe('too_large_to_keep');
+    expect(refused.body).toContain('permanent=true');
+
+    const first = (await append('12')).facts.change_id;
+    const second = (await append('345')).facts.change_id;
+    expect((await call('undo', { change_id: first, force: true })).facts.error).toBe('conflict');
+    await change('undo', { change_id: second });
+    expect(statSync(at('a.txt')).size).toBe(MAX_CHANGE_BYTES + 3);
+  });
 });

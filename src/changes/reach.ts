@@ -1,0 +1,46 @@
+import { Refusal } from '../platform/failure.js';
+import type { GuardedPath, PathGuard } from '../policy/guard.js';
+import type { Policy } from '../policy/policy-file.js';
+import { describeRule, findRestriction } from '../policy/rules.js';
+import { isSignInFile } from '../policy/sign-in-files.js';
+import { isInside } from './disk.js';
+
+/** The paths that a change touches inside the folders that its call named. */
+export interface Reach {
+  written: string[];
+  removed: string[];
+}
+
+export interface ReviewedCall {
+  tool: string;
+  policy: Policy;
+  ask: (reason: string) => Promise<void>;
+}
+
+/** The gate saw only the named paths. Naming a folder must not get round the owner's rules. */
+export async function reviewReach(call: ReviewedCall, { written, removed }: Reach): Promise<void> {
+  const { guard, rules } = call.policy;
+  const deny = rules.rules.deny.filter((rule) => rule.path);
+  const ask = rules.rules.ask.filter((rule) => rule.path);
+  if (deny.length + ask.length > 0) {
+    const paths = [...written, ...removed].flatMap((path) => asGuarded(guard, path));
+    const subject = { tool: call.tool, paths, commands: [] };
+    const denial = findRestriction(deny, subject);
+    if (denial) {
+      throw new Refusal(
+        'denied_by_rule',
+        `The owner's policy denies ${describeRule(denial)}, which this would reach. Nothing was changed. Do not work around it.`,
+      );
+    }
+    const asking = findRestriction(ask, subject);
+    if (asking) await call.ask(`The policy asks before ${describeRule(asking)}.`);
+  }
+  const signInFile = written.find((path) => isSignInFile(path));
+  if (signInFile) await call.ask(`It changes ${guard.show(signInFile)}, which runs at sign-in.`);
+}
+
+function asGuarded(guard: PathGuard, absolute: string): GuardedPath[] {
+  return guard.workspaces
+    .filter(({ root }) => isInside(root, absolute))
+    .map((workspace) => ({ absolute, shown: absolute, access: 'write', workspace }));
+}
