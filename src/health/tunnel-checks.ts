@@ -18,7 +18,7 @@ export function tunnelChecks(settings: Settings): HealthCheck[] {
   ];
 }
 
-export async function checkTunnel(settings: Settings): Promise<Finding | undefined> {
+async function checkTunnel(settings: Settings): Promise<Finding | undefined> {
   const instance = await askInstance(settings.home, 'status');
   const kind = instance?.tunnelKind ?? settings.TUNNEL;
   if (!SUPERVISED_TUNNELS.includes(kind)) return undefined;

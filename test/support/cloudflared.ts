@@ -21,8 +21,6 @@ interface Launch {
   isStalled?: boolean;
 }
 
-export type Edge = Awaited<ReturnType<typeof startEdge>>;
-
 /** An executable that calls `run(argument)` of a module in this folder. */
 export function writeProgram(name: string, module: string, argument: string) {
   const path = join(temporaryFolder(), name);
