@@ -84,6 +84,27 @@ describe.skipIf(lacks('bubblewrap'))('the real Codex, offline', () => {
     expect(exists('approved')).toBe(true);
   });
 
+  test('an edit outside the workspace shows the owner its diff', async () => {
+    const outside = join(gateway.user, 'outside.txt');
+    const job_id = await start(`add ${outside}`);
+    await expect.poll(() => approvalsOf(job_id), patiently).toHaveLength(1);
+    const asked = gateway.journal().find(({ outcome }) => outcome === 'waiting');
+    expect(asked?.arguments).toMatch(/outside\.txt.*by Codex/);
+
+    await gateway.cli(['approve', ...(await approvalsOf(job_id))]);
+    expect((await readAll(job_id)).body).toContain('Edit completed:');
+    expect(existsSync(outside)).toBe(true);
+  });
+
+  test('a turn that has barely begun can be steered and interrupted', async () => {
+    const job_id = await start('hold early');
+    const steer = { op: 'steer', job_id, prompt: 'hold later' };
+    expect((await client.call('agent_run', steer)).isError).toBe(false);
+    await client.call('stop_job', { job_id });
+    const interrupt = { op: 'interrupt', job_id: await start('hold early') };
+    expect((await client.call('agent_run', interrupt)).facts.exit_code).toBe('130');
+  });
+
   test('as a task step it shows its approval, and a denied command does not run', async () => {
     const turn = { op: 'start', prompt: 'run touch denied' };
     const steps = [

@@ -1,7 +1,9 @@
 // Runs the real Codex against a stand-in model. Start it in a network namespace of its own.
 // The model obeys the last user message: "hold FILE" waits for that file, "run LINE" asks to run
-// the line outside the sandbox, and "fail" is an error. Its answer lists what the user has said.
+// the line outside the sandbox, "add FILE" patches, and "fail" is an error.
+// Its answer lists what the user has said.
 import { spawn } from 'node:child_process';
+import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
@@ -17,6 +19,15 @@ function say(text) {
   return { type: 'message', role: 'assistant', content: [{ type: 'output_text', text }] };
 }
 
+function execute(call) {
+  return {
+    type: 'function_call',
+    call_id: randomUUID(),
+    name: 'exec_command',
+    arguments: JSON.stringify(call),
+  };
+}
+
 async function answerTo(input) {
   const said = input
     .filter(({ role }) => role === 'user')
@@ -26,14 +37,15 @@ async function answerTo(input) {
   if (input.at(-1).type === 'function_call_output') return say('The command is dealt with.');
   if (verb === 'fail') return undefined;
   if (verb === 'run') {
-    const call = { cmd: rest, sandbox_permissions: 'require_escalated', justification: 'Needed.' };
-    const call_id = `call_${input.length}`;
-    return {
-      type: 'function_call',
-      call_id,
-      name: 'exec_command',
-      arguments: JSON.stringify(call),
-    };
+    return execute({
+      cmd: rest,
+      sandbox_permissions: 'require_escalated',
+      justification: 'Needed.',
+    });
+  }
+  if (verb === 'add') {
+    const patch = `*** Begin Patch\n*** Add File: ${rest}\n+by Codex\n*** End Patch`;
+    return execute({ cmd: `apply_patch <<'EOF'\n${patch}\nEOF` });
   }
   if (verb === 'hold') {
     writeFileSync(`${rest}.held`, '');
@@ -69,6 +81,7 @@ check_for_update_on_startup = false
 analytics.enabled = false
 feedback.enabled = false
 features.plugins = false
+sandbox_workspace_write = { exclude_slash_tmp = true, exclude_tmpdir_env_var = true }
 [model_providers.stand-in]
 name = "Stand-in"
 base_url = "http://127.0.0.1:18080/v1"

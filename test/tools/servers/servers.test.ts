@@ -127,15 +127,24 @@ test('a silent or missing server holds up nothing, and shows in the health repor
   expect(finding?.summary).toMatch(/silent is slow to start.*"no-such-program"/);
 });
 
-test('an HTTP server gets its headers', async () => {
+test('an HTTP server gets its headers, and is used again after an outage', async () => {
   const handle = toNodeHandler(createMcpHandler(() => createStandIn()));
+  let isDown = false;
   const { url } = await serveOnLoopback((request, response) => {
-    if (request.headers['x-api-key'] === 'open-sesame') void handle(request, response);
+    if (isDown) request.destroy();
+    else if (request.headers['x-api-key'] === 'open-sesame') void handle(request, response);
     else response.writeHead(403).end();
   });
   gateway.setPolicy({ servers: { web: { url, headers: { 'X-Api-Key': 'open-sesame' } } } });
   const client = await gateway.connect(['mcp:server:web']);
-  expect((await client.call('web__fail')).body).toBe('It went wrong.');
+  const answer = async () => (await client.call('web__fail')).body;
+  expect(await answer()).toBe('It went wrong.');
+
+  isDown = true;
+  expect(await answer()).toContain('did not answer');
+  await expect.poll(health, patiently).toMatchObject({ state: 'fault' });
+  isDown = false;
+  await expect.poll(answer, patiently).toBe('It went wrong.');
 });
 
 test('the check works with no gateway, and names what went wrong', async () => {

@@ -1,4 +1,4 @@
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import type { TaskView } from '../../../src/admin/api/tasks.js';
 import { startGateway } from '../../support/gateway.js';
 import {
@@ -13,6 +13,7 @@ import {
 
 const gateway = await startGateway({ policy: { rules: { ask: [{ tool: 'delete_path' }] } } });
 const client = await gateway.connect();
+gateway.write({ 'given.txt': 'alpha' });
 const look = { id: 'look', tool: 'workspace_info' };
 
 describe('verdicts', () => {
@@ -58,10 +59,10 @@ describe('verdicts', () => {
     ['failed', '0', { contains: 'exit_code' }],
     ['verified', '0', { cmd: 'echo hello', contains: 'hello' }],
     ['verified', note('a.txt', 'alpha'), { path: 'a.txt', contains: 'alpha' }],
-    ['failed', '0', { path: 'a.txt', contains: 'beta' }],
-    ['verified', '0', { path: 'a.txt', contains: 'beta', absent: true }],
+    ['failed', '0', { path: 'given.txt', contains: 'beta' }],
+    ['verified', '0', { path: 'given.txt', contains: 'beta', absent: true }],
     ['failed', '0', { path: '../outside', absent: true }],
-    ['verified', '0', { tool: 'read_file', arguments: { path: 'a.txt' }, contains: 'alpha' }],
+    ['verified', '0', { tool: 'read_file', arguments: { path: 'given.txt' }, contains: 'alpha' }],
     ['failed', '0', { tool: 'read_file', arguments: { path: 'no' }, contains: 'x', absent: true }],
   ])('a step ends %s after %s, checked by %j', async (status, code, check) => {
     const task = await planTask(client, [script('s', code, { check })]);
@@ -160,6 +161,14 @@ describe('running and editing', () => {
 });
 
 describe('rights', () => {
+  test('cancelling is allowed even in read-only mode', async () => {
+    const task = await planTask(client, [look]);
+    gateway.setPolicy({ mode: 'read-only' });
+    onTestFinished(() => gateway.setPolicy({}));
+    expect((await task.run()).facts.error).toBe('read_only_mode');
+    expect((await task.run({ op: 'cancel' })).facts.status).toBe('cancelled');
+  });
+
   test("a step beyond the grant's scopes is refused, and other grants see nothing", async () => {
     const task = await planTask(client, [look]);
     const reader = await gateway.connect(['mcp:tasks', 'mcp:read']);

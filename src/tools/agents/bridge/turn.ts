@@ -24,7 +24,7 @@ interface Params {
   threadId?: string;
   item?: Item;
   itemId?: string;
-  turn?: Ending;
+  turn?: Ending & { id: string };
   requestId?: RequestId;
   error?: { message: string };
   willRetry?: boolean;
@@ -38,7 +38,9 @@ interface Params {
 /** One turn of one Codex thread. */
 export class Turn implements Listener {
   private threadId?: string;
-  private turnId?: Promise<string>;
+  private onStarted?: (turnId: string) => void;
+  /** Codex answers turn/start a moment before the turn can be steered or interrupted. */
+  private readonly turnId = new Promise<string>((resolve) => (this.onStarted = resolve));
   private readonly edits = new Map<string, Item['changes']>();
   private readonly requests = new Map<string, RequestId>();
 
@@ -48,7 +50,7 @@ export class Turn implements Listener {
   ) {}
 
   async obey(order: Order): Promise<void> {
-    if (order.type === 'start') await (this.turnId = this.start(order.prompt, order.threadId));
+    if (order.type === 'start') await this.start(order.prompt, order.threadId);
     else if (order.type === 'steer') await this.steer(order.id, order.prompt);
     else if (order.type === 'interrupt')
       await this.server.request('turn/interrupt', await this.ids());
@@ -65,6 +67,7 @@ export class Turn implements Listener {
     }
     // Codex's sub-agents have threads of their own, whose turns end earlier.
     if (threadId !== this.threadId) return;
+    if (method === 'turn/started' && turn) this.onStarted?.(turn.id);
     if (method === 'item/started' && item) sayStarted(item);
     if (method === 'item/completed' && item) sayCompleted(item);
     if (method === 'error' && willRetry) say('Retrying:', error?.message);
@@ -103,7 +106,7 @@ export class Turn implements Listener {
     return Object.fromEntries(Object.entries(details).filter(([, value]) => value));
   }
 
-  private async start(prompt: string, earlierThread: string | undefined): Promise<string> {
+  private async start(prompt: string, earlierThread: string | undefined): Promise<void> {
     // First of all, so that the thread can be continued even from a turn that fails to start.
     if (earlierThread) signal({ type: 'thread', id: earlierThread });
     const { server } = this;
@@ -116,14 +119,13 @@ export class Turn implements Listener {
     );
     this.threadId = thread.id;
     if (!earlierThread) signal({ type: 'thread', id: thread.id });
-    const { turn } = await server.request<{ turn: { id: string } }>('turn/start', {
+    await server.request('turn/start', {
       threadId: thread.id,
       input: [{ type: 'text', text: prompt }],
     });
-    return turn.id;
   }
 
-  private async ids(): Promise<{ threadId?: string; turnId?: string }> {
+  private async ids(): Promise<{ threadId?: string; turnId: string }> {
     const turnId = await this.turnId;
     return { threadId: this.threadId, turnId };
   }
