@@ -4,7 +4,7 @@ import { HOUR } from '../../platform/durations.js';
 export const MAX_STEPS = 100;
 const MAX_CRITERIA = 20;
 
-export type Arguments = Record<string, unknown>;
+type Arguments = Record<string, unknown>;
 
 /** A tool and its arguments. */
 export interface Invocation {
@@ -26,7 +26,7 @@ const checkSchema = z.strictObject({
   poll_ms: z.number().int().min(0).max(HOUR).optional(),
 });
 
-export const stepSchema = z.strictObject({
+const stepSchema = z.strictObject({
   id: z.string().regex(/^[\w.-]{1,40}$/, 'must be up to 40 letters, digits, ".", "-" or "_"'),
   tool: z.string(),
   arguments: toolArguments.optional(),

@@ -7,7 +7,7 @@ export const ACTIVE = ['queued', 'running', 'waiting'] as const;
 export const RESTING = ['planned', 'failed', 'ready'] as const;
 const CLOSED = ['done', 'unverified', 'forced'] as const;
 
-export type TaskStatus = (typeof ACTIVE | typeof RESTING | typeof CLOSED)[number] | 'cancelled';
+type TaskStatus = (typeof ACTIVE | typeof RESTING | typeof CLOSED)[number] | 'cancelled';
 
 export type StepStatus =
   | 'pending'

@@ -84,3 +84,12 @@ test.each([
 ])('bad request %# is explained', async (input, problem) => {
   expect((await skill(input)).text).toMatch(problem);
 });
+
+test('at most 100 skills are saved', async () => {
+  const save = (name: string) => skill({ ...saving, name, plan: planOf({ tool: 'read_job' }) });
+  const shipped = 2;
+  const saved = Number((await skill({ op: 'list' })).facts.skills) - shipped;
+  for (let count = saved; count < 100; count++) await save(`filler-${count}`);
+  expect((await save('one-too-many')).facts.error).toBe('too_many');
+  expect((await save('filler-99')).isError).toBe(false);
+});
