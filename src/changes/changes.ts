@@ -8,7 +8,7 @@ import { statIfPresent } from './disk.js';
 import { Draft } from './draft.js';
 import { MEGABYTE } from './limits.js';
 import { PathLocks } from './locks.js';
-import { perform, StepTorn } from './perform.js';
+import { changedMeanwhile, perform, StepTorn } from './perform.js';
 import { SavedVersions } from './saved-versions.js';
 import { contentsOf, invert, type Step } from './steps.js';
 import { SeenVersions, versionOf } from './versions.js';
@@ -102,7 +102,7 @@ export class Changes {
     } catch (error) {
       if (error instanceof StepTorn) throw this.leftPartly(id, done + 1, error.cause);
       await this.rollBack(id, steps.slice(0, done), error);
-      throw error;
+      throw errorCode(error) === 'ENOTEMPTY' ? changedMeanwhile(paths.join(', ')) : error;
     }
   }
 

@@ -52,14 +52,15 @@ export class Draft {
   /** Creates a file and its folders, or rewrites a file in place. */
   async write(path: string, bytes: Bytes, mode?: number): Promise<void> {
     this.requireAllowed(path, false);
-    const content = await this.versions.save(this.counted(bytes), this.hold);
+    const counted = bytes instanceof Uint8Array ? this.count(bytes) : this.countEach(bytes);
+    const content = await this.versions.save(counted, this.hold);
     await this.plan(path, { kind: 'file', content, mode });
   }
 
   /** Creates a file from a saved version, a folder or a link. Of these, only a file replaces its like. */
   async put(path: string, entry: Entry, { isRestoring = false } = {}): Promise<void> {
     this.requireAllowed(path, isRestoring);
-    if (entry.kind === 'file') await this.versions.require(entry.content, this.hold);
+    if (entry.kind === 'file') this.versions.require(entry.content, this.hold);
     await this.plan(path, entry);
   }
 
@@ -98,7 +99,7 @@ export class Draft {
     this.requireAllowed(path, false);
     const item = await this.tree.look(path);
     const content = 'hash' in added ? added : await this.versions.save(added, this.hold);
-    await this.versions.require(content, this.hold);
+    this.versions.require(content, this.hold);
     this.steps.push({
       op: 'append',
       path,
@@ -188,13 +189,15 @@ export class Draft {
     );
   }
 
-  private async *counted(bytes: Bytes): AsyncIterable<Uint8Array> {
-    for await (const chunk of bytes instanceof Uint8Array ? [bytes] : bytes) {
-      this.actor.signal?.throwIfAborted();
-      this.writtenBytes += chunk.length;
-      if (this.writtenBytes > MAX_CHANGE_BYTES) throw tooLargeToWrite();
-      yield chunk;
-    }
+  private count(chunk: Uint8Array): Uint8Array {
+    this.actor.signal?.throwIfAborted();
+    this.writtenBytes += chunk.length;
+    if (this.writtenBytes > MAX_CHANGE_BYTES) throw tooLargeToWrite();
+    return chunk;
+  }
+
+  private async *countEach(chunks: AsyncIterable<Uint8Array>): AsyncIterable<Uint8Array> {
+    for await (const chunk of chunks) yield this.count(chunk);
   }
 
   private requireAllowed(path: string, isCarried: boolean): void {

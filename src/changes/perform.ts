@@ -60,7 +60,7 @@ async function requireAsPlanned(step: Step): Promise<void> {
   }
 }
 
-function changedMeanwhile(path: string): Failure {
+export function changedMeanwhile(path: string): Failure {
   return new Failure(
     'stale',
     `Another program changed ${path} during this call. Nothing was changed. Read it and try again.`,

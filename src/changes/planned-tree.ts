@@ -1,5 +1,7 @@
+import { isUtf8 } from 'node:buffer';
 import { readdir } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
+import { Failure } from '../platform/failure.js';
 import { fold } from './disk.js';
 import { type Item, itemOnDisk } from './item.js';
 
@@ -27,8 +29,7 @@ export class PlannedTree {
   /** The paths in a folder. */
   async list(path: string): Promise<string[]> {
     const folder = await this.look(path);
-    const onDisk = folder.onDisk ? await readdir(folder.onDisk.path) : [];
-    const spellings = new Map(onDisk.map((name) => [fold(name), name]));
+    const spellings = folder.onDisk ? await namesIn(folder.onDisk.path) : new Map<string, string>();
     const paths: string[] = [];
     for (const key of new Set([...spellings.keys(), ...(folder.children?.keys() ?? [])])) {
       const name = spellings.get(key) ?? key;
@@ -36,6 +37,17 @@ export class PlannedTree {
     }
     return paths.sort();
   }
+}
+
+/** By their folded form. Fails rather than pass over a name that it could not address. */
+async function namesIn(folder: string): Promise<Map<string, string>> {
+  const raw = await readdir(folder, 'buffer');
+  const names = new Map(raw.map((name) => [fold(name.toString()), name.toString()]));
+  if (names.size === raw.length && raw.every((name) => isUtf8(name))) return names;
+  throw new Failure(
+    'invalid_path',
+    `${folder} holds a name that is not valid UTF-8, or two that differ only in letter case. Nothing was changed. Rename it, or use a command.`,
+  );
 }
 
 async function childOf(folder: Item, name: string): Promise<Item> {

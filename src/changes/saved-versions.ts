@@ -1,11 +1,11 @@
 import { createHash, randomUUID } from 'node:crypto';
-import { createReadStream, rmSync } from 'node:fs';
+import { createReadStream, rmSync, statSync, writeFileSync } from 'node:fs';
 import { open, readdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { Failure } from '../platform/failure.js';
 import { createPrivateFolder } from '../platform/private-files.js';
-import { patiently, statIfPresent } from './disk.js';
+import { patiently } from './disk.js';
 import { MEGABYTE } from './limits.js';
 import type { Content } from './steps.js';
 
@@ -34,6 +34,7 @@ export class SavedVersions {
   }
 
   async save(bytes: Bytes, hold: Hold): Promise<Content> {
+    if (bytes instanceof Uint8Array && bytes.length <= MEGABYTE) return this.saveSmall(bytes, hold);
     const hash = createHash('sha256');
     let size = 0;
     async function* measured(): AsyncIterable<Uint8Array> {
@@ -51,7 +52,7 @@ export class SavedVersions {
       const content = { hash: hash.digest('hex'), size };
       hold.add(content.hash);
       // A copy that is already here may be safely on the disk, which the new one is not yet.
-      if (await this.has(content)) await rm(this.pathOf(temporary));
+      if (this.has(content)) await rm(this.pathOf(temporary));
       else await patiently(() => rename(this.pathOf(temporary), this.pathOf(content.hash)));
       return content;
     } catch (error) {
@@ -61,9 +62,9 @@ export class SavedVersions {
   }
 
   /** Holds a version saved earlier, or fails if it is gone. */
-  async require(content: Content, hold: Hold): Promise<void> {
+  require(content: Content, hold: Hold): void {
     hold.add(content.hash);
-    if (await this.has(content)) return;
+    if (this.has(content)) return;
     throw new Failure(
       'version_missing',
       `A saved version is missing from ${this.folder}, so nothing was changed. Restore that folder from a backup.`,
@@ -103,8 +104,16 @@ export class SavedVersions {
     await file.datasync().finally(() => file.close());
   }
 
-  private async has({ hash, size }: Content): Promise<boolean> {
-    return (await statIfPresent(this.pathOf(hash)))?.size === BigInt(size);
+  /** In one go, since a folder may hold thousands. A write cut short fails `has` by its size. */
+  private saveSmall(bytes: Uint8Array, hold: Hold): Content {
+    const content = { hash: createHash('sha256').update(bytes).digest('hex'), size: bytes.length };
+    hold.add(content.hash);
+    if (!this.has(content)) writeFileSync(this.pathOf(content.hash), bytes, { mode: 0o600 });
+    return content;
+  }
+
+  private has({ hash, size }: Content): boolean {
+    return statSync(this.pathOf(hash), { throwIfNoEntry: false })?.size === size;
   }
 
   private pathOf(name: string): string {

@@ -1,4 +1,4 @@
-import { renameSync, symlinkSync } from 'node:fs';
+import { existsSync, renameSync, symlinkSync } from 'node:fs';
 import { beforeEach, expect, test, vi } from 'vitest';
 import { envelope, startEditing } from '../support/trees.js';
 
@@ -83,6 +83,14 @@ test('a file that the owner saves during the call is not overwritten', async () 
   disk.before = (_act, path) => path === at('new/n') && write({ 'd/b': 'the owner saved this' });
   expect((await call('apply_patch', { patch })).facts.error).toBe('stale');
   expect([read('a'), read('d/b')]).toEqual(['first\n', 'the owner saved this']);
+});
+
+test('a file that appears in a folder being deleted stops the delete', async () => {
+  await change('manage_files', { op: 'copy', path: 'd', destination: 'e' });
+  // Saved versions are opened, to be flushed, between the plan and its first step.
+  disk.before = (act) => act === 'open' && !existsSync(at('e/late')) && write({ 'e/late': 'x' });
+  expect((await call('delete_path', { path: 'e', recursive: true })).facts.error).toBe('stale');
+  expect([read('e/b'), read('e/late')]).toEqual(['second\n', 'x']);
 });
 
 test('a folder that becomes a link during the call is not followed', async () => {

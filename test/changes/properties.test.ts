@@ -127,4 +127,4 @@ test('any sequence of changes, undone, gives back the original tree', async () =
   });
   await fc.assert(property, { seed: 1, numRuns: 40 });
   expect(toolsThatChanged.size).toBe(6);
-}, 120_000);
+});

@@ -163,6 +163,22 @@ describe('the owner', () => {
   });
 });
 
+test('a checkpoint needs the delete scope and approval from a client, and neither from the owner', async () => {
+  write({ 'a.txt': 'one' });
+  const { checkpoint_id: id } = (await call('git_change', { op: 'checkpoint', workdir: '.' }))
+    .facts;
+  write({ 'a.txt': 'changed by a command' });
+  const limited = await site.connect(['mcp:write']);
+  const refusal = await limited.call('undo', { change_id: id }).then(({ text }) => text, String);
+  expect(refusal).toMatch(/scope/i);
+  expect((await undo(id)).facts.error).toBe('approval_required');
+  expect((await call('list_changes', { change_id: id })).body).toContain('M a.txt');
+  expect((await callAdmin<ChangeDetail>(site.settings, `changes/${id}`)).diff).toContain('M a.txt');
+
+  expect((await site.cli(['undo', id])).exitCode).toBe(0);
+  expect(read('a.txt')).toBe('one');
+});
+
 describe('saved versions', () => {
   const { database } = site.core;
   const prune = () => new Changes(database, site.home).prune();

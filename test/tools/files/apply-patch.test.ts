@@ -21,7 +21,8 @@ test('adds, updates, moves and deletes in one change that undo takes back', asyn
     '*** Update File: d.bin\n*** Move to: e.bin',
   );
   const dry = await apply(patch, { workdir: 'p', dry_run: true });
-  expect(dry.facts).toEqual({ dry_run: 'true' });
+  expect(dry.facts.dry_run).toBe('true');
+  expect(dry.facts.change_id).toBeUndefined();
   expect(tree()).toEqual(before);
 
   const reply = await apply(patch, { workdir: 'p' });

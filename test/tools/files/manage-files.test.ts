@@ -1,7 +1,15 @@
-import { chmodSync, existsSync, mkdirSync, statSync, symlinkSync, truncateSync } from 'node:fs';
+import {
+  chmodSync,
+  existsSync,
+  mkdirSync,
+  rmdirSync,
+  statSync,
+  symlinkSync,
+  truncateSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { MAX_CHANGE_BYTES } from '../../../src/changes/limits.js';
+import { MAX_CHANGE_BYTES, MAX_CHANGE_ENTRIES } from '../../../src/changes/limits.js';
 import { temporaryFolder } from '../../support/cleanup.js';
 import { startInProcess } from '../../support/in-process.js';
 import { startEditing, treeOf } from '../../support/trees.js';
@@ -75,6 +83,18 @@ describe('manage_files', () => {
     expect([read('link'), read('target')]).toEqual(['new', 'kept']);
   });
 
+  test.runIf(process.platform === 'linux')(
+    'a name that is not UTF-8 is not passed over',
+    async () => {
+      write({ 'd/a': 'x' });
+      const name = Buffer.from(at('d/café'), 'latin1');
+      mkdirSync(name);
+      expect((await manage('copy', 'd', 'e')).facts.error).toBe('invalid_path');
+      expect((await remove('d')).facts.error).toBe('invalid_path');
+      rmdirSync(name);
+    },
+  );
+
   test('parallel writes into one new folder all land', async () => {
     const names = ['1', '2', '3', '4', '5'];
     await Promise.all(
@@ -100,6 +120,12 @@ describe('delete_path', () => {
     expect(Object.keys(treeOf(elsewhere))).toEqual(['precious']);
     await change('undo', { change_id: facts.change_id });
     expect(tree()).toEqual(before);
+  });
+
+  test('a folder of too many entries is refused', async () => {
+    for (let count = 0; count < MAX_CHANGE_ENTRIES; count += 1) write({ [`d/${count}`]: '' });
+    expect((await remove('d')).facts.error).toBe('too_large_to_keep');
+    expect(existsSync(at('d/0'))).toBe(true);
   });
 
   test('what is too large to keep is refused, and goes for good once the owner agrees', async () => {
