@@ -24,7 +24,7 @@ const POWERSHELL_SCRIPT = [
   `$gatehouseLine = $env:${LINE_VARIABLE}`,
   `$env:${LINE_VARIABLE} = $null`,
   '$gatehouseOk = $null',
-  `. { try { ${RUN_LINE} } finally { ${FLUSH_TABLE} } } | Out-Default`,
+  `. { try { ${RUN_LINE} } catch { $_; exit 1 } finally { ${FLUSH_TABLE} } } | Out-Default`,
   'if ($gatehouseOk -ne $false) { exit 0 }',
   'if ($LASTEXITCODE) { exit $LASTEXITCODE }',
   // Windows PowerShell calls it a failure when a program merely writes to a redirected stderr.
