@@ -2,11 +2,12 @@ import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import which from 'which';
 import type { Settings } from '../config/settings.js';
-import { Failure, Refusal } from '../platform/failure.js';
+import { Failure } from '../platform/failure.js';
 import { loginEnvironment, mergeEnvironments } from '../platform/login-environment.js';
 import { findShell, type Invocation, shellInvocation } from '../platform/shells.js';
 import { shorten } from '../platform/text.js';
 import type { GuardedPath } from '../policy/guard.js';
+import type { Confinement } from './confinement/confinement.js';
 import type { JobSpec } from './protocol.js';
 
 export interface JobRequest {
@@ -28,6 +29,11 @@ export interface Launch extends Invocation {
   confined: boolean;
 }
 
+interface Owner {
+  shell: string;
+  environment: Promise<Record<string, string>>;
+}
+
 const ALWAYS = { PAGER: 'cat', GIT_PAGER: 'cat', PYTHONIOENCODING: 'utf-8' };
 const ON_A_TERMINAL = { TERM: 'xterm-256color' };
 const UNATTENDED = {
@@ -46,33 +52,42 @@ const DEFAULT_LOCALE = { LANG: process.platform === 'darwin' ? 'en_US.UTF-8' : '
 
 /** Turns a request into the exact program and environment to start. Every job passes here. */
 export class Launcher {
-  private owner?: { shell: string; environment: Promise<Record<string, string>> };
+  private owner?: Owner;
 
-  constructor(private readonly settings: Settings) {}
+  constructor(
+    private readonly settings: Settings,
+    private readonly confinement: Confinement,
+  ) {}
 
   async prepare(request: JobRequest): Promise<Launch> {
-    const { command, workdir } = request;
+    const { command, workdir, env: callerEnv } = request;
     requireFolder(workdir);
+    const { shell, environment } = this.findOwner();
+    const isTerminal = request.input === 'terminal';
+    const mode = isTerminal ? ON_A_TERMINAL : UNATTENDED;
+    const base = mergeEnvironments([DEFAULT_LOCALE, await environment, ALWAYS, mode, callerEnv]);
+    const { argv, env: shellEnv } =
+      typeof command === 'string'
+        ? shellInvocation(shell, command, isTerminal)
+        : { argv: locateProgram(command, workdir.absolute, base.PATH), env: {} };
+    const env = { ...base, ...shellEnv };
+    if (!workdir.workspace.confine) return { argv, env, confined: false };
+
+    const ownerPath = await this.ownerPath();
+    const confined = { argv, env, callerEnv, workdir, ownerPath, isTerminal };
+    return { ...(await this.confinement.wrap(confined)), confined: true };
+  }
+
+  async ownerPath(): Promise<string> {
+    return (await this.findOwner().environment).PATH ?? '';
+  }
+
+  private findOwner(): Owner {
     if (!this.owner) {
       const shell = findShell(this.settings.SHELL);
       this.owner = { shell, environment: loginEnvironment(shell) };
     }
-    const isTerminal = request.input === 'terminal';
-    const env = mergeEnvironments([
-      DEFAULT_LOCALE,
-      await this.owner.environment,
-      ALWAYS,
-      isTerminal ? ON_A_TERMINAL : UNATTENDED,
-      request.env,
-    ]);
-    const invocation =
-      typeof command === 'string'
-        ? shellInvocation(this.owner.shell, command, isTerminal)
-        : { argv: locateProgram(command, workdir.absolute, env.PATH), env: {} };
-    if (workdir.workspace.confine) {
-      throw new Refusal('confinement_unavailable', 'Confinement is not available here.');
-    }
-    return { argv: invocation.argv, env: { ...env, ...invocation.env }, confined: false };
+    return this.owner;
   }
 }
 

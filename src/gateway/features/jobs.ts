@@ -1,10 +1,12 @@
 import { jobRoutes } from '../../admin/api/jobs.js';
 import { stopJobsOfGrants } from '../../jobs/client-commands.js';
+import { confinementChecks } from '../../jobs/confinement/checks.js';
+import { Confinement } from '../../jobs/confinement/confinement.js';
 import { JobStore } from '../../jobs/job-store.js';
 import { Jobs } from '../../jobs/jobs.js';
 import { Launcher } from '../../jobs/launcher.js';
 import { JobPlaces } from '../../jobs/places.js';
-import { MINUTE } from '../../platform/durations.js';
+import { HOUR, MINUTE } from '../../platform/durations.js';
 import { execCommand } from '../../tools/commands/exec-command.js';
 import { readJob } from '../../tools/commands/read-job.js';
 import { stopJob } from '../../tools/commands/stop-job.js';
@@ -15,21 +17,34 @@ export type JobsFeature = Jobs;
 
 export function addJobs(core: Core): JobsFeature {
   const { settings, lifecycle } = core;
+  const store = new JobStore(core.database);
+  const confinement = new Confinement(settings, core.policy);
+  const launcher = new Launcher(settings, confinement);
   const jobs = new Jobs({
     ...core,
-    store: new JobStore(core.database),
+    store,
     places: new JobPlaces(settings.home.root),
-    launcher: new Launcher(settings),
+    launcher,
   });
 
   lifecycle.onStart(() => jobs.recover());
   lifecycle.onStop(() => jobs.close());
   lifecycle.every(10 * MINUTE, () => jobs.prune());
+  lifecycle.every(HOUR, async () => {
+    if (!store.running().some(({ confined }) => confined)) await confinement.prune();
+  });
   core.releases.onRevoked(async (grantId) => {
     await stopJobsOfGrants(settings.home, [grantId]);
   });
 
   core.toolbox.add(execCommand(jobs, core.repeats), readJob(jobs), writeStdin(jobs), stopJob(jobs));
+  core.health.add(
+    ...confinementChecks({
+      ...core,
+      obstacle: async () => confinement.obstacle(await launcher.ownerPath()),
+      runningJobs: () => store.running(),
+    }),
+  );
   core.apiRoutes.push(jobRoutes({ ...core, jobs }));
   return jobs;
 }

@@ -1,0 +1,98 @@
+import { spawnSync } from 'node:child_process';
+import { createHash } from 'node:crypto';
+import { existsSync, lstatSync, readFileSync, writeFileSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { join, relative } from 'node:path';
+import { SECOND } from '../../platform/durations.js';
+import { expandTilde } from '../../platform/user-paths.js';
+import { isWithin } from './plan.js';
+
+/** The owner's other settings may hold a token, or need a key that is out of reach. */
+const CARRIED_SETTINGS = String.raw`^(user\.(name|email)|core\.(autocrlf|eol|excludesfile)|init\.defaultbranch|pull\.(rebase|ff)|safe\.directory|filter\.lfs\.[a-z]+)$`;
+const MAX_COMPARED_BYTES = 1024 * 1024;
+
+/**
+ * Writes the global git configuration for a confined command: the owner's identity, and a list
+ * of the hidden files, on which `git add --all` would otherwise fail. Gives the file's path.
+ */
+export function writeGitConfig(
+  folder: string,
+  workdir: string,
+  hidden: string[],
+  repositories: string[],
+): string {
+  const query = ['config', '--global', '--includes', '-z', '--get-regexp', CARRIED_SETTINGS];
+  const settings = git(workdir, query).map((entry): [string, string] => {
+    const [key = '', ...value] = entry.split('\n');
+    return [key, value.join('\n')];
+  });
+
+  const ownExcludes = expandTilde(
+    new Map(settings).get('core.excludesfile') ?? join(homedir(), '.config', 'git', 'ignore'),
+  );
+  const patterns = hidden.flatMap((path) => {
+    const repository = repositoryOf(path, repositories) ?? workdir;
+    return isWithin(repository, path) ? `/${relative(repository, path)}` : [];
+  });
+  const excludes = join(folder, 'gitignore');
+  const lines = [
+    existsSync(ownExcludes) ? readFileSync(ownExcludes, 'utf8') : '',
+    ...patterns.map((pattern) => pattern.replace(/[\\*?[ ]/g, '\\$&').replaceAll('\n', '?')),
+  ];
+  writeFileSync(excludes, lines.join('\n'));
+  settings.push(['core.excludesfile', excludes]);
+
+  const file = join(folder, 'gitconfig');
+  writeFileSync(file, settings.map(([key, value]) => configEntry(key, value)).join(''));
+  return file;
+}
+
+/** The files whose exact content git holds already, so that hiding them would protect nothing. */
+export function committedFiles(paths: string[], repositories: string[]): Set<string> {
+  const byRepository = new Map<string, string[]>();
+  for (const path of paths) {
+    const repository = repositoryOf(path, repositories);
+    const stats = lstatSync(path, { throwIfNoEntry: false });
+    if (!repository || !stats?.isFile() || stats.size > MAX_COMPARED_BYTES) continue;
+    byRepository.set(repository, [...(byRepository.get(repository) ?? []), path]);
+  }
+
+  const committed = new Set<string>();
+  for (const [repository, files] of byRepository) {
+    for (const entry of git(repository, ['ls-files', '--stage', '-z', '--', ...files])) {
+      const [, id, name = ''] = /^\d+ (\w+) 0\t(.*)$/s.exec(entry) ?? [];
+      const path = join(repository, name);
+      if (files.includes(path) && blobId(readFileSync(path)) === id) committed.add(path);
+    }
+  }
+  return committed;
+}
+
+function repositoryOf(path: string, outermostFirst: string[]): string | undefined {
+  return outermostFirst.findLast((repository) => isWithin(repository, path));
+}
+
+function blobId(content: Buffer): string {
+  return createHash('sha1').update(`blob ${content.length}\0`).update(content).digest('hex');
+}
+
+function configEntry(key: string, value: string): string {
+  const [section, ...names] = key.split('.');
+  const name = names.pop();
+  const subsection = names.length > 0 ? ` "${names.join('.')}"` : '';
+  const quoted = value.replace(/["\\]/g, '\\$&').replaceAll('\n', '\\n');
+  return `[${section}${subsection}]\n${name} = "${quoted}"\n`;
+}
+
+/** This git runs unconfined, so the repository must not be able to make it start a program. */
+function git(cwd: string, args: string[]): string[] {
+  const safely = ['-c', 'core.fsmonitor=false', '--literal-pathspecs'];
+  const { stdout } = spawnSync('git', [...safely, ...args], {
+    cwd,
+    env: { ...process.env, GIT_ALLOW_PROTOCOL: '', GIT_NO_LAZY_FETCH: '1' },
+    encoding: 'utf8',
+    timeout: 10 * SECOND,
+  });
+  // Null where git is not installed.
+  return ((stdout as string | null) ?? '').split('\0').filter(Boolean);
+}
