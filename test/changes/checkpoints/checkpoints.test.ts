@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import * as fs from 'node:fs';
 import { dirname, join } from 'node:path';
@@ -77,6 +78,14 @@ describe('when one is taken', () => {
     expect([isError, facts.checkpoint, facts.checkpoint_id]).toEqual([false, 'skipped', undefined]);
     expect(facts.checkpoint_reason).toContain('500 MB');
     expect((await save('huge')).facts.error).toBe('too_large');
+  });
+
+  test('so is a project of over 50,000 files', async () => {
+    const { root, git } = createRepository(gateway, 'crowded', { 'a.txt': '' });
+    const blob = git('rev-parse', 'HEAD:a.txt');
+    const lines = Array.from({ length: 50_000 }, (_, index) => `100644 ${blob}\tf${1e5 + index}\n`);
+    execFileSync('git', ['update-index', '--index-info'], { cwd: root, input: lines.join('') });
+    expect((await append('crowded/a.txt')).facts.checkpoint).toBe('skipped');
   });
 
   test('if it fails, the change goes ahead and the reply says so', async () => {

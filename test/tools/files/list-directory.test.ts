@@ -2,6 +2,8 @@ import { createHash } from 'node:crypto';
 import { symlinkSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { PolicyFile } from '../../../src/policy/policy-file.js';
+import { Walk } from '../../../src/tools/files/walk.js';
 import { parseFacts } from '../../support/client.js';
 import { startGateway } from '../../support/gateway.js';
 
@@ -66,4 +68,17 @@ test('a long listing pages without losing an entry', async () => {
 test('a file or a near miss says what to do', async () => {
   expect((await list({ path: 'app/README.md' })).text).toContain('Use read_file');
   expect((await list({ path: 'app/scr' })).text).toMatch(/Did you mean app.src\?/);
+});
+
+test('a walk stops just past its limit of entries, and says so', async () => {
+  gateway.write({ 'few/a': '', 'few/b/c': '' });
+  const { guard } = new PolicyFile(gateway.settings).current();
+  for (const limit of [3, 2]) {
+    const walk = new Walk(guard, limit);
+    const names = [];
+    for await (const { relative } of walk.entries(join(gateway.workspace, 'few'), 5)) {
+      names.push(relative);
+    }
+    expect([names.length, walk.isCut]).toEqual([limit, limit < 3]);
+  }
 });
