@@ -14,8 +14,9 @@ import { jobsView, jobView } from './jobs.js';
 import { overviewView } from './overview.js';
 import { Action, Empty, Time } from './parts.js';
 import { settingsView } from './settings.js';
+import { tasksView, taskView } from './tasks.js';
 
-const SECTIONS = ['Overview', 'Activity', 'Jobs', 'Access', 'Settings'] as const;
+const SECTIONS = ['Overview', 'Activity', 'Jobs', 'Tasks', 'Access', 'Settings'] as const;
 type Section = (typeof SECTIONS)[number];
 
 /** By the first part of the address. `one` is for an address that goes on with an id. */
@@ -26,6 +27,7 @@ const ROUTES = new Map<string, { section: Section; all: View; one?: View }>([
   ['changes', { section: 'Activity', all: changesView, one: changeView }],
   ['checkpoints', { section: 'Activity', all: checkpointsView, one: checkpointView }],
   ['jobs', { section: 'Jobs', all: jobsView, one: jobView }],
+  ['tasks', { section: 'Tasks', all: tasksView, one: taskView }],
   ['access', { section: 'Access', all: accessView }],
   ['settings', { section: 'Settings', all: settingsView }],
 ]);
