@@ -127,11 +127,11 @@ export class CallPath {
     let call = prepare();
     if (gate.concerns(tool, call)) {
       // While the gate waits or looks, the owner may pause, revoke, or change the policy.
-      if (await gate.holdForOwner(tool, input, call)) {
+      if (await gate.holdForOwner({ tool, input, call })) {
         this.requireStillAllowed(caller, scopes);
         call = prepare();
       }
-      await gate.admit(tool, input, call);
+      await gate.admit({ tool, input, call });
       this.requireStillAllowed(caller, scopes);
     }
 
@@ -156,7 +156,8 @@ export class CallPath {
       policy,
       paths: guardPaths(policy.guard, tool.paths?.(input, caller) ?? {}),
       fingerprint: () => sha256(canonicalJson([caller.grant.id, tool.name, input])),
-      ask: (reason) => this.parts.gate.askMidway(tool, input, call, reason),
+      ask: async (reason, options) =>
+        this.parts.gate.askMidway({ tool, input, call }, reason, options?.inEveryMode),
     };
     return call;
   }

@@ -3,7 +3,7 @@ import type { Settings } from '../config/settings.js';
 import type { Journal } from '../journal/journal.js';
 import type { Log } from '../journal/log.js';
 import type { Redactor } from '../journal/redactor.js';
-import { SECOND } from '../platform/durations.js';
+import { MINUTE, SECOND } from '../platform/durations.js';
 import { Failure, Refusal } from '../platform/failure.js';
 import { notify } from '../platform/notify.js';
 import { sha256 } from '../platform/secrets.js';
@@ -19,14 +19,17 @@ import {
 import { type Dialect, programName } from '../policy/commands/command.js';
 import { Pause } from '../policy/pause.js';
 import type { Database } from '../store/database.js';
+import { Repeats } from './repeats.js';
 import { allPaths, type Call, type Tool } from './tool.js';
-import { judge } from './verdict.js';
+import { type CheckedCall, judge } from './verdict.js';
 
 export const APPROVAL_REQUIRED = 'approval_required';
 
 const REPEAT_WAIT_MS = 10 * SECOND;
 /** The database is polled because the command line decides from another process. */
 const POLL_MS = 100;
+/** A `request_id` is remembered for ten minutes, and a call may take most of one. */
+const SURELY_REMEMBERED_MS = 9 * MINUTE;
 
 interface GateParts {
   settings: Settings;
@@ -50,12 +53,15 @@ export class Gate {
   readonly approvals: Approvals;
   readonly pause: Pause;
   private readonly dialect: Dialect;
-  /** Calls that the owner has approved, or wants no question about. */
-  private readonly cleared = new WeakSet<Call>();
+  private readonly repeats: Repeats;
+  private readonly approved = new WeakSet<Call>();
+  /** Calls that the mode or an `allow` rule spares every question. */
+  private readonly trusted = new WeakSet<Call>();
 
   constructor(private readonly parts: GateParts) {
     this.approvals = new Approvals(parts.database, parts.journal);
     this.pause = new Pause(parts.database, parts.journal);
+    this.repeats = new Repeats(parts.database);
     this.dialect = dialectOf(parts.settings.SHELL);
   }
 
@@ -66,29 +72,32 @@ export class Gate {
   }
 
   /** Holds a repeated call for a moment while its approval is undecided. True if it did. */
-  async holdForOwner(tool: Tool, input: unknown, call: Call): Promise<boolean> {
-    const approval = this.findOpen(tool, input, call);
+  async holdForOwner(checked: CheckedCall): Promise<boolean> {
+    const approval = this.findOpen(checked);
     if (approval?.state !== 'waiting') return false;
     await this.waitForDecision(approval.id, AbortSignal.timeout(REPEAT_WAIT_MS));
     return true;
   }
 
   /** Returns if the call may run now, and otherwise throws. */
-  async admit(tool: Tool, input: unknown, call: Call): Promise<void> {
-    const { question, isTrusted } = await judge(tool, input, call, this.dialect);
-    if (isTrusted) this.cleared.add(call);
-    else if (question) this.requireApproval(tool, input, call, question, 'call');
-    else {
+  async admit(checked: CheckedCall): Promise<void> {
+    const { question, isTrusted } = await judge(checked, this.dialect);
+    if (isTrusted) this.trusted.add(checked.call);
+    else if (question) {
+      if (!this.onlyFetchesItsJob(checked)) this.requireApproval(checked, question, 'call');
+    } else {
       // A step asked last time. Settle that first, or the steps before it would run yet again.
-      const earlier = this.findOpen(tool, input, call);
-      if (earlier?.origin === 'step') this.settle(earlier, call);
+      const earlier = this.findOpen(checked);
+      if (earlier?.origin === 'step') this.settle(earlier, checked.call);
     }
   }
 
   /** Behind `call.ask`. */
-  async askMidway(tool: Tool, input: unknown, call: Call, reason: string): Promise<void> {
+  askMidway(checked: CheckedCall, reason: string, inEveryMode = false): void {
     this.pause.refuseIfPaused();
-    if (!this.cleared.has(call)) this.requireApproval(tool, input, call, reason, 'step');
+    const { call } = checked;
+    if (this.approved.has(call) || (this.trusted.has(call) && !inEveryMode)) return;
+    this.requireApproval(checked, reason, 'step');
   }
 
   /** Puts a question to the owner. Follow it with `waitForDecision`. */
@@ -119,14 +128,9 @@ export class Gate {
     return `${GITHUB_CLIENT_ID ? issuer : `${adminUrl}/dashboard`}/approvals/${id}`;
   }
 
-  private requireApproval(
-    tool: Tool,
-    input: unknown,
-    call: Call,
-    reason: string,
-    origin: ApprovalOrigin,
-  ): void {
-    const binding = bindingOf(tool, input, call);
+  private requireApproval(checked: CheckedCall, reason: string, origin: ApprovalOrigin): void {
+    const { tool, input, call } = checked;
+    const binding = bindingOf(checked);
     const command = tool.command?.(input, call);
     // Terminal input may finish a line that earlier calls began.
     const given = input as Record<string, unknown>;
@@ -140,7 +144,7 @@ export class Gate {
   private settle(approval: Approval, call: Call): void {
     const { id, state, reason, origin } = approval;
     if (state === 'approved' && this.approvals.spend(approval)) {
-      this.cleared.add(call);
+      this.approved.add(call);
       return;
     }
     if (state !== 'waiting') {
@@ -158,9 +162,18 @@ export class Gate {
     );
   }
 
-  private findOpen(tool: Tool, input: unknown, call: Call): Approval | undefined {
-    if (!this.approvals.anyOpen(call.caller.grant.id, tool.name)) return undefined;
-    return this.approvals.findOpen(bindingOf(tool, input, call));
+  /** A client that lost the reply to an approved command repeats its `request_id`, to run nothing. */
+  private onlyFetchesItsJob(checked: CheckedCall): boolean {
+    return (
+      checked.tool.command !== undefined &&
+      this.repeats.handleOf(checked.call.fingerprint()) !== undefined &&
+      this.approvals.wasSpentSince(bindingOf(checked), Date.now() - SURELY_REMEMBERED_MS)
+    );
+  }
+
+  private findOpen(checked: CheckedCall): Approval | undefined {
+    if (!this.approvals.anyOpen(checked.call.caller.grant.id, checked.tool.name)) return undefined;
+    return this.approvals.findOpen(bindingOf(checked));
   }
 
   private create(request: Omit<NewApproval, 'arguments'>, details: object): Approval {
@@ -178,7 +191,7 @@ export class Gate {
   }
 }
 
-function bindingOf(tool: Tool, input: unknown, call: Call): Binding {
+function bindingOf({ tool, input, call }: CheckedCall): Binding {
   return {
     grantId: call.caller.grant.id,
     tool: tool.name,

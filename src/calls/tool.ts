@@ -40,8 +40,9 @@ export interface Call<Requests extends PathRequests = PathRequests> {
   /**
    * For a risk that shows only while the handler runs. Unless the owner has approved this exact
    * call, or wants no question about it, it throws `approval_required`: let that through.
+   * `inEveryMode` is for a question that one of the owner's `ask` rules calls for.
    */
-  ask(reason: string): Promise<void>;
+  ask(reason: string, options?: { inEveryMode: boolean }): Promise<void>;
 }
 
 export interface ToolDeclaration<Input, Requests extends PathRequests> {

@@ -13,7 +13,14 @@ import { allPaths, type Call, type Tool } from './tool.js';
 
 const DISCARDED_OUTPUT = /^(\/dev\/(null|stdout|stderr)|\$null|nul)$/i;
 
-export interface Verdict {
+/** A call that has passed validation, the scope check and the path guard. */
+export interface CheckedCall {
+  tool: Tool;
+  input: unknown;
+  call: Call;
+}
+
+interface Verdict {
   /** Why the owner must approve first. */
   question?: string;
   /** True if the owner wants no question about this call, even at a risky step. */
@@ -22,9 +29,7 @@ export interface Verdict {
 
 /** Applies the mode and the owner's rules: deny, then ask, then allow. Throws if they refuse. */
 export async function judge(
-  tool: Tool,
-  input: unknown,
-  call: Call,
+  { tool, input, call }: CheckedCall,
   dialect: Dialect,
 ): Promise<Verdict> {
   const mode = modeOf(call);

@@ -119,9 +119,12 @@ export class Approvals {
 
   /** The waiting, approved or lately denied approval of exactly this call. */
   findOpen(binding: Binding): Approval | undefined {
-    const where = `grant_id = @grantId AND tool = @tool AND fingerprint = @fingerprint
-      AND paths = @paths AND command_hash = @commandHash AND ${OPEN}`;
-    return this.select(where, { ...binding, paths: JSON.stringify(binding.paths) })[0];
+    return this.selectBound(binding, OPEN);
+  }
+
+  wasSpentSince(binding: Binding, since: number): boolean {
+    const spent = "approvals.state = 'used' AND approvals.expires_at >= @since";
+    return this.selectBound({ ...binding, since }, spent) !== undefined;
   }
 
   /** `by` says where the owner decided, for the journal. */
@@ -141,7 +144,9 @@ export class Approvals {
 
   /** True for one caller only. It is on the disk first, so that no crash can revive it. */
   spend(approval: Approval): boolean {
-    return this.database.durably(() => this.move({ ...approval, state: 'approved' }, 'used'));
+    return this.database.durably(() =>
+      this.move({ ...approval, state: 'approved' }, 'used', Date.now()),
+    );
   }
 
   /** Closes a waiting approval that nobody needs any more. */
@@ -171,6 +176,15 @@ export class Approvals {
       approval.state,
     );
     return changes === 1;
+  }
+
+  private selectBound(
+    binding: Binding & { since?: number },
+    condition: string,
+  ): Approval | undefined {
+    const where = `grant_id = @grantId AND tool = @tool AND fingerprint = @fingerprint
+      AND paths = @paths AND command_hash = @commandHash AND ${condition}`;
+    return this.select(where, { ...binding, paths: JSON.stringify(binding.paths) })[0];
   }
 
   private select(where: string, parameters: object = {}): Approval[] {

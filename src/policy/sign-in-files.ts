@@ -1,6 +1,8 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join, sep } from 'node:path';
+import { LRUCache } from 'lru-cache';
+import { SECOND } from '../platform/durations.js';
 import { anywhere, matchWithContents } from './patterns.js';
 
 /** Below the home folder. People often link these to files of another name in a repository. */
@@ -24,10 +26,18 @@ const hasSignInName = matchWithContents([
   '{,private/}etc/{profile,profile.d,bash.bashrc,bashrc,zshrc,zprofile,zsh,xdg/autostart,systemd,cron*}',
 ]);
 
+/** One change may name thousands of paths, so the links are not followed afresh for each. */
+const realSignInPaths = new LRUCache<string, string[]>({
+  max: 1,
+  ttl: SECOND,
+  memoMethod: (home) =>
+    IN_HOME.map((name) => join(home, name))
+      .filter((path) => existsSync(path))
+      .map((path) => realpathSync.native(path)),
+});
+
 /** Whether the system or a shell runs this file when the owner signs in. Names count anywhere. */
 export function isSignInFile(path: string): boolean {
   if (hasSignInName(path.split(/[\\/]/).filter(Boolean).join('/'))) return true;
-  return IN_HOME.map((name) => join(homedir(), name))
-    .filter((file) => existsSync(file))
-    .some((file) => `${path}${sep}`.startsWith(`${realpathSync.native(file)}${sep}`));
+  return realSignInPaths.memo(homedir()).some((real) => (path + sep).startsWith(real + sep));
 }

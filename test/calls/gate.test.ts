@@ -41,13 +41,13 @@ toolbox.add(
   defineTool({
     name: 'press',
     description: '',
-    input: z.strictObject({}),
+    input: z.strictObject({ inEveryMode: z.boolean().default(false) }),
     scope: 'mcp:browser',
     effect: 'destroy',
-    async handler(_input, call) {
+    async handler(options, call) {
       note('typed');
       await call.ask('It presses "Send".');
-      await call.ask('It presses "Pay".');
+      await call.ask('It presses "Pay".', options);
       return note('pressed');
     },
   }),
@@ -217,6 +217,12 @@ describe('modes', () => {
       await errorOf('run', PUSH),
       await errorOf('press', {}),
     ]).toEqual(expected);
+  });
+
+  test('a step that an ask rule catches asks even in unrestricted mode', async () => {
+    site.setPolicy({ mode: 'unrestricted' });
+    approve(await ask('press', { inEveryMode: true }));
+    expect(await errorOf('press', { inEveryMode: true })).toBeUndefined();
   });
 
   test("a workspace's own mode wins", async () => {

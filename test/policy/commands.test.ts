@@ -281,6 +281,11 @@ test('ten wrappers are followed, and eleven are too many', async () => {
   expect(await risksOf(`${'env '.repeat(11)}git push`)).toBe('too deep');
 });
 
+test('thirty targets of a delete are checked, and more ask', async () => {
+  expect(await risksOf(`rm -rf ${'package-lock.json '.repeat(30)}`)).toBe('');
+  expect(await risksOf(`rm -rf ${'package-lock.json '.repeat(31)}`)).toContain('deletes');
+});
+
 test('an argv is one command, unless it starts a shell', async () => {
   expect(await risksOf(['git', 'push'])).toContain('pushes');
   expect(await risksOf(['bash', '-lc', 'ls && git push'])).toContain('pushes');
