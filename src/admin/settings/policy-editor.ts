@@ -163,7 +163,11 @@ function setWorkspace(document: Document, root: YAMLMap, patch: WorkspacePatch):
 function removeWorkspace(document: Document, root: YAMLMap, path: string): void {
   const list = workspaceList(document, root);
   const workspace = findWorkspace(list, path);
-  if (!workspace) throw new Failure('not_found', `${path} is not a workspace.`);
+  if (!workspace)
+    throw new Failure(
+      'not_found',
+      `${path} is not in policy.yaml. A folder given with --workspace lasts for this run only.`,
+    );
   if (list.items.length === 1) {
     throw new Failure('invalid_policy', 'This is the only workspace. Add another one first.');
   }

@@ -191,7 +191,7 @@ function Entry({ row }: { row: JournalRow }): VNode {
         <span class="muted small clock">{exactTime(row.at).slice(11)}</span>
         <strong class="clip">{printable(row.tool)}</strong>
         <span class="clip gist">{printable(shorten(gistOf(row, given), 200))}</span>
-        <Badge tone={TONES[row.outcome]}>{row.outcome}</Badge>
+        <Result row={row} />
       </summary>
       <div class="entry-body">
         <p class="muted small">
@@ -211,6 +211,13 @@ function Entry({ row }: { row: JournalRow }): VNode {
       </div>
     </details>
   );
+}
+
+/** A call that ran a failing command is itself fine, but "ok" would mislead. */
+function Result({ row: { outcome, detail } }: { row: JournalRow }): VNode {
+  const exitCode = /\bexit_code=([1-9]\d*)/.exec(detail ?? '')?.[1];
+  if (outcome === 'ok' && exitCode) return <Badge tone="warn">exit {exitCode}</Badge>;
+  return <Badge tone={TONES[outcome]}>{outcome}</Badge>;
 }
 
 function gistOf(row: JournalRow, given: unknown): string {

@@ -72,7 +72,7 @@ export async function overviewView(context: ViewContext): Promise<Page> {
 function Pin({ pin, client, request, redirect, expiresAt }: WaitingPin): VNode {
   return (
     <article class="item spread">
-      <div>
+      <div class="grow">
         <h3>{printable(client)} wants to connect</h3>
         <span class="muted small">
           Enter this PIN only on a page that you opened, and that shows request{' '}
@@ -129,13 +129,10 @@ function Health({ results }: { results: HealthResult[] }): VNode {
         {[...faults, ...warnings, ...withState('ok')].map(({ name, state, summary: text, fix }) => (
           <li class={state}>
             <span class="unseen">{state}: </span>
-            <strong>{printable(name)}</strong> <span class="muted">{readable(text)}</span>
+            <strong>{printable(name)}:</strong> <span class="muted">{readable(text)}</span>
             {fix && <p class="fix">{readable(fix)}</p>}
           </li>
         ))}
-        {results.length === 0 && (
-          <li class="ok">The gateway is running, and no check reports a fault.</li>
-        )}
       </ul>
     </Panel>
   );

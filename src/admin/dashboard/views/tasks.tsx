@@ -147,7 +147,7 @@ function Check({ description, evidence }: CheckView): VNode {
   return (
     <div class="evidence">
       <Verdict evidence={evidence} /> <span class="mono">{printable(description)}</span>
-      {evidence && <pre>{readable(evidence.text)}</pre>}
+      {evidence?.text && <pre>{readable(evidence.text)}</pre>}
     </div>
   );
 }
