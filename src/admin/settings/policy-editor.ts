@@ -27,7 +27,7 @@ export interface PolicyView {
 }
 
 /** Adds the workspace, or changes the given fields of the one with this path. */
-export interface WorkspacePatch extends Partial<Omit<WorkspaceRules, 'mode'>> {
+interface WorkspacePatch extends Partial<Omit<WorkspaceRules, 'mode'>> {
   path: string;
   /** Null to follow the top-level mode. */
   mode?: Mode | null;

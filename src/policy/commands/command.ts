@@ -9,7 +9,7 @@ export interface WrittenCommand {
   input?: string;
 }
 
-export interface Assignment {
+interface Assignment {
   variable: string;
   value: string;
 }

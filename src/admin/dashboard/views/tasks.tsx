@@ -1,17 +1,12 @@
 import type { VNode } from 'preact';
 import { printable, shorten } from '../../../platform/text.js';
-import {
-  type Evidence,
-  isActive,
-  type StepStatus,
-  type TaskStatus,
-} from '../../../tools/tasks/task.js';
+import { type Evidence, isActive, type StepStatus } from '../../../tools/tasks/task.js';
 import type { CheckView, StepView, TaskSummary, TaskView } from '../../api/tasks.js';
 import { readable } from '../../approval-details.js';
 import type { Page, ViewContext } from './context.js';
 import { Action, Badge, count, Empty, Panel, Time, type Tone } from './parts.js';
 
-const TONES: Record<TaskStatus | StepStatus, Tone> = {
+const TONES: Record<TaskSummary['status'] | StepStatus, Tone> = {
   planned: 'plain',
   pending: 'plain',
   skipped: 'plain',
