@@ -140,7 +140,7 @@ function switchOffNamed(config: ReadonlyMap<string, string>): Setting[] {
 }
 
 /** Unlike `-c`, this form is safe for a key that holds an equals sign. */
-function asEnvironment(settings: Setting[]): Record<string, string> {
+export function asEnvironment(settings: Setting[]): Record<string, string> {
   const environment: Record<string, string> = { GIT_CONFIG_COUNT: String(settings.length) };
   for (const [index, [key, value]] of settings.entries()) {
     environment[`GIT_CONFIG_KEY_${index}`] = key;

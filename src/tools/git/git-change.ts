@@ -82,7 +82,7 @@ export function gitChangeTool(
       const repository = await Repository.open(workdir, guard, call.signal);
       if (!guard.permits(repository.root, 'write')) throw reachesOutside(repository.root);
       const mayRun = call.caller.scopes.includes('mcp:shell');
-      const runAsCommand = mayRun ? gitAsCommand(jobs, repository.root, call) : undefined;
+      const runAsCommand = mayRun ? gitAsCommand(jobs, repository, call) : undefined;
       const writer = new Writer(repository, runAsCommand);
       const reply = await locks.holding([repository.commonFolder], () =>
         change(writer, request, call),

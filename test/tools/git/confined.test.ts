@@ -1,0 +1,36 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { startGateway } from '../../support/gateway.js';
+import { createRepository } from '../../support/git.js';
+import { lacks } from '../../support/needs.js';
+
+test.skipIf(lacks('bubblewrap'))('in a confined workspace, hooks are confined too', async () => {
+  const gateway = await startGateway({
+    policy: (path) => ({ workspaces: [{ path, confine: true }] }),
+  });
+  const client = await gateway.connect(['mcp:git', 'mcp:shell']);
+  const change = (input: object) => client.call('git_change', { workdir: 'app', ...input });
+  const { write, git, program, programsRun } = createRepository(gateway, 'app', { 'a.txt': 'a' });
+  const outside = join(gateway.user, 'written-by-hook');
+  for (const hook of ['pre-commit', 'post-checkout']) {
+    program(`hooks/${hook}`, `touch "${outside}"; true`);
+  }
+  write({ 'a.txt': 'new' });
+
+  expect((await change({ op: 'commit', paths: ['.'], message: 'm' })).body).toBe('a.txt');
+  expect((await change({ op: 'branch', branch: 'next' })).text).toMatch(/^branch=next/);
+  expect((await change({ op: 'worktree', destination: '../trial' })).text).toMatch(/^worktree=/);
+  expect(git('log', '-1', '--format=%an %s')).toBe('Owner m');
+  expect(programsRun()).toEqual(['hooks/pre-commit', 'hooks/post-checkout', 'hooks/post-checkout']);
+  expect(existsSync(outside)).toBe(false);
+
+  // The owner's global filter and signing apply as well.
+  git('config', '--global', 'filter.upper.clean', 'tr a-z A-Z');
+  write({ '.gitattributes': '*.big filter=upper', 'x.big': 'data' });
+  await change({ op: 'stage', paths: ['.'] });
+  expect(git('show', ':x.big')).toBe('DATA');
+  git('config', '--global', 'commit.gpgSign', 'true');
+  git('config', '--global', 'gpg.program', 'false');
+  expect((await change({ op: 'commit', message: 'm' })).text).toMatch(/^error=[^]*failed to sign/);
+});
