@@ -1,6 +1,7 @@
 import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { type Command, InvalidArgumentError, Option } from 'commander';
+import { dashboardLink } from '../admin/dashboard/link.js';
 import { loadSettings, type Settings } from '../config/settings.js';
 import { version } from '../platform/install.js';
 import { expandTilde } from '../platform/user-paths.js';
@@ -53,7 +54,7 @@ async function start(options: StartOptions): Promise<void> {
     try {
       await takeOrders(controlsOf(supervisor, shutdown));
       const stoppedEarly = await Promise.race([supervisor.start(), shutdown.requested]);
-      if (!stoppedEarly) printBanner(settings);
+      if (!stoppedEarly) await printBanner(settings);
       stopper = await shutdown.requested;
     } finally {
       await shutDown(settings.home, stopper, () => supervisor.close());
@@ -91,7 +92,14 @@ async function offerCloudflared(settings: Settings): Promise<void> {
   print(`Saved as ${await downloadCloudflared(settings)}`);
 }
 
-function printBanner(settings: Settings): void {
+/** A one-time link is a credential, so it goes only to a person's terminal, never to a log. */
+async function dashboardEntry(settings: Settings): Promise<string> {
+  if (process.stdout.isTTY) return `${await dashboardLink(settings)} (works once)`;
+  return `${settings.adminUrl}/dashboard (sign in with "gatehouse dashboard")`;
+}
+
+async function printBanner(settings: Settings): Promise<void> {
+  const dashboard = await dashboardEntry(settings);
   const { workspaces } = new PolicyFile(settings).current().guard;
   const connector = {
     none: `${settings.resource}${settings.PUBLIC_URL ? '' : ' (this computer only)'}`,
@@ -103,7 +111,7 @@ function printBanner(settings: Settings): void {
   print(`Gatehouse ${version} is running.`, '');
   printTable([
     ['  Connector', connector],
-    ['  Dashboard', `${settings.adminUrl}/dashboard (sign in with "gatehouse dashboard")`],
+    ['  Dashboard', dashboard],
     ...workspaces.map(({ root }) => ['  Workspace', root]),
     ['  State', settings.home.root],
   ]);

@@ -22,7 +22,7 @@ export const TIMING: Timing = {
   patience: 30 * SECOND,
   firstRetry: SECOND,
   longestRetry: MINUTE,
-  settled: MINUTE,
+  settled: 15 * SECOND,
 };
 
 /** Doubles with each failure in a row, up to the cap. The upper half is random. */
