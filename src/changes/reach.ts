@@ -14,7 +14,7 @@ export interface Reach {
 export interface ReviewedCall {
   tool: string;
   policy: Policy;
-  ask: (reason: string) => Promise<void>;
+  ask: (reason: string, options?: { inEveryMode: boolean }) => Promise<void>;
 }
 
 /** The gate saw only the named paths. Naming a folder must not get round the owner's rules. */
@@ -33,7 +33,8 @@ export async function reviewReach(call: ReviewedCall, { written, removed }: Reac
       );
     }
     const asking = findRestriction(ask, subject);
-    if (asking) await call.ask(`The policy asks before ${describeRule(asking)}.`);
+    if (asking)
+      await call.ask(`The policy asks before ${describeRule(asking)}.`, { inEveryMode: true });
   }
   const signInFile = written.find((path) => isSignInFile(path));
   if (signInFile) await call.ask(`It changes ${guard.show(signInFile)}, which runs at sign-in.`);
