@@ -1,11 +1,14 @@
 import { existsSync, statSync } from 'node:fs';
-import { dirname, join, relative } from 'node:path';
-import { childEnvironment } from '../../platform/environment.js';
+import { dirname, relative } from 'node:path';
+import { SECOND } from '../../platform/durations.js';
+import { enclosingRepository, gitFolderOf } from '../../platform/git-folders.js';
+import { SafeGit } from '../../platform/git.js';
 import type { PathGuard } from '../guard.js';
 import { type Command, isOption, isParameter, SCRATCH } from './command.js';
 import { locate } from './recognise.js';
 
 const MAX_TARGETS = 30;
+const GIT_TIME_MS = 10 * SECOND;
 const DELETES = /^(rm|ri|remove-item|del|erase|rd|rmdir)$/;
 const CMD_SWITCH = /^(\/[sqfp])+$/i;
 
@@ -50,23 +53,21 @@ async function isDisposable(
     return false;
   // As in `rm -rf node_modules package-lock.json`: for a plain file, -r means nothing.
   if (existsSync(path) && statSync(path).isFile()) return true;
-  return !existsSync(join(path, '.git')) && (await isIgnoredByGit(path));
+  return isIgnoredByGit(path);
 }
 
 async function isIgnoredByGit(path: string): Promise<boolean> {
-  let folder = dirname(path);
-  while (!existsSync(folder) && folder !== dirname(folder)) folder = dirname(folder);
-  const { execa } = await import('execa');
+  const root = enclosingRepository(path);
+  // A repository is never disposable, even inside one that ignores it.
+  if (root === undefined || root === path) return false;
   // The slash makes a pattern such as `dist/` match a folder that is not there yet.
-  const asked = `./${relative(folder, path)}/`;
-  // A repository's fsmonitor setting names a program, which git would run.
-  const args = ['-C', folder, '-c', 'core.fsmonitor=false', 'check-ignore', '--quiet', asked];
-  const { exitCode } = await execa('git', args, {
-    env: childEnvironment(),
-    extendEnv: false,
-    stdio: 'ignore',
-    timeout: 10_000,
-    reject: false,
-  });
-  return exitCode === 0;
+  const asked = `./${relative(root, path)}/`;
+  try {
+    const place = { root, gitFolder: gitFolderOf(root) };
+    const git = await SafeGit.open(place, AbortSignal.timeout(GIT_TIME_MS));
+    return (await git.ask(['check-ignore', asked])) !== undefined;
+  } catch {
+    // If git cannot tell, as behind a link, the owner is asked.
+    return false;
+  }
 }
