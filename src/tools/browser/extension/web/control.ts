@@ -1,0 +1,104 @@
+import type { Commands } from '../protocol.js';
+import { notify } from './connection.js';
+import { discardDownload, downloadedFile } from './downloads.js';
+import { mark } from './marks.js';
+import { allowsClaiming, decide, isOffered, isShared, type TabState } from './sharing.js';
+
+const DEVTOOLS_VERSION = '1.3';
+const NEWBORN_MS = 20_000;
+
+const controlled = new Set<number>();
+/** Tabs that Gatehouse or a controlled tab has just opened: they may be attached to once. */
+const newborn = new Set<number>();
+
+export function stateOf(tabId: number): TabState {
+  if (controlled.has(tabId)) return 'controlled';
+  return isShared(tabId) ? 'shared' : 'private';
+}
+
+export function controlledTabs(): number[] {
+  return [...controlled];
+}
+
+export async function letGo(tabId: number): Promise<void> {
+  newborn.delete(tabId);
+  if (controlled.delete(tabId)) {
+    notify({ method: 'detached', params: { key: String(tabId) } });
+    // Chrome may have detached already.
+    await chrome.debugger.detach({ tabId }).catch(() => undefined);
+  }
+  await mark(tabId, stateOf(tabId));
+}
+
+export async function takeBack(tabId: number): Promise<void> {
+  await Promise.all([decide(tabId, 'withheld'), letGo(tabId)]);
+}
+
+export function offerPopup(openerId: number, tabId: number): void {
+  if (!controlled.has(openerId)) return;
+  welcome(tabId);
+  notify({ method: 'popup', params: { key: String(openerId), popup: String(tabId) } });
+}
+
+function welcome(tabId: number): void {
+  newborn.add(tabId);
+  setTimeout(() => newborn.delete(tabId), NEWBORN_MS);
+}
+
+function controlledTab(key: string): number {
+  if (controlled.has(Number(key))) return Number(key);
+  throw new Error('The tab has been closed or taken back.');
+}
+
+/** Everything that the gateway can ask for. Which tabs it gets is decided here, not there. */
+export const commands: Commands = {
+  async list() {
+    const tabs = await chrome.tabs.query({});
+    return tabs.flatMap(({ id, title = '', url = '' }) =>
+      id !== undefined && isOffered(id) ? { key: String(id), title, url } : [],
+    );
+  },
+
+  async create() {
+    if (!allowsClaiming()) {
+      throw new Error(
+        'Opening a tab in Chrome needs the owner to allow claiming, in the extension.',
+      );
+    }
+    const { id } = await chrome.tabs.create({ url: 'about:blank', active: false });
+    if (id === undefined) throw new Error('Chrome opened no tab.');
+    welcome(id);
+    return String(id);
+  },
+
+  async attach({ key }) {
+    const tabId = Number(key);
+    const isGiven = (): boolean => newborn.has(tabId) || isOffered(tabId);
+    const refusal = new Error('The owner has not shared this tab.');
+    if (!isGiven()) throw refusal;
+    await chrome.debugger.attach({ tabId }, DEVTOOLS_VERSION);
+    controlled.add(tabId);
+    // The owner may have taken it back while Chrome was attaching.
+    if (!isGiven()) {
+      await letGo(tabId);
+      throw refusal;
+    }
+    newborn.delete(tabId);
+    await mark(tabId, 'controlled');
+    return { userAgent: navigator.userAgent };
+  },
+
+  async detach({ key, close }) {
+    const tabId = controlledTab(key);
+    await letGo(tabId);
+    if (close) await chrome.tabs.remove(tabId);
+  },
+
+  async send({ key, method, params, sessionId }) {
+    const target = { tabId: controlledTab(key), sessionId };
+    return chrome.debugger.sendCommand(target, method, { ...params });
+  },
+
+  downloadedFile,
+  discardDownload,
+};
