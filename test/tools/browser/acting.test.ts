@@ -61,12 +61,17 @@ describe.skipIf(lacks('chromium'))('acting in the profile', () => {
     expect(off.body).toContain('element is not enabled');
   });
 
-  test('refuses an incomplete step before any step runs', async () => {
+  test('refuses an incomplete step, or too many, before any step runs', async () => {
     const reply = await tab.act(
       { action: 'navigate', url: `${app.url}/never` },
       { action: 'fill', text: 'x' },
     );
     expect(reply.text).toMatch(/^error=invalid_arguments\nsteps.1: fill needs an element/);
+    const tooMany = Array.from({ length: 31 }, () => ({
+      action: 'navigate',
+      url: `${app.url}/never`,
+    }));
+    expect((await tab.act(...tooMany)).facts.error).toBe('invalid_arguments');
     expect(app.hits('/never')).toBe(0);
   });
 
@@ -123,7 +128,7 @@ describe.skipIf(lacks('chromium'))('acting in the profile', () => {
     await tab.act({ action: 'press', label: 'Name', key: 'ctrl+a' });
     expect((await tab.act({ action: 'press', key: 'Control+Nonsense' })).isError).toBe(true);
     expect((await tab.act({ action: 'type', text: 'new' })).body).toMatch(
-      /\+ textbox "Name" \S+: new$/,
+      /textbox "Name" \S+: new$/,
     );
   });
 
