@@ -1,0 +1,32 @@
+import { existsSync, readFileSync, rmSync } from 'node:fs';
+import type { Home } from '../../config/home.js';
+import { runFile } from '../../health/instance.js';
+import { writePrivateFile } from '../../platform/private-files.js';
+
+/** The service's latest run of `gatehouse start`: its process, or why it ended. */
+export interface Attempt {
+  pid?: number;
+  problem?: string;
+}
+
+const fileOf = (home: Home): string => runFile(home, 'service-attempt.json');
+
+export function readAttempt(home: Home): Attempt | undefined {
+  if (!existsSync(fileOf(home))) return undefined;
+  return JSON.parse(readFileSync(fileOf(home), 'utf8')) as Attempt;
+}
+
+/** False on a full or read-only disk, which the service must outlast. */
+export function noteAttempt(home: Home, attempt: Attempt): boolean {
+  try {
+    writePrivateFile(fileOf(home), JSON.stringify(attempt));
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/** A service that is waiting to try again ends when its note is gone. */
+export function cancelRetries(home: Home): void {
+  rmSync(fileOf(home), { force: true });
+}

@@ -1,0 +1,19 @@
+// What the system starts at sign-in, with the home and the settings file as its arguments.
+import { userInfo } from 'node:os';
+import { dirname } from 'node:path';
+import { locateHome } from '../../config/home.js';
+import { loginEnvironment } from '../../platform/login-environment.js';
+import { runService } from './runner.js';
+
+const [homeRoot, envFile = ''] = process.argv.slice(2);
+const home = locateHome(homeRoot);
+
+const stop = new AbortController();
+for (const signal of ['SIGTERM', 'SIGINT', 'SIGHUP']) process.on(signal, () => stop.abort());
+
+// The gateway's own children (git, cloudflared, mounted servers) need more than the bare PATH.
+const environment = await loginEnvironment(process.env.SHELL ?? userInfo().shell ?? '/bin/sh');
+// Naming the home would hide a checkout's .env.
+if (dirname(envFile) === home.root) environment.GATEHOUSE_HOME = home.root;
+
+await runService({ home, environment, stopped: stop.signal });

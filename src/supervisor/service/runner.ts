@@ -1,0 +1,67 @@
+import type { Home } from '../../config/home.js';
+import { askInstance } from '../../health/instance.js';
+import { MINUTE, SECOND } from '../../platform/durations.js';
+import { builtFile } from '../../platform/install.js';
+import { shorten } from '../../platform/text.js';
+import { startChild } from '../child.js';
+import { pause } from '../pause.js';
+import { retryDelay, TIMING, type Timing } from '../timing.js';
+import { cancelRetries, noteAttempt, readAttempt } from './attempt.js';
+
+const PACE: Timing = { ...TIMING, firstRetry: 10 * SECOND, longestRetry: 5 * MINUTE };
+const LINES_KEPT = 6;
+
+interface Run {
+  home: Home;
+  environment: Record<string, string>;
+  stopped: AbortSignal;
+}
+
+/**
+ * Runs `gatehouse start` until it ends well. Task Scheduler does not restart a program that
+ * exits with an error, and launchd does not back off, so every system gets this loop.
+ */
+export async function runService(run: Run): Promise<void> {
+  const { home, stopped } = run;
+  let failures = 0;
+  while (!stopped.aborted && !(await isRunning(home))) {
+    const startedAt = Date.now();
+    const problem = await startOnce(run);
+    if (problem === undefined || stopped.aborted || (await isRunning(home))) break;
+    process.stderr.write(`${problem}\n`);
+    failures = Date.now() - startedAt > PACE.settled ? 1 : failures + 1;
+    if (!(await awaitRetry(run, problem, retryDelay(failures, PACE)))) break;
+  }
+  cancelRetries(home);
+}
+
+/** Undefined after a stop that was asked for. It has no terminal, so it shows no PIN or prompt. */
+async function startOnce({ home, environment, stopped }: Run): Promise<string | undefined> {
+  let lines: string[] = [];
+  const child = startChild(process.execPath, [builtFile('main.js'), 'start'], {
+    env: environment,
+    stdout: 'ignore',
+    onLine: (line) => (lines = [...lines, shorten(line, 400)].slice(-LINES_KEPT)),
+  });
+  noteAttempt(home, { pid: child.process.pid });
+  stopped.addEventListener('abort', () => child.process.kill('SIGTERM'), { signal: child.gone });
+  if (stopped.aborted) child.process.kill('SIGTERM');
+  const how = await child.ended;
+  if (child.process.exitCode === 0) return undefined;
+  return [`"gatehouse start" ${how}.`, ...lines].join('\n');
+}
+
+/** False if the owner meanwhile stopped Gatehouse, or started it by hand. */
+async function awaitRetry({ home, stopped }: Run, problem: string, ms: number): Promise<boolean> {
+  const isNoted = noteAttempt(home, { problem });
+  for (let waited = 0; waited < ms && !stopped.aborted; waited += SECOND) {
+    await pause(SECOND, stopped);
+    if ((isNoted && !readAttempt(home)) || (await isRunning(home))) return false;
+  }
+  return true;
+}
+
+/** The instance lock has the last word, so a doubt counts as "no". */
+function isRunning(home: Home): Promise<boolean> {
+  return askInstance(home, 'status').then(Boolean, () => false);
+}
