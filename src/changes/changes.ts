@@ -63,12 +63,12 @@ export class Changes {
           this.bytesSincePrune += draft.savedBytes;
         }
         const { steps } = draft;
-        const before = await versionsOf(paths);
+        const before = versionsOf(paths);
         if (steps.length === 0 || request.isDryRun) return { steps, versions: before };
 
         await actor.review?.(draft.reachBeyond(paths));
         const id = await this.carryOut(request, steps);
-        const versions = await versionsOf(paths);
+        const versions = versionsOf(paths);
         if (actor.grantId) this.noteOwnWrites(actor.grantId, before, versions);
         return { id, steps, versions };
       });
@@ -142,10 +142,10 @@ export class Changes {
   }
 }
 
-async function versionsOf(paths: string[]): Promise<Map<string, string>> {
+function versionsOf(paths: string[]): Map<string, string> {
   const versions = new Map<string, string>();
   for (const path of paths) {
-    const stats = await statIfPresent(path).catch(() => undefined);
+    const stats = statIfPresent(path);
     if (stats?.isFile()) versions.set(path, versionOf(stats));
   }
   return versions;

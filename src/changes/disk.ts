@@ -1,5 +1,4 @@
-import type { BigIntStats } from 'node:fs';
-import { lstat } from 'node:fs/promises';
+import { type BigIntStats, lstatSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { errorCode } from '../platform/failure.js';
 import { below, type PathRules, pathRulesFor } from '../policy/path-rules.js';
@@ -24,12 +23,15 @@ export async function patiently<Result>(work: () => Promise<Result>): Promise<Re
   return work();
 }
 
-/** Describes a link itself, not its target. Undefined if nothing is there. */
-export async function statIfPresent(path: string): Promise<BigIntStats | undefined> {
+/**
+ * Describes a link itself, not its target. Undefined if nothing is there.
+ * Synchronous, since a trip to the thread pool costs more than the call, and a folder makes thousands.
+ */
+export function statIfPresent(path: string): BigIntStats | undefined {
   try {
-    return await lstat(path, { bigint: true });
+    return lstatSync(path, { bigint: true, throwIfNoEntry: false });
   } catch (error) {
-    if (errorCode(error) === 'ENOENT' || errorCode(error) === 'ENOTDIR') return undefined;
+    if (errorCode(error) === 'ENOTDIR') return undefined;
     throw error;
   }
 }
@@ -54,9 +56,9 @@ export function isInside(folder: string, path: string): boolean {
 }
 
 /** Whether two paths differ only in letter case, on a disk that ignores it. */
-export async function isRespelling(from: string, to: string): Promise<boolean> {
+export function isRespelling(from: string, to: string): boolean {
   const plain = (path: string): string => path.normalize('NFC').toLowerCase();
   if (from === to || plain(from) !== plain(to)) return false;
-  const [source, target] = await Promise.all([statIfPresent(from), statIfPresent(to)]);
+  const [source, target] = [from, to].map(statIfPresent);
   return source !== undefined && source.ino === target?.ino;
 }

@@ -78,7 +78,7 @@ export class Draft {
     for (const path of [from, to]) this.requireAllowed(path, false);
     const item = await this.tree.look(from);
     if (item.kind === 'absent') throw this.notFound(from);
-    if (!(await isRespelling(from, to))) {
+    if (!isRespelling(from, to)) {
       if (isInside(from, to)) {
         throw new Failure('invalid_arguments', `${this.show(from)} cannot be moved into itself.`);
       }

@@ -1,5 +1,6 @@
-import { type BigIntStats, createReadStream } from 'node:fs';
-import { readFile, readlink, stat } from 'node:fs/promises';
+import { type BigIntStats, createReadStream, readFileSync } from 'node:fs';
+import { readlink, stat } from 'node:fs/promises';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { stampOf, statIfPresent } from './disk.js';
 import { MEGABYTE } from './limits.js';
 import type { Bytes } from './saved-versions.js';
@@ -18,8 +19,8 @@ export interface Item {
   children?: Map<string, Item>;
 }
 
-export async function itemOnDisk(path: string): Promise<Item> {
-  const stats = await statIfPresent(path);
+export function itemOnDisk(path: string): Item {
+  const stats = statIfPresent(path);
   return stats ? { kind: kindOf(stats), onDisk: { path, stats } } : { kind: 'absent' };
 }
 
@@ -36,7 +37,9 @@ export function sizeOf({ kind, entry, onDisk }: Item): number {
 
 /** A small file in one read, a large one as a stream. */
 export async function bytesOf(path: string, item: Item, start = 0): Promise<Bytes> {
-  if (sizeOf(item) <= MEGABYTE) return (await readFile(path)).subarray(start);
+  // Other calls get their turn between one file and the next.
+  await nextTurn();
+  if (sizeOf(item) <= MEGABYTE) return readFileSync(path).subarray(start);
   return {
     [Symbol.asyncIterator]: () =>
       createReadStream(path, { start, highWaterMark: MEGABYTE })[Symbol.asyncIterator](),

@@ -1,10 +1,9 @@
-import { constants } from 'node:fs';
+import { constants, realpathSync } from 'node:fs';
 import {
   chmod,
   type FileHandle,
   mkdir,
   open,
-  realpath,
   rename,
   rmdir,
   symlink,
@@ -21,7 +20,7 @@ export class StepTorn extends Error {}
 
 /** Carries out one step. If that fails, the path is left as it was, or `StepTorn` is thrown. */
 export async function perform(step: Step, versions: SavedVersions): Promise<void> {
-  await requireAsPlanned(step);
+  requireAsPlanned(step);
   const { path } = step;
   switch (step.op) {
     case 'create':
@@ -46,16 +45,16 @@ export async function perform(step: Step, versions: SavedVersions): Promise<void
 }
 
 /** Other programs do not take our locks: one may have saved the file, or put a link in the path. */
-async function requireAsPlanned(step: Step): Promise<void> {
+function requireAsPlanned(step: Step): void {
   for (const path of step.op === 'move' ? [step.path, step.to] : [step.path]) {
     const folder = dirname(path);
-    if (fold(await realpath(folder)) !== fold(folder)) throw changedMeanwhile(folder);
+    if (fold(realpathSync.native(folder)) !== fold(folder)) throw changedMeanwhile(folder);
   }
   if (step.op === 'move') {
-    const isTaken = (await statIfPresent(step.to)) && !(await isRespelling(step.path, step.to));
+    const isTaken = statIfPresent(step.to) && !isRespelling(step.path, step.to);
     if (isTaken) throw changedMeanwhile(step.to);
   } else if (step.stamp !== undefined) {
-    const stats = await statIfPresent(step.path);
+    const stats = statIfPresent(step.path);
     if (!stats || stampOf(stats) !== step.stamp) throw changedMeanwhile(step.path);
   }
 }
@@ -88,7 +87,7 @@ async function createFolder(path: string, mode: number | undefined): Promise<voi
     await mkdir(path, { mode });
   } catch (error) {
     // Two changes to different files may both need the same new folder.
-    if (errorCode(error) === 'EEXIST' && (await statIfPresent(path))?.isDirectory()) return;
+    if (errorCode(error) === 'EEXIST' && statIfPresent(path)?.isDirectory()) return;
     throw error;
   }
   if (mode !== undefined) await chmod(path, mode).catch(unlessUnsupported);

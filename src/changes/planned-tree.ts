@@ -11,7 +11,7 @@ export class PlannedTree {
 
   async look(path: string): Promise<Item> {
     if (dirname(path) === path) {
-      const root = this.roots.get(fold(path)) ?? (await itemOnDisk(path));
+      const root = this.roots.get(fold(path)) ?? itemOnDisk(path);
       this.roots.set(fold(path), root);
       return root;
     }
@@ -33,7 +33,7 @@ export class PlannedTree {
     const paths: string[] = [];
     for (const key of new Set([...spellings.keys(), ...(folder.children?.keys() ?? [])])) {
       const name = spellings.get(key) ?? key;
-      if ((await childOf(folder, name)).kind !== 'absent') paths.push(join(path, name));
+      if (childOf(folder, name).kind !== 'absent') paths.push(join(path, name));
     }
     return paths.sort();
   }
@@ -50,11 +50,11 @@ async function namesIn(folder: string): Promise<Map<string, string>> {
   );
 }
 
-async function childOf(folder: Item, name: string): Promise<Item> {
+function childOf(folder: Item, name: string): Item {
   const children = (folder.children ??= new Map<string, Item>());
   let child = children.get(fold(name));
   if (!child) {
-    child = folder.onDisk ? await itemOnDisk(join(folder.onDisk.path, name)) : { kind: 'absent' };
+    child = folder.onDisk ? itemOnDisk(join(folder.onDisk.path, name)) : { kind: 'absent' };
     children.set(fold(name), child);
   }
   return child;

@@ -86,7 +86,7 @@ async function rewrite(draft: Draft, step: StepOf<'rewrite'>, force: boolean): O
 }
 
 async function move(draft: Draft, { path, to }: StepOf<'move'>, force: boolean): Outcome {
-  const isTaken = (await draft.tree.look(to)).kind !== 'absent' && !(await isRespelling(path, to));
+  const isTaken = (await draft.tree.look(to)).kind !== 'absent' && !isRespelling(path, to);
   if ((await draft.tree.look(path)).kind === 'absent') return isTaken ? undefined : 'stuck';
   if (isTaken && !force) return 'changed';
   if (isTaken) await removeTree(draft, to);

@@ -100,7 +100,7 @@ function targetOf({ op, path, destination }: Input): PathRequest | undefined {
 
 async function move(placing: Placing, from: string, to: string): Promise<void> {
   if (from === to) return;
-  if (!(await isRespelling(from, to))) await makeRoom(placing, to, 'other');
+  if (!isRespelling(from, to)) await makeRoom(placing, to, 'other');
   await placing.draft.move(from, to);
 }
 
