@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { delimiter, join } from 'node:path';
 import type { Readable } from 'node:stream';
 import { execa } from 'execa';
-import { expect } from 'vitest';
+import { vi } from 'vitest';
 import { onCleanUp, temporaryFolder } from './cleanup.js';
 import { parseFacts, type TestClient } from './client.js';
 
@@ -91,8 +91,7 @@ export async function listWindows(client: TestClient) {
 export async function useWindow(client: TestClient, title: string) {
   const find = async () =>
     (await listWindows(client)).find((window) => window.title?.includes(title) && !window.tree);
-  await expect.poll(find, { interval: 200 }).toBeDefined();
-  const id = String((await find())?.window_id);
+  const { window_id: id } = await vi.waitUntil(find, { interval: 200, timeout: 60_000 });
   const observe = (input: object = {}) =>
     client.call('desktop_observe', { window_id: id, ...input });
 

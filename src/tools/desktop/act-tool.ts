@@ -4,11 +4,11 @@ import type { Reply } from '../../calls/reply.js';
 import { defineTool, type Tool } from '../../calls/tool.js';
 import { Failure } from '../../platform/failure.js';
 import { memoOf } from './changes.js';
-import { type Desktop, lookKey, type Sight, sightFacts } from './desktop.js';
+import { type Desktop, lookKey, type Progress, type Sight, sightFacts } from './desktop.js';
 import { timeLeft } from './polling.js';
 import { withoutTypedText } from './recorded.js';
 import { parseChords } from './steps/chords.js';
-import { fill, selectText } from './steps/fields.js';
+import { fill } from './steps/fields.js';
 import { paste, pressKeys, typeText } from './steps/keyboard.js';
 import { awaitOutcome, type Expectation, type Outcome } from './steps/outcome.js';
 import { point, scroll } from './steps/pointer.js';
@@ -16,6 +16,7 @@ import { chooseMenu, perform, press, pressButton } from './steps/press.js';
 import { foreseeRisks } from './steps/risks.js';
 import { Run } from './steps/run.js';
 import { MAX_STEPS, type Step, stepInput } from './steps/schema.js';
+import { selectText } from './steps/selection.js';
 import { shows } from './wait.js';
 
 export function desktopAct(desktop: Desktop): Tool {
@@ -43,37 +44,38 @@ export function desktopAct(desktop: Desktop): Tool {
 }
 
 async function act(run: Run, steps: Step[], expect?: Expectation): Promise<Reply> {
-  const { desktop, call } = run;
+  const { interrupted } = run.desktop;
+  const fingerprint = run.call.fingerprint();
   for (const step of steps) if (step.action === 'keys') parseChords(step.text, process.platform);
   // An approved call is repeated whole, and must not run its first steps twice.
-  const skipped = desktop.interrupted.get(call.fingerprint()) ?? 0;
-  const before = await run.look();
-  await run.askAbout(
-    steps.slice(skipped).flatMap((step) => foreseeRisks(before, step)),
-    before,
-  );
-  desktop.interrupted.delete(call.fingerprint());
+  const earlier = interrupted.get(fingerprint);
+  interrupted.delete(fingerprint);
+  if (earlier) run.progress = { ...earlier };
 
-  let done = skipped;
   try {
-    for (const step of steps.slice(skipped)) {
-      if (timeLeft(call) <= 0)
-        throw new Failure('timeout', 'Time ran out. Send the remaining steps again.');
-      await runStep(run, step);
-      done++;
-    }
-    const outcome = await awaitOutcome(run, before, expect);
-    const reply = report(run, before, outcome, expect);
-    return {
-      ...reply,
-      facts: { steps_done: done, resumed_at: skipped ? skipped + 1 : undefined, ...reply.facts },
-    };
+    const reply = await runSteps(run, steps.slice(run.progress.steps), expect);
+    const facts = { steps_done: steps.length, resumed_at: earlier && earlier.steps + 1 };
+    return { ...reply, facts: { ...facts, ...reply.facts } };
   } catch (error) {
     if (!(error instanceof Failure)) throw error;
-    if (error.code === APPROVAL_REQUIRED && done > 0)
-      desktop.interrupted.set(call.fingerprint(), done);
-    throw withProgress(error, done, steps.length);
+    const { progress } = run;
+    if (error.code === APPROVAL_REQUIRED && hasBegun(progress))
+      interrupted.set(fingerprint, progress);
+    throw withProgress(error, progress, steps);
   }
+}
+
+async function runSteps(run: Run, steps: Step[], expect?: Expectation): Promise<Reply> {
+  const before = await run.look();
+  const risks = steps.flatMap((step) => foreseeRisks(before, step));
+  await run.askAbout(risks, before);
+  for (const step of steps) {
+    if (timeLeft(run.call) <= 0)
+      throw new Failure('timeout', 'Time ran out. Send the remaining steps again.');
+    await runStep(run, step);
+    run.progress = { steps: run.progress.steps + 1, keys: 0 };
+  }
+  return report(run, before, await awaitOutcome(run, before, expect), expect);
 }
 
 function runStep(run: Run, step: Step): Promise<void> {
@@ -123,13 +125,21 @@ function report(run: Run, before: Sight, outcome: Outcome, expect?: Expectation)
   };
 }
 
-function withProgress(failure: Failure, done: number, total: number): Failure {
-  Object.assign(failure.facts, { steps_done: done, verified: 'no' });
-  if (done === 0) return failure;
-  const next =
-    failure.code === APPROVAL_REQUIRED
-      ? `The repeated call will go on from step ${done + 1}.`
+function hasBegun({ steps, keys }: Progress): boolean {
+  return steps > 0 || keys > 0;
+}
+
+function withProgress(failure: Failure, progress: Progress, steps: Step[]): Failure {
+  Object.assign(failure.facts, { steps_done: progress.steps, verified: 'no' });
+  const willBeRepeated = failure.code === APPROVAL_REQUIRED;
+  if (hasBegun(progress)) {
+    const keys = progress.keys > 0 ? `, and the first ${progress.keys} keys of the next` : '';
+    const next = willBeRepeated
+      ? 'The repeated call goes on from there.'
       : 'Do not send those again.';
-  failure.message += `\nThe first ${done} of ${total} steps ran. ${next}`;
+    failure.message += `\nThe first ${progress.steps} of ${steps.length} steps ran${keys}. ${next}`;
+  }
+  if (willBeRepeated && steps.slice(progress.steps).some((step) => 'x' in step))
+    failure.message += '\nTake the same screenshot again just before repeating it.';
   return failure;
 }

@@ -91,6 +91,11 @@ export async function writeClipboard(text: string): Promise<void> {
   await run({ ...commands().write, input: text });
 }
 
+/** On X11, whatever text is selected. */
+export function readSelection(): Promise<string | undefined> {
+  return runProgram({ program: 'xclip', args: ['-selection', 'primary', '-out'] });
+}
+
 async function run(command: Command): Promise<string> {
   const output = await runProgram(command);
   if (output !== undefined) return output;

@@ -26,6 +26,12 @@ export interface Shot {
   takenAt: number;
 }
 
+/** How far a call has come: whole steps, and keys of the step after them. */
+export interface Progress {
+  steps: number;
+  keys: number;
+}
+
 /** The driver, the policy, and what each caller has last seen. */
 export class Desktop {
   readonly turns = new Turns();
@@ -33,8 +39,8 @@ export class Desktop {
   readonly looks = new LRUCache<string, Memo>({ max: 30 });
   /** By `viewerOf`. */
   readonly shots = new LRUCache<string, Shot>({ max: 30 });
-  /** By fingerprint: how many steps of a call had run when it stopped to ask the owner. */
-  readonly interrupted = new LRUCache<string, number>({ max: 100, ttl: 30 * MINUTE });
+  /** By fingerprint: how far a call had come when it stopped to ask the owner. */
+  readonly interrupted = new LRUCache<string, Progress>({ max: 100, ttl: 30 * MINUTE });
   /** Windows in which an earlier step may have selected text. */
   readonly selections = new LRUCache<string, true>({ max: 100 });
 

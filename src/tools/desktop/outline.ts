@@ -1,12 +1,14 @@
 import { sha256 } from '../../platform/secrets.js';
 import { printable, shorten } from '../../platform/text.js';
 import type { State, UiNode } from './driver.js';
-import { centre } from './geometry.js';
+import { centre, intersection, type Rect } from './geometry.js';
 
 const MAX_SHOWN_CHARACTERS = 200;
 const FIELDS = new Set(['text_field', 'combo_box', 'spin_button', 'slider']);
 const ROWS = new Set(['list_item', 'table_row', 'tree_item']);
 const CONTAINERS = new Set(['group', 'split_group', 'table_cell', 'image', 'unknown', 'window']);
+/** These may scroll, and show nothing outside themselves. A tab or a menu item does. */
+const CLIPPING = new Set(['group', 'list', 'table']);
 const USUAL_ACTIONS = new Set(['press', 'focus', 'set_value', 'type_text', 'scroll_into_view']);
 const SHOWN_STATES: State[] = [
   'secure',
@@ -31,6 +33,7 @@ interface Place {
   identity: string;
   /** The text of the enclosing row: a list reuses its elements for other rows. */
   row: string;
+  viewport?: Rect;
   parent?: Item;
 }
 
@@ -51,9 +54,16 @@ export function flatten(windowId: string, nodes: UiNode[]): Item[] {
       const position = node.nativeId ?? [place.identity, ordinals[index], totals.get(kindOf(node))];
       const identity = sha256(JSON.stringify([windowId, position, kindOf(node), row]));
       const depth = place.parent ? place.parent.depth + 1 : 0;
-      const item = { ...node, ref: refOf(identity), depth, parent: place.parent };
+      const bounds = node.bounds && intersection(node.bounds, place.viewport ?? node.bounds);
+      const item = { ...node, bounds, ref: refOf(identity), depth, parent: place.parent };
       if (!isLayout(node)) items.push(item);
-      visit(node.children, { identity, row, parent: isLayout(node) ? place.parent : item });
+      const viewport = CLIPPING.has(node.role) ? (bounds ?? place.viewport) : undefined;
+      visit(node.children, {
+        identity,
+        row,
+        viewport,
+        parent: isLayout(node) ? place.parent : item,
+      });
     });
   }
 

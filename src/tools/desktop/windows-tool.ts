@@ -38,6 +38,6 @@ export function desktopWindows(desktop: Desktop): Tool {
 function windowLine(scene: Scene, window: AppWindow): string {
   const denied = scene.rules.objection(window, 'see');
   if (denied) return formatFacts({ window_id: window.id, app: window.names[0], denied });
-  const isSilent = scene.survey.silentPids.includes(window.pid);
+  const isSilent = !window.hasTree && scene.survey.silentPids.includes(window.pid);
   return describeWindow(window) + (isSilent ? ' responding=no' : '');
 }

@@ -27,20 +27,6 @@ export async function fill(run: Run, entries: Entry[]): Promise<void> {
   }
 }
 
-export async function selectText(run: Run, { ref, text }: StepOf<'select_text'>): Promise<void> {
-  const item = findItem(await run.lookUnblocked(), ref);
-  if (has(item, 'secure')) throw secureField();
-  const value = item.value ?? '';
-  const index = value.indexOf(text ?? value);
-  if (index < 0) throw new Failure('not_found', `The element ${ref} does not hold that text.`);
-  // Linux counts characters; Windows and macOS count UTF-16 units.
-  const count = (part: string): number =>
-    process.platform === 'linux' ? Array.from(part).length : part.length;
-  const start = count(value.slice(0, index));
-  await run.use(item, { do: 'select', start, end: start + count(text ?? value) });
-  run.desktop.selections.set(run.windowId, true);
-}
-
 /** Moves the focus to the element, if one is named, and refuses if a password field has it. */
 export async function focusField(run: Run, ref: string | undefined): Promise<Sight> {
   const sight = await moveFocus(run, ref);

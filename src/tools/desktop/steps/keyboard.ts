@@ -17,12 +17,13 @@ const LEAVING_KEYS = ['Tab', 'Escape'];
 const KEY_PAUSE_MS = 50;
 
 export async function pressKeys(run: Run, { ref, text }: StepOf<'keys'>): Promise<void> {
-  for (const [index, chord] of parseChords(text, process.platform).entries()) {
-    const sight = index === 0 ? await moveFocus(run, ref) : await run.lookUnblocked();
+  for (const chord of parseChords(text, process.platform).slice(run.progress.keys)) {
+    const sight = run.progress.keys === 0 ? await moveFocus(run, ref) : await run.lookUnblocked();
     sight.scene.requirePermission('input');
     if (!LEAVING_KEYS.includes(chord.key)) await refuseSecureFocus(run, sight);
     await run.askAbout([riskOfChord(sight, chord)], sight);
     await run.sendKey(chord.key, chord.held);
+    run.progress.keys++;
     run.desktop.selections.set(run.windowId, true);
     await sleep(KEY_PAUSE_MS);
   }

@@ -1,7 +1,7 @@
 import type { Call } from '../../../calls/tool.js';
 import { SECOND } from '../../../platform/durations.js';
 import { Failure, Refusal } from '../../../platform/failure.js';
-import type { Desktop, Sight } from '../desktop.js';
+import type { Desktop, Progress, Sight } from '../desktop.js';
 import type { ElementRequest, InputRequest } from '../driver.js';
 import { type Item, quote } from '../outline.js';
 import { pollUntil } from '../polling.js';
@@ -12,6 +12,8 @@ export const EFFECT_MS: number = 5 * SECOND;
 
 /** One call's hold on one window. Every step looks afresh, so policy and references are rechecked. */
 export class Run {
+  progress: Progress = { steps: 0, keys: 0 };
+
   constructor(
     readonly desktop: Desktop,
     readonly call: Call,
