@@ -27,6 +27,8 @@ interface SmokeRun {
   records: Records;
   report: (step: SmokeStep) => void;
   local?: boolean;
+  /** Signs in and lists the tools, but calls none. */
+  handshakeOnly?: boolean;
 }
 
 /** Connects as a new client, uses the tools and revokes itself. It rejects at the first failure. */
@@ -76,7 +78,7 @@ export async function runSmoke(run: SmokeRun): Promise<void> {
     await step(run, 'list the tools', () =>
       client.connect(newTransport()).then(() => client.listTools()),
     );
-    await useTools(run, client);
+    if (!run.handshakeOnly) await useTools(run, client);
     await step(run, 'revoke, and be refused', async () => {
       revoke();
       const headers = { authorization: `Bearer ${provider.tokens()?.access_token}` };
