@@ -50,7 +50,7 @@ export class JobOutput {
     const tailBytes = maxCharacters - headBytes;
     const head = this.readWhole(offset, headBytes);
     const tail = fromLineStart(this.readWhole(this.log.size - tailBytes, tailBytes));
-    const omittedBytes = tail.start - endOf(head);
+    const omittedBytes = tail.start - offset - head.bytes.length;
     const note = `[${omittedBytes} bytes left out. read_job with offset=${endOf(head)} pages through them.]`;
     return {
       text: [(await this.clean(head)).trimEnd(), note, await this.clean(tail)].join('\n'),

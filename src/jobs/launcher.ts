@@ -107,6 +107,6 @@ function locateProgram([name = '', ...args]: string[], cwd: string, path?: strin
   if (program) return [program, ...args];
   throw new Failure(
     'program_not_found',
-    `No program "${shorten(name, 200)}" was found, or it is not executable. Check the name, or give its full path.`,
+    `No program "${shorten(name, 200)}" was found, or it is not executable. Check the name or give its full path; a whole command line goes in cmd.`,
   );
 }

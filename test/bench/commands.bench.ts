@@ -70,3 +70,14 @@ test('500 MB of output', async () => {
   expectFigure('500 MB of output, extra memory of gateway and host', extra, ' MB', { atMost: 50 });
   await expectRatio('500 MB of output, against a file', 3, FLOOD, `${FLOOD} > flood.txt`, 3);
 });
+
+test('a two-minute command that prints every second', async () => {
+  const cmd = 'for i in {1..120}; do echo $i; sleep 1; done';
+  const replies = [await client.call('exec_command', { cmd })];
+  const { job_id } = replies[0].facts;
+  while (replies.at(-1)?.facts.status === 'running') {
+    replies.push(await client.call('read_job', { job_id }));
+  }
+  expect(replies.flatMap(({ body }) => body.split('\n'))).toHaveLength(120);
+  expectFigure('a two-minute command, calls', replies.length, '', { atMost: 4 });
+});

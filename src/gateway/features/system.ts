@@ -8,7 +8,7 @@ import type { JobsFeature } from './jobs.js';
 export function addSystem(core: Core, jobs: JobsFeature, desktop: DesktopFeature): void {
   core.toolbox.add(
     waitFor({
-      ownPorts: [core.settings.PORT, core.settings.ADMIN_PORT],
+      ownPorts: async () => [core.settings.PORT, core.settings.ADMIN_PORT],
       waitForWindow: (wait, call) => desktop.waitForWindow(wait, call),
     }),
     systemInfo(core.redactor),

@@ -4,8 +4,6 @@ import type { WorkspaceRules } from '../../policy/schema.js';
 export const PLAN_VARIABLE = 'GATEHOUSE_PLAN';
 /** Carries the command to the shell inside the sandbox. Nothing outside evaluates it. */
 export const SCRIPT_VARIABLE = 'GATEHOUSE_SCRIPT';
-/** The runner's exit code when it could not confine the command, which then did not run. */
-export const NOT_CONFINED = 126;
 
 /** What the runner needs to know of the policy. */
 export interface Plan {

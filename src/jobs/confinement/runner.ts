@@ -10,9 +10,11 @@ import { messageOf } from '../../platform/failure.js';
 import { type Sandboxed, withMounts } from './bubblewrap.js';
 import { fileRules } from './file-rules.js';
 import { writeGitConfig } from './git-setup.js';
-import { NOT_CONFINED, type Plan, PLAN_VARIABLE, SCRIPT_VARIABLE, shellQuote } from './plan.js';
+import { type Plan, PLAN_VARIABLE, SCRIPT_VARIABLE, shellQuote } from './plan.js';
 import { seatbeltConfig } from './seatbelt.js';
 
+/** The exit code when the command could not be confined, and so did not run. */
+const NOT_CONFINED = 126;
 const IS_LINUX = process.platform === 'linux';
 const NO_FILE_RULES = { disabled: true, denyRead: [], allowWrite: [], denyWrite: [] };
 /** The library starts its relay to the proxy, on this port, at the same moment as the command. */

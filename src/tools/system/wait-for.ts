@@ -45,7 +45,7 @@ interface Result {
 
 interface WaitParts {
   /** Gatehouse's own listeners. */
-  ownPorts: number[];
+  ownPorts(): Promise<number[]>;
   waitForWindow(wait: Wait & { window: string }, call: Call): Promise<Result>;
 }
 
@@ -77,8 +77,8 @@ export function waitFor(parts: WaitParts): Tool {
 async function watch(wait: Wait, call: Call, parts: WaitParts): Promise<Result> {
   const { path, port, url, window, text, gone = false, until } = wait;
   if (window) return parts.waitForWindow({ ...wait, window }, call);
-  if (url) return watchUrl(localUrl(url, parts.ownPorts), wait);
-  if (port) refuseOwnPort(port, parts.ownPorts);
+  if (url) return watchUrl(localUrl(url, await parts.ownPorts()), wait);
+  if (port) refuseOwnPort(port, await parts.ownPorts());
 
   function isThere(): Promise<boolean> {
     // Guarded at every look: what appears may be a link that leads out.
