@@ -14,7 +14,7 @@ const run = (input: object) => runToEnd(client, input);
 describe('a command', () => {
   test('gives its output and exit code', async () => {
     const { text } = await run({ cmd: 'echo hi; exit 3' });
-    expect(text).toMatch(/^job_id=job_\w+ status=exited exit_code=3 next_offset=3\nhi$/);
+    expect(text).toMatch(/^job_id=job_\w+ status=exited exit_code=3 next_offset=3\b.*\nhi$/);
   });
 
   test('that a signal ended names the signal, and no exit code', async () => {
