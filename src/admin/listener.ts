@@ -1,13 +1,14 @@
 import type { IncomingMessage } from 'node:http';
 import type { Duplex } from 'node:stream';
 import helmet from '@fastify/helmet';
-import Fastify, { type FastifyError, type FastifyInstance } from 'fastify';
+import type { FastifyError, FastifyInstance } from 'fastify';
 import { z, ZodError } from 'zod';
 import type { Settings } from '../config/settings.js';
 import type { Journal } from '../journal/journal.js';
 import type { Log } from '../journal/log.js';
 import { baseStylesSource } from '../pages/styles.js';
 import { sameSecret } from '../platform/secrets.js';
+import { createHttpServer } from '../platform/http-server.js';
 import { explainError } from '../platform/system-errors.js';
 import type { Database } from '../store/database.js';
 import { DashboardCredentials } from './credentials.js';
@@ -45,7 +46,7 @@ interface AdminParts {
 /** The owner's listener. It is never tunnelled, and trusts no request for coming from loopback. */
 export function buildAdminListener(parts: AdminParts): FastifyInstance {
   const { settings, adminKey, apiRoutes } = parts;
-  const app = Fastify({ forceCloseConnections: true });
+  const app = createHttpServer({ forceCloseConnections: true });
   const credentials = new DashboardCredentials(parts.database);
 
   void app.register(helmet, {

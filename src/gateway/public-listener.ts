@@ -1,8 +1,9 @@
-import Fastify, { type FastifyError, type FastifyInstance } from 'fastify';
+import type { FastifyError, FastifyInstance } from 'fastify';
 import type { Settings } from '../config/settings.js';
 import { registerMcpEndpoint } from '../mcp/endpoint.js';
 import { clientOrigins } from '../oauth/redirects.js';
 import { registerAuthorizationServer } from '../oauth/server.js';
+import { createHttpServer } from '../platform/http-server.js';
 import { explainError } from '../platform/system-errors.js';
 import type { Core } from './core.js';
 
@@ -11,7 +12,7 @@ const MAX_BODY_BYTES = 32 * 1024;
 /** The listener that the tunnel reaches: OAuth and `/mcp`. */
 export function buildPublicListener(core: Core): FastifyInstance {
   const { settings, oauth } = core;
-  const app = Fastify({
+  const app = createHttpServer({
     bodyLimit: MAX_BODY_BYTES,
     requestTimeout: 120_000,
     // Longer than the 90 s for which cloudflared keeps an idle connection.
