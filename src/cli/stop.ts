@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import { loadSettings } from '../config/settings.js';
 import { stopAllJobs } from '../jobs/client-commands.js';
+import { cancelRetries } from '../supervisor/service/attempt.js';
 import { stopInstance } from '../supervisor/stop.js';
 import { print } from './output.js';
 
@@ -14,5 +15,6 @@ async function stop(): Promise<void> {
   const jobs = await stopAllJobs(home);
   if (jobs > 0) print(`Jobs ended: ${jobs}`);
   const wasRunning = await stopInstance(home);
+  cancelRetries(home);
   print(wasRunning ? 'Gatehouse has stopped.' : 'Gatehouse was not running.');
 }

@@ -74,7 +74,7 @@ export async function runningSettings(settings: Settings): Promise<Settings> {
   return { ...settings, TUNNEL: tunnelKind, issuer, resource: `${issuer}/mcp` };
 }
 
-async function readCard(home: Home): Promise<InstanceCard | undefined> {
+export async function readCard(home: Home): Promise<InstanceCard | undefined> {
   try {
     return JSON.parse(await readFile(runFile(home, 'instance.json'), 'utf8')) as InstanceCard;
   } catch (error) {

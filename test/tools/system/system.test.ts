@@ -4,6 +4,7 @@ import { rmSync, symlinkSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { readCard } from '../../../src/health/instance.js';
 import { JobPlaces } from '../../../src/jobs/places.js';
 import { builtFile } from '../../../src/platform/install.js';
 import { onCleanUp, temporaryFolder } from '../../support/cleanup.js';
@@ -161,6 +162,12 @@ describe('wait_for', () => {
     [{ url: `${gateway.settings.adminUrl}/api/status` }, 'protected_port'],
   ])('refuses %j', async (input, error) => {
     expect((await lookOnce(input)).facts.error).toBe(error);
+  });
+
+  test('refuses the port on which Gatehouse takes orders', async () => {
+    await expect.poll(() => readCard(gateway.settings.home)).toBeDefined();
+    const card = await readCard(gateway.settings.home);
+    expect((await lookOnce({ port: card?.port })).facts.error).toBe('protected_port');
   });
 
   test('needs a further scope for anything but a path', async () => {
