@@ -3,18 +3,16 @@ CREATE TABLE approvals (
   grant_id TEXT NOT NULL REFERENCES grants (id) ON DELETE CASCADE,
   tool TEXT NOT NULL,
   origin TEXT NOT NULL CHECK (origin IN ('call', 'step', 'agent')),
-  -- A hash of grant, tool and arguments.
-  fingerprint TEXT NOT NULL,
+  -- A keyed hash of all that must be equal for the approval to cover a call.
+  binding TEXT NOT NULL,
   -- JSON: the real paths that the arguments led to.
   paths TEXT NOT NULL,
-  -- A hash of the command, which for terminal input is more than the arguments.
-  command_hash TEXT NOT NULL,
   reason TEXT NOT NULL,
   state TEXT NOT NULL CHECK (state IN ('waiting', 'approved', 'denied', 'used', 'expired')),
   created_at INTEGER NOT NULL,
   expires_at INTEGER NOT NULL,
-  -- JSON, unredacted so that the owner sees what would run. Erased once nobody needs to see it.
-  arguments TEXT
+  -- Encrypted JSON, unredacted so that the owner sees what would run. Erased once it is decided.
+  arguments BLOB
 ) STRICT;
 CREATE INDEX approvals_by_caller ON approvals (grant_id, tool, expires_at);
 CREATE INDEX approvals_waiting ON approvals (expires_at) WHERE state = 'waiting';

@@ -6,8 +6,6 @@ import type { Redactor } from '../journal/redactor.js';
 import { MINUTE, SECOND } from '../platform/durations.js';
 import { Failure, Refusal } from '../platform/failure.js';
 import { notify } from '../platform/notify.js';
-import { sha256 } from '../platform/secrets.js';
-import { shorten } from '../platform/text.js';
 import {
   type Approval,
   type ApprovalOrigin,
@@ -59,7 +57,7 @@ export class Gate {
   private readonly trusted = new WeakSet<Call>();
 
   constructor(private readonly parts: GateParts) {
-    this.approvals = new Approvals(parts.database, parts.journal);
+    this.approvals = new Approvals(parts.database, parts.journal, parts.settings.home);
     this.pause = new Pause(parts.database, parts.journal);
     this.repeats = new Repeats(parts.database);
     this.dialect = dialectOf(parts.settings.SHELL);
@@ -102,7 +100,7 @@ export class Gate {
 
   /** Puts a question to the owner. Follow it with `waitForDecision`. */
   request({ details, ...question }: Question): Approval {
-    const unbound = { fingerprint: '', paths: [], commandHash: '' };
+    const unbound = { fingerprint: '', paths: [] };
     const approval = this.create({ ...question, ...unbound, origin: 'agent' }, details);
     const { grantId, client, tool, reason, id } = approval;
     this.parts.journal.record(
@@ -129,9 +127,9 @@ export class Gate {
   }
 
   private requireApproval(checked: CheckedCall, reason: string, origin: ApprovalOrigin): void {
-    const { tool, input, call } = checked;
+    const { input, call } = checked;
     const binding = bindingOf(checked);
-    const command = tool.command?.(input, call);
+    const { command } = binding;
     // Terminal input may finish a line that earlier calls began.
     const given = input as Record<string, unknown>;
     const isImplied = typeof command === 'string' && !Object.values(given).includes(command);
@@ -180,13 +178,13 @@ export class Gate {
     const { redactor, log } = this.parts;
     const approval = this.approvals.create({
       ...request,
-      reason: shorten(request.reason, 1000),
+      reason: redactor.summarizeText(request.reason, 1000),
       // Redacting by pattern could hide a part of the command from the owner.
       arguments: redactor.maskOwn(JSON.stringify(details)),
     });
     log.info({ link: this.linkTo(approval.id) }, 'A call waits for approval');
     const body = `${approval.client} wants to use ${approval.tool}. ${approval.reason}`;
-    void notify('Gatehouse needs your approval', redactor.redact(body));
+    void notify('Gatehouse needs your approval', body);
     return approval;
   }
 }
@@ -197,7 +195,7 @@ function bindingOf({ tool, input, call }: CheckedCall): Binding {
     tool: tool.name,
     fingerprint: call.fingerprint(),
     paths: allPaths(call).map(({ absolute }) => absolute),
-    commandHash: sha256(JSON.stringify(tool.command?.(input, call) ?? '')),
+    command: tool.command?.(input, call),
   };
 }
 

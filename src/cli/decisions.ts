@@ -11,8 +11,11 @@ interface Controls {
 
 /** These hold even if the gateway is down or stuck. */
 export function withControls(work: (controls: Controls) => void): Promise<void> {
-  return withRecords(({ database, journal }) =>
-    work({ approvals: new Approvals(database, journal), pause: new Pause(database, journal) }),
+  return withRecords(({ database, journal }, { home }) =>
+    work({
+      approvals: new Approvals(database, journal, home),
+      pause: new Pause(database, journal),
+    }),
   );
 }
 

@@ -1,3 +1,4 @@
+import type { Home } from '../config/home.js';
 import type { Ending } from '../journal/entry.js';
 import type { Journal } from '../journal/journal.js';
 import { DAY, HOUR, MINUTE } from '../platform/durations.js';
@@ -5,6 +6,7 @@ import { Failure, Refusal } from '../platform/failure.js';
 import { newId } from '../platform/secrets.js';
 import { shorten } from '../platform/text.js';
 import type { Database } from '../store/database.js';
+import { Seal } from './seal.js';
 
 const TIME_TO_DECIDE = HOUR;
 /** How long a decision stands. A denial outlasts a model's retries, but not a change of mind. */
@@ -23,7 +25,8 @@ export interface Binding {
   tool: string;
   fingerprint: string;
   paths: string[];
-  commandHash: string;
+  /** For terminal input, this is more than the arguments. */
+  command?: string | string[];
 }
 
 export interface NewApproval extends Binding {
@@ -65,10 +68,15 @@ const WHY_CLOSED: Record<Exclude<ApprovalState, 'waiting'>, string> = {
 
 /** The questions put to the owner, and the answers. */
 export class Approvals {
+  private readonly seal: Seal;
+
   constructor(
     private readonly database: Database,
     private readonly journal: Journal,
-  ) {}
+    home: Home,
+  ) {
+    this.seal = new Seal(home);
+  }
 
   create(request: NewApproval): Approval {
     const waiting = this.waiting().filter(({ grantId }) => grantId === request.grantId);
@@ -80,9 +88,16 @@ export class Approvals {
     }
     const id = newId('approval');
     this.database.run(
-      `INSERT INTO approvals VALUES (@id, @grantId, @tool, @origin, @fingerprint, @paths,
-         @commandHash, @reason, 'waiting', @now, @now + ${TIME_TO_DECIDE}, @arguments)`,
-      { ...request, id, paths: JSON.stringify(request.paths), now: Date.now() },
+      `INSERT INTO approvals VALUES (@id, @grantId, @tool, @origin, @binding, @paths,
+         @reason, 'waiting', @now, @now + ${TIME_TO_DECIDE}, @arguments)`,
+      {
+        ...request,
+        id,
+        binding: this.digestOf(request),
+        paths: JSON.stringify(request.paths),
+        arguments: this.seal.close(request.arguments),
+        now: Date.now(),
+      },
     );
     return this.get(id);
   }
@@ -98,12 +113,13 @@ export class Approvals {
 
   /** Exactly what would run. Undefined once the approval no longer waits, or past `maxBytes`. */
   argumentsOf(id: string, maxBytes = Infinity): Record<string, unknown> | undefined {
-    const row = this.database.get<{ arguments: string | null }>(
+    const row = this.database.get<{ arguments: Buffer }>(
       'SELECT arguments FROM approvals WHERE id = ? AND octet_length(arguments) <= ?',
       id,
       maxBytes,
     );
-    return row?.arguments ? (JSON.parse(row.arguments) as Record<string, unknown>) : undefined;
+    const json = row && this.seal.open(row.arguments);
+    return json ? (JSON.parse(json) as Record<string, unknown>) : undefined;
   }
 
   /** Oldest first. */
@@ -124,7 +140,7 @@ export class Approvals {
 
   wasSpentSince(binding: Binding, since: number): boolean {
     const spent = "approvals.state = 'used' AND approvals.expires_at >= @since";
-    return this.selectBound({ ...binding, since }, spent) !== undefined;
+    return this.selectBound(binding, spent, { since }) !== undefined;
   }
 
   /** `by` says where the owner decided, for the journal. */
@@ -156,7 +172,7 @@ export class Approvals {
     this.note('approval_expired', approval, { outcome: 'refused', detail });
   }
 
-  /** At start-up: the turns that asked died with the last gateway. */
+  /** At start-up: which request each stood for is forgotten, and turns that live on ask anew. */
   expireThoseOfAgents(): void {
     for (const approval of this.waiting()) if (approval.origin === 'agent') this.expire(approval);
   }
@@ -178,13 +194,13 @@ export class Approvals {
     return changes === 1;
   }
 
-  private selectBound(
-    binding: Binding & { since?: number },
-    condition: string,
-  ): Approval | undefined {
-    const where = `grant_id = @grantId AND tool = @tool AND fingerprint = @fingerprint
-      AND paths = @paths AND command_hash = @commandHash AND ${condition}`;
-    return this.select(where, { ...binding, paths: JSON.stringify(binding.paths) })[0];
+  private digestOf({ fingerprint, paths, command }: Binding): string {
+    return this.seal.digest(JSON.stringify([fingerprint, paths, command]));
+  }
+
+  private selectBound(binding: Binding, condition: string, more = {}): Approval | undefined {
+    const where = `grant_id = @grantId AND tool = @tool AND binding = @digest AND ${condition}`;
+    return this.select(where, { ...binding, ...more, digest: this.digestOf(binding) })[0];
   }
 
   private select(where: string, parameters: object = {}): Approval[] {

@@ -1,4 +1,4 @@
-import { mkdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
 import { z } from 'zod';
@@ -38,6 +38,16 @@ toolbox.add(
       handler: ({ path }) => note(path),
     }),
   ),
+  defineTool({
+    name: 'type',
+    description: '',
+    input: z.strictObject({ text: z.string() }),
+    scope: 'mcp:browser',
+    effect: 'destroy',
+    recorded: () => ({}),
+    risk: () => 'It signs in.',
+    handler: () => note('typed'),
+  }),
   defineTool({
     name: 'press',
     description: '',
@@ -173,6 +183,23 @@ describe('an approval', () => {
   test('shows the owner what the journal redacts', async () => {
     const cmd = 'token="$(git push)"';
     expect(gate.approvals.argumentsOf(await ask('run', { cmd }))).toEqual({ cmd, workdir: '.' });
+  });
+
+  test('shows the owner a typed password, which the database does not hold', async () => {
+    const input = { text: 'correct horse battery' };
+    const id = await ask('type', input);
+    expect(gate.approvals.argumentsOf(id)).toEqual(input);
+    for (const suffix of ['', '-wal']) {
+      expect(readFileSync(site.settings.home.database + suffix).includes(input.text)).toBe(false);
+    }
+  });
+
+  test('shows nothing and covers nothing once the keys are replaced', async () => {
+    const id = await ask('run', PUSH);
+    rmSync(join(site.home, 'keys', 'approvals.key'));
+    expect(gate.approvals.argumentsOf(id)).toBeUndefined();
+    approve(id);
+    expect(await ask('run', PUSH)).not.toBe(id);
   });
 
   test('is one of at most twenty that wait for a grant', async () => {
