@@ -1,16 +1,8 @@
-// Compiles the service, and each `web` folder: browser code with a tsconfig.json of its own.
 import { execFileSync } from 'node:child_process';
-import { readdirSync } from 'node:fs';
-import { join, resolve } from 'node:path';
-
-const root = resolve(import.meta.dirname, '..', '..');
-const compiler = join(root, 'node_modules', 'typescript', 'bin', 'tsc');
-const webProjects = readdirSync(join(root, 'src'), { recursive: true })
-  .filter((path) => path.endsWith('tsconfig.json'))
-  .map((path) => join(root, 'src', path));
+import { compiler, projects } from './projects.mjs';
 
 try {
-  for (const project of [root, ...webProjects]) {
+  for (const project of projects) {
     // Standard output stays clean for commands that print JSON.
     execFileSync(process.execPath, [compiler, '--project', project], { stdio: ['ignore', 2, 2] });
   }
