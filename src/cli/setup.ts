@@ -1,5 +1,78 @@
-import type { Command } from 'commander';
+import { intro, log, outro } from '@clack/prompts';
+import { type Command, Option } from 'commander';
+import { runningSettings } from '../health/instance.js';
+import { printable } from '../platform/text.js';
+import { MODES } from '../policy/schema.js';
+import { connectionSteps } from './connect.js';
+import { printJson, printTable } from './output.js';
+import { gitHubStep } from './setup/github.js';
+import { serviceStep } from './setup/sign-in-start.js';
+import { trialStep } from './setup/trial.js';
+import { type SetupOptions, Walk } from './setup/walk.js';
+import { wayInStep } from './setup/way-in.js';
+import { workspacesStep } from './setup/workspaces.js';
+
+const STEPS = [workspacesStep, wayInStep, gitHubStep, serviceStep, trialStep];
+
+const SECRETS_HELP = `
+Unattended, secrets come from the environment: GATEHOUSE_TUNNEL_TOKEN,
+GATEHOUSE_OPENAI_API_KEY and GATEHOUSE_GITHUB_CLIENT_SECRET.`;
 
 export function define(command: Command): void {
-  command.action(() => command.error('This command is not built yet.'));
+  const tunnels = ['quick', 'cloudflare', 'openai', 'external', 'none'];
+  command
+    .description('Set up step by step, from choosing folders to connecting ChatGPT')
+    .option('--check', 'only report what is left to do')
+    .addOption(new Option('--json', 'as --check, in JSON').implies({ check: true }))
+    .option('--change', 'also ask about the steps that are done')
+    .option('-y, --yes', 'ask nothing: take the options and the defaults')
+    .option('--workspace <dir...>', 'add these folders')
+    .addOption(new Option('--mode <mode>', 'how much a client may do unasked').choices(MODES))
+    .addOption(new Option('--tunnel <kind>', 'the way in').choices(tunnels))
+    .option('--url <address>', 'cloudflare, external: the public address')
+    .option('--tunnel-name <name>', 'cloudflare: the tunnel to create')
+    .option('--tunnel-id <id>', "openai: the tunnel's id")
+    .option('--scopes <list>', 'openai: its rights, such as read,write', (text) =>
+      text.trim().split(/[\s,]+/),
+    )
+    .option('--github-client-id <id>', 'turn on GitHub sign-in with this OAuth app')
+    .option('--github-logins <list>', 'the GitHub accounts that may sign in')
+    .option('--service', 'start at sign-in')
+    .option('--no-service', 'do not offer to start at sign-in')
+    .option('--no-start', 'save the answers, but start and check nothing')
+    .addHelpText('after', SECRETS_HELP)
+    .action((options: SetupOptions) => (options.check ? report : setUp)(new Walk(options)));
+}
+
+async function setUp(walk: Walk): Promise<void> {
+  const { options } = walk;
+  intro('Gatehouse setup');
+  for (const [index, step] of STEPS.entries()) {
+    const { status, summary } = await step.inspect(walk);
+    const isRequested = options.change || step.options.some((name) => options[name] !== undefined);
+    const heading = `Step ${index + 1} of ${STEPS.length}: ${step.title}\n${printable(summary)}`;
+    if (status === 'done' && !isRequested) {
+      log.success(heading);
+      continue;
+    }
+    log.step(heading);
+    await step.run(walk);
+  }
+  if (options.start) {
+    const settings = await runningSettings(walk.settings);
+    log.step('Connect');
+    walk.ask.tell(...connectionSteps(settings, settings.resource));
+  }
+  const result = walk.hasChanged ? 'Setup is complete.' : 'Nothing was changed.';
+  outro(`${result} "gatehouse connect" shows what to give a client.`);
+}
+
+async function report(walk: Walk): Promise<void> {
+  const steps = await Promise.all(
+    STEPS.map(async (step) => ({ name: step.title, ...(await step.inspect(walk)) })),
+  );
+  const ok = steps.every(({ status }) => status !== 'needed');
+  if (walk.options.json) printJson({ ok, steps });
+  else printTable(steps.map(({ status, name, summary }) => [status, name, summary]));
+  if (!ok) process.exitCode = 1;
 }

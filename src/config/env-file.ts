@@ -1,7 +1,13 @@
 import { existsSync } from 'node:fs';
 import { parse } from 'dotenv';
 import { Failure } from '../platform/failure.js';
+import { isPrivate, makePrivate, writePrivateFile } from '../platform/private-files.js';
 import { readTextFile } from '../platform/text.js';
+
+const NEW_FILE = "# Gatehouse's settings. .env.example describes each one.\n";
+
+/** What stands before a line's value, and the comment after it. */
+const AROUND_VALUE = /^([^=:]*[=:] *)(?:'[^']*'|"[^"]*"|`[^`]*`|[^#]*?)(\s*#.*)?\s*$/;
 
 /** The settings in a `.env` file, by upper-case name. A missing file holds none. */
 export function readEnvFile(path: string): Record<string, string> {
@@ -19,6 +25,35 @@ export function readEnvFile(path: string): Record<string, string> {
     values[entry[0].toUpperCase()] = restoreBackslashes(entry[1]);
   }
   return values;
+}
+
+/** Sets these values, keeping every comment, the other lines and the line endings. */
+export function updateEnvFile(path: string, changes: Record<string, string>): void {
+  const saved = existsSync(path) ? readTextFile(path) : NEW_FILE;
+  const lines = saved.replace(/[\r\n]+$/, '').split(/\r\n?|\n/);
+  for (const [name, value] of Object.entries(changes)) {
+    const written = quote(name, value);
+    const setsIt = (line: string): boolean => Object.keys(parse(line))[0]?.toUpperCase() === name;
+    if (!lines.some(setsIt)) lines.push(`${name}=`);
+    for (const [index, line] of lines.entries()) {
+      if (!setsIt(line)) continue;
+      const [, start = `${name}=`, comment = ''] = AROUND_VALUE.exec(line) ?? [];
+      lines[index] = start + written + comment;
+    }
+  }
+  const ending = saved.includes('\r\n') ? '\r\n' : '\n';
+  writePrivateFile(path, lines.join(ending) + ending);
+  // On Windows, a file in a checkout inherits the checkout's ACL.
+  if (!isPrivate(path)) makePrivate(path);
+}
+
+function quote(name: string, value: string): string {
+  const mark = /[\s#'"`]/.test(value) ? ["'", '"', '`'].find((it) => !value.includes(it)) : '';
+  if (mark !== undefined && !/[\r\n]/.test(value)) return mark + value + mark;
+  throw new Failure(
+    'invalid_settings',
+    `${name} cannot be saved. Use a value without line breaks, and with fewer kinds of quotes.`,
+  );
 }
 
 /** No setting holds a line break, so "C:\new" in double quotes means a Windows path. */

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import envPaths from 'env-paths';
 import { installRoot } from '../platform/install.js';
+import { declarePrivateRoot } from '../platform/private-files.js';
 import { expandTilde } from '../platform/user-paths.js';
 
 /** Where Gatehouse keeps its state. */
@@ -16,6 +17,7 @@ export interface Home {
 
 export function locateHome(configured: string | undefined): Home {
   const root = resolve(expandTilde(configured || envPaths('gatehouse', { suffix: '' }).data));
+  declarePrivateRoot(root);
   return {
     root,
     database: join(root, 'gatehouse.db'),
@@ -24,6 +26,12 @@ export function locateHome(configured: string | undefined): Home {
     signingKey: join(root, 'keys', 'signing.pem'),
     adminKey: join(root, 'keys', 'admin.key'),
   };
+}
+
+/** What only the owner may open. The home comes first, since the rest may inherit from it. */
+export function privatePaths(home: Home, envFile: string): string[] {
+  const { root, database, policy, signingKey, adminKey } = home;
+  return [root, envFile, database, policy, signingKey, adminKey].filter((path) => existsSync(path));
 }
 
 /** Never the working directory's: a cloned project must not be able to configure Gatehouse. */

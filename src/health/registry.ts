@@ -1,4 +1,5 @@
 import { messageOf } from '../platform/failure.js';
+import { explainError } from '../platform/system-errors.js';
 
 export interface Finding {
   state: 'ok' | 'warning' | 'fault';
@@ -9,8 +10,10 @@ export interface Finding {
 
 export interface HealthCheck {
   name: string;
-  /** Earlier checks whose fault would explain this one's; it is then left out. */
+  /** Checks whose fault would explain this one's; it is then left out. */
   causes?: string[];
+  /** It starts a program, reads much or asks another site, so only `doctor` runs it. */
+  isCostly?: boolean;
   /** Undefined when the check does not apply to this set-up. */
   run(): Finding | undefined | Promise<Finding | undefined>;
 }
@@ -19,34 +22,69 @@ export interface HealthResult extends Finding {
   name: string;
 }
 
+interface Verdict {
+  /** It has a fault, or one of its causes has. */
+  isBroken: boolean;
+  result?: HealthResult;
+}
+
 /** The one list of checks behind `status`, `doctor` and the dashboard. */
 export class HealthRegistry {
-  private readonly checks: HealthCheck[] = [];
+  private readonly checks = new Map<string, HealthCheck>();
 
+  /** A check replaces an earlier one of the same name. */
   add(...checks: HealthCheck[]): void {
-    this.checks.push(...checks);
+    for (const check of checks) this.checks.set(check.name, check);
   }
 
-  async report(): Promise<HealthResult[]> {
-    const broken = new Set<string>();
-    const results: HealthResult[] = [];
-    for (const check of this.checks) {
-      if (check.causes?.some((cause) => broken.has(cause))) {
-        broken.add(check.name);
-        continue;
-      }
-      const finding = await runSafely(check);
-      if (finding?.state === 'fault') broken.add(check.name);
-      if (finding) results.push({ name: check.name, ...finding });
+  async report({ withCostly = false } = {}): Promise<HealthResult[]> {
+    const checks = [...this.checks.values()].filter(({ isCostly }) => withCostly || !isCostly);
+    const verdicts = new Map<HealthCheck, Promise<Verdict>>();
+
+    function verdictOf(check: HealthCheck): Promise<Verdict> {
+      const verdict = verdicts.get(check) ?? judge(check);
+      verdicts.set(check, verdict);
+      return verdict;
     }
-    return results;
+
+    async function judge(check: HealthCheck): Promise<Verdict> {
+      const causes = checks.filter(({ name }) => check.causes?.includes(name));
+      const earlier = await Promise.all(causes.map(verdictOf));
+      if (earlier.some(({ isBroken }) => isBroken)) return { isBroken: true };
+      const finding = await runSafely(check);
+      const result = finding && { name: check.name, ...finding };
+      return { isBroken: finding?.state === 'fault', result };
+    }
+
+    return (await Promise.all(checks.map(verdictOf))).flatMap(({ result }) => result ?? []);
   }
+}
+
+export function ok(summary: string): Finding {
+  return { state: 'ok', summary };
+}
+
+export function warning(summary: string, fix: string): Finding {
+  return { state: 'warning', summary, fix };
+}
+
+export function fault(summary: string, fix: string): Finding {
+  return { state: 'fault', summary, fix };
+}
+
+/** An expected failure's message is its cause, then its fix in the last line or the later sentences. */
+export function faultOf(error: unknown): Finding {
+  const message = explainError(error)?.message ?? '';
+  const [, summary, fix] =
+    /^([^]+)\n(.+)$/.exec(message) ?? /^(.+?\.) ([A-Z"].+)$/.exec(message) ?? [];
+  if (summary && fix) return fault(summary.replaceAll('\n', ' '), fix);
+  return fault(messageOf(error), 'See "gatehouse logs" for more.');
 }
 
 async function runSafely(check: HealthCheck): Promise<Finding | undefined> {
   try {
     return await check.run();
   } catch (error) {
-    return { state: 'fault', summary: messageOf(error), fix: 'See "gatehouse logs" for more.' };
+    return faultOf(error);
   }
 }

@@ -3,7 +3,7 @@ import { HOUR } from '../platform/durations.js';
 import { shorten } from '../platform/text.js';
 import { askInstance, runningSettings } from './instance.js';
 import { type Probe, probe } from './probe.js';
-import type { Finding, HealthCheck } from './registry.js';
+import { fault, type Finding, type HealthCheck } from './registry.js';
 
 const SUPERVISED_TUNNELS: readonly Settings['TUNNEL'][] = ['quick', 'cloudflare', 'openai'];
 
@@ -13,7 +13,7 @@ const AI_USER_AGENTS = ['openai-mcp/1.0.0', 'ChatGPT-User/1.0', 'Claude-User'];
 /** They need only the settings, so they also work while the gateway is down. */
 export function tunnelChecks(settings: Settings): HealthCheck[] {
   return [
-    { name: 'tunnel', run: () => checkTunnel(settings) },
+    { name: 'tunnel', causes: ['gateway', 'tunnel program'], run: () => checkTunnel(settings) },
     { name: 'public address', causes: ['tunnel'], run: () => checkPublicAddress(settings) },
   ];
 }
@@ -110,8 +110,4 @@ export function explainProbe(result: Probe, address: string, localUrl: string): 
         `${routeFix} Then run "gatehouse restart".`,
       );
   }
-}
-
-function fault(summary: string, fix: string): Finding {
-  return { state: 'fault', summary, fix };
 }

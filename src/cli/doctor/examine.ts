@@ -1,0 +1,82 @@
+import { existsSync } from 'node:fs';
+import { callAdminIfUp } from '../../admin/client.js';
+import { loadSettings, type Settings } from '../../config/settings.js';
+import { buildCore, type Core } from '../../gateway/core.js';
+import { addFeatures } from '../../gateway/features.js';
+import { foundationChecks } from '../../gateway/features/health.js';
+import { askInstance } from '../../health/instance.js';
+import { PROGRAM_CHECKS } from '../../health/program-checks.js';
+import { faultOf, HealthRegistry, type HealthResult } from '../../health/registry.js';
+import { stoppedChecks } from '../../health/stopped-checks.js';
+import { MINUTE } from '../../platform/durations.js';
+import { PolicyFile } from '../../policy/policy-file.js';
+import { supervisorChecks } from '../../supervisor/checks.js';
+import { checkServers } from '../../tools/servers/health.js';
+import { checkHandshake } from './handshake.js';
+
+const EVERY_CHECK = { withCostly: true };
+
+/** Faults that would make the handshake fail too. */
+const HANDSHAKE_CAUSES = [
+  'database',
+  'disk space',
+  'policy',
+  'consent',
+  'tunnel program',
+  'tunnel',
+  'public address',
+];
+
+/** The running gateway's report, or the same checks run here when none answers. */
+export async function examine(): Promise<HealthResult[]> {
+  let settings: Settings;
+  try {
+    settings = loadSettings();
+  } catch (error) {
+    const registry = new HealthRegistry();
+    registry.add(...PROGRAM_CHECKS, { name: 'settings', run: () => faultOf(error) });
+    return registry.report(EVERY_CHECK);
+  }
+  // Whatever keeps it from answering is found again, and explained, by the checks.
+  const results = await askGateway(settings).catch(() => undefined);
+  if (!results) return examineStopped(settings);
+  if (results.some(({ name, state }) => state === 'fault' && HANDSHAKE_CAUSES.includes(name))) {
+    return results;
+  }
+  return [...results, { name: 'handshake', ...(await checkHandshake(settings).catch(faultOf)) }];
+}
+
+async function askGateway(settings: Settings): Promise<HealthResult[] | undefined> {
+  const instance = await askInstance(settings.home, 'status');
+  if (instance?.gateway.state !== 'up') return undefined;
+  return callAdminIfUp(settings, 'health/full', { method: 'POST', timeoutMs: 2 * MINUTE });
+}
+
+async function examineStopped(settings: Settings): Promise<HealthResult[]> {
+  const core = assemble(settings);
+  const registry = core?.health ?? new HealthRegistry();
+  if (!core) registry.add(...foundationChecks(settings, new PolicyFile(settings)));
+  registry.add(...stoppedChecks(settings), ...supervisorChecks(settings), {
+    name: 'servers',
+    causes: ['policy'],
+    run: () => checkServers(settings),
+  });
+  try {
+    return await registry.report(EVERY_CHECK);
+  } finally {
+    await core?.lifecycle.stop();
+  }
+}
+
+/** A gateway that is never started, for its features' checks. Undefined if it cannot be built. */
+function assemble(settings: Settings): Core | undefined {
+  // Looking must not create a home.
+  if (!existsSync(settings.home.root)) return undefined;
+  try {
+    const core = buildCore(settings);
+    addFeatures(core);
+    return core;
+  } catch {
+    return undefined;
+  }
+}

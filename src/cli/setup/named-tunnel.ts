@@ -1,0 +1,116 @@
+import { existsSync, readFileSync, rmSync } from 'node:fs';
+import { homedir, hostname as computerName } from 'node:os';
+import { dirname, join } from 'node:path';
+import { execa } from 'execa';
+import { stringify } from 'yaml';
+import { runFile } from '../../health/instance.js';
+import { MINUTE } from '../../platform/durations.js';
+import { childEnvironment } from '../../platform/environment.js';
+import { Failure } from '../../platform/failure.js';
+import { createPrivateFolder, writePrivateFile } from '../../platform/private-files.js';
+import { shorten } from '../../platform/text.js';
+import type { Walk } from './walk.js';
+
+/** Runs `cloudflared tunnel …` and gives its output. */
+type Cloudflared = (args: string[], advice: string) => Promise<string>;
+
+const CERTIFICATE = join(homedir(), '.cloudflared', 'cert.pem');
+
+/** Signs in, creates and routes a tunnel, each unless it is done. Gives its configuration file. */
+export async function createNamedTunnel(
+  walk: Walk,
+  program: string,
+  hostname: string,
+): Promise<string> {
+  const { home, localUrl } = walk.settings;
+  const name = await walk.ask.text({
+    message: 'A name for the tunnel',
+    source: '--tunnel-name',
+    given: walk.options.tunnelName,
+    fallback: `gatehouse-${computerName().toLowerCase().replace(/\W+/g, '-')}`,
+    validate: (answer) =>
+      /^\w[\w-]*$/.test(answer) ? undefined : 'Use letters, digits and hyphens.',
+  });
+  const cloudflared = runnerFor(walk, program);
+  await signIn(walk, cloudflared);
+
+  const credentials = join(home.root, 'keys', `cloudflared-${name}.json`);
+  if (!existsSync(credentials)) {
+    createPrivateFolder(dirname(credentials));
+    await cloudflared(
+      ['create', '--credentials-file', credentials, name],
+      'If the name is taken, run "gatehouse setup" again and choose another.',
+    );
+    walk.changed(`Created the tunnel ${name}.`);
+  }
+  const { TunnelID: tunnel } = JSON.parse(readFileSync(credentials, 'utf8')) as {
+    TunnelID: string;
+  };
+  await route(cloudflared, tunnel, hostname);
+
+  const file = join(home.root, 'cloudflared.yml');
+  const ingress = [{ hostname, service: localUrl }, { service: 'http_status:404' }];
+  const config = stringify({ tunnel, 'credentials-file': credentials, ingress });
+  if (!existsSync(file) || readFileSync(file, 'utf8') !== config) {
+    writePrivateFile(file, config);
+    walk.needsRestart = true;
+    walk.changed(`Routed ${hostname} to it.`);
+  }
+  return file;
+}
+
+async function signIn({ ask }: Walk, cloudflared: Cloudflared): Promise<void> {
+  if (existsSync(CERTIFICATE)) return;
+  const advice = 'Run "cloudflared tunnel login" yourself, or set GATEHOUSE_TUNNEL_TOKEN.';
+  if (ask.isInteractive) {
+    ask.tell('Sign in to Cloudflare in your browser, and pick the domain of that address.');
+    await cloudflared(['login'], advice);
+  }
+  if (!existsSync(CERTIFICATE)) {
+    throw new Failure(
+      'cloudflared_failed',
+      `cloudflared is not signed in to Cloudflare. ${advice}`,
+    );
+  }
+}
+
+async function route(cloudflared: Cloudflared, tunnel: string, hostname: string): Promise<void> {
+  const output = await cloudflared(
+    ['route', 'dns', tunnel, hostname],
+    "If the hostname already has a DNS record, delete that in Cloudflare's dashboard, or choose another.",
+  );
+  // Signed in for another domain, cloudflared appends that domain and reports success.
+  const stray = output.split(/\s+/).find((word) => word.startsWith(`${hostname}.`));
+  if (!stray) return;
+  throw new Failure(
+    'cloudflared_failed',
+    `cloudflared is signed in for another domain, and made the DNS record ${stray}. Delete that record, move ${CERTIFICATE} away, and run "gatehouse setup" again.`,
+  );
+}
+
+function runnerFor({ settings }: Walk, program: string): Cloudflared {
+  // The owner's own config.yml could name another tunnel, which would then get the route.
+  const emptyConfig = runFile(settings.home, 'cloudflared-setup.yml');
+  return async (args, advice) => {
+    const isLogin = args[0] === 'login';
+    writePrivateFile(emptyConfig, '{}\n');
+    const { failed, all } = await execa(program, ['tunnel', '--config', emptyConfig, ...args], {
+      env: childEnvironment(),
+      extendEnv: false,
+      stdin: 'ignore',
+      // Signing in prints the address to open.
+      stdout: isLogin ? ['pipe', 'inherit'] : 'pipe',
+      stderr: isLogin ? ['pipe', 'inherit'] : 'pipe',
+      all: true,
+      timeout: isLogin ? 15 * MINUTE : MINUTE,
+      reject: false,
+    });
+    rmSync(emptyConfig);
+    if (!failed) return all;
+    const complaint = shorten(all.trim().split('\n').at(-1) || 'it gave no answer', 400);
+    throw new Failure(
+      'cloudflared_failed',
+      `"cloudflared tunnel ${args[0]}" failed: ${complaint}\n${advice}`,
+    );
+  };
+}

@@ -1,0 +1,61 @@
+import { existsSync } from 'node:fs';
+import { isDeepStrictEqual } from 'node:util';
+import { describeScopes, type Scope } from '../../grants/scopes.js';
+import { createTunnelGrant, findTunnelGrant } from '../../grants/tunnel-grant.js';
+import { Failure } from '../../platform/failure.js';
+import { PolicyFile } from '../../policy/policy-file.js';
+import { askSetting } from './questions.js';
+import type { Changes, Walk } from './walk.js';
+
+export async function askForOpenAi(walk: Walk): Promise<Changes> {
+  walk.ask.tell(
+    "Create a tunnel in your OpenAI organization's settings, and an API key with the",
+    'Tunnels Read and Use permissions.',
+  );
+  return {
+    PUBLIC_URL: '',
+    OPENAI_TUNNEL_ID: await askSetting(walk, 'OPENAI_TUNNEL_ID', {
+      message: "The tunnel's id",
+      option: ['--tunnel-id', walk.options.tunnelId],
+    }),
+    OPENAI_API_KEY: await askSetting(walk, 'OPENAI_API_KEY', { message: 'The API key' }),
+  };
+}
+
+/** Undefined while the tunnel has no live grant. */
+export function tunnelScopes(walk: Walk): Scope[] | undefined {
+  if (!existsSync(walk.settings.home.database)) return undefined;
+  return walk.withRecords(({ grants }) => findTunnelGrant(grants)?.scopes);
+}
+
+export async function ensureTunnelGrant(walk: Walk): Promise<void> {
+  const granted = tunnelScopes(walk);
+  const scopes = await askForScopes(walk, granted);
+  if (isDeepStrictEqual(scopes.toSorted(), granted?.toSorted())) return;
+  walk.withRecords(({ grants }) => createTunnelGrant(grants, scopes));
+  walk.changed(`Granted ${scopes.join(' ')}. "gatehouse revoke" takes that back.`);
+}
+
+async function askForScopes(walk: Walk, granted: Scope[] | undefined): Promise<Scope[]> {
+  const { ask, options, settings } = walk;
+  // A grant that the owner revoked must not come back unasked.
+  if (!granted && !options.scopes && !ask.isInteractive) {
+    throw new Failure('invalid_answer', '--scopes: This is needed, such as --scopes read,write.');
+  }
+  const offered = describeScopes(Object.keys(new PolicyFile(settings).current().rules.servers));
+  const known = offered.map(({ scope }) => scope);
+  ask.tell('Anyone whom your OpenAI organization lets use the tunnel gets these rights.');
+  const chosen =
+    options.scopes?.map((name) => name.replace(/^(mcp:)?/, 'mcp:')) ??
+    (await ask.chooseMany(
+      'What may they do? (Space ticks, Enter confirms)',
+      offered.map(({ scope, label, allows }) => ({ value: scope, label, hint: allows })),
+      granted ?? offered.filter(({ group }) => group === 'files').map(({ scope }) => scope),
+    ));
+  const unknown = chosen.find((name) => !known.some((scope) => scope === name));
+  if (!unknown) return known.filter((scope) => chosen.includes(scope));
+  throw new Failure(
+    'invalid_answer',
+    `--scopes: ${unknown} is not a scope. Choose from ${known.join(', ')}.`,
+  );
+}

@@ -1,0 +1,91 @@
+import { spawn } from 'node:child_process';
+import { closeSync, openSync, readFileSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Settings } from '../../config/settings.js';
+import { askInstance, type InstanceStatus, runFile } from '../../health/instance.js';
+import { MINUTE } from '../../platform/durations.js';
+import { childEnvironment } from '../../platform/environment.js';
+import { Failure } from '../../platform/failure.js';
+import { builtFile } from '../../platform/install.js';
+import { writePrivateFile } from '../../platform/private-files.js';
+import { installService, isServiceInstalled } from '../../supervisor/service/service.js';
+import type { Walk } from './walk.js';
+
+/** Makes a Gatehouse that is already running take up the new settings. */
+export async function applySettings(walk: Walk): Promise<void> {
+  const { home, TUNNEL } = walk.settings;
+  let instance = await askInstance(home, 'status');
+  if (instance && walk.needsRestart) {
+    walk.ask.tell('Restarting Gatehouse with the new settings…');
+    // A quick tunnel would lose its address; the others may have a changed configuration file.
+    instance = await askInstance(home, TUNNEL === 'quick' ? 'restart' : 'restart-all');
+  }
+  walk.needsRestart = false;
+  const lacksTunnel = instance?.command === 'serve' && TUNNEL !== 'none' && TUNNEL !== 'external';
+  if (!instance || (instance.tunnelKind === TUNNEL && !lacksTunnel)) return;
+  throw new Failure(
+    'already_running',
+    'Gatehouse is running without the tunnel that you chose. Run "gatehouse stop", then "gatehouse setup" again.',
+  );
+}
+
+/** Starts Gatehouse if need be, and waits for its gateway and its tunnel. */
+export async function bringUp(walk: Walk): Promise<void> {
+  if (!(await askInstance(walk.settings.home, 'status'))) {
+    walk.saveEnvironment();
+    walk.ask.tell('Starting Gatehouse…');
+    if (await isServiceInstalled(walk.settings)) await installService(walk.settings);
+    else await startInBackground(walk.settings);
+    walk.changed('It runs in the background. "gatehouse stop" ends it.');
+  }
+  const deadline = Date.now() + MINUTE;
+  for (;;) {
+    const instance = await askInstance(walk.settings.home, 'status');
+    if (instance && isReady(instance, walk.settings)) return;
+    if (!instance || Date.now() > deadline) {
+      const problem =
+        instance?.gateway.problem ?? instance?.tunnel?.problem ?? 'Gatehouse did not come up.';
+      throw new Failure('not_up', `${problem}\n"gatehouse doctor" and "gatehouse logs" say more.`);
+    }
+    await sleep(200);
+  }
+}
+
+function isReady(
+  { gateway, tunnel, tunnelKind, issuer }: InstanceStatus,
+  { localUrl }: Settings,
+): boolean {
+  if (gateway.state !== 'up') return false;
+  if (tunnelKind === 'none' || tunnelKind === 'external') return true;
+  return tunnel?.state === 'up' && (tunnelKind !== 'quick' || issuer !== localUrl);
+}
+
+async function startInBackground({ home }: Settings): Promise<void> {
+  const complaints = runFile(home, 'start.log');
+  writePrivateFile(complaints, '');
+  const stderr = openSync(complaints, 'a');
+  const child = spawn(process.execPath, [builtFile('main.js'), 'start'], {
+    cwd: home.root,
+    // With GATEHOUSE_HOME set, it would pass over a checkout's .env.
+    env: {
+      ...childEnvironment(),
+      ...(process.env.GATEHOUSE_HOME && { GATEHOUSE_HOME: home.root }),
+    },
+    stdio: ['ignore', 'ignore', stderr],
+    detached: true,
+    windowsHide: true,
+  });
+  closeSync(stderr);
+  child.unref();
+  // The supervisor gives up by itself on a first start that fails or hangs.
+  while ((await askInstance(home, 'status'))?.gateway.state !== 'up') {
+    if (child.exitCode !== null || child.signalCode !== null) {
+      throw new Failure(
+        'not_up',
+        readFileSync(complaints, 'utf8').trim() ||
+          'Gatehouse did not start. Run "gatehouse start" to see why.',
+      );
+    }
+    await sleep(200);
+  }
+}

@@ -1,0 +1,59 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Settings } from '../../config/settings.js';
+import { askInstance, runningSettings } from '../../health/instance.js';
+import { type Probe, probe } from '../../health/probe.js';
+import type { Finding } from '../../health/registry.js';
+import { checkPublicAddress } from '../../health/tunnel-checks.js';
+import { MINUTE, SECOND } from '../../platform/durations.js';
+import { Failure } from '../../platform/failure.js';
+import { checkHandshake } from '../doctor/handshake.js';
+import { applySettings, bringUp } from './running.js';
+import type { Step, Walk } from './walk.js';
+
+/** What a new hostname gives until Cloudflare has spread the word. */
+const PASSING: Probe['outcome'][] = ['no_dns', 'no_connector', 'no_origin', 'silent'];
+
+export const trialStep: Step = {
+  title: 'Start and check',
+  options: [],
+  async inspect({ settings, hasChanged }) {
+    const instance = await askInstance(settings.home, 'status');
+    if (instance?.gateway.state !== 'up')
+      return { status: 'needed', summary: 'Gatehouse is not running.' };
+    if (hasChanged) return { status: 'needed', summary: 'The new set-up is untested.' };
+    if (instance.tunnel && instance.tunnel.state !== 'up') {
+      return { status: 'needed', summary: instance.tunnel.problem ?? 'The tunnel is connecting.' };
+    }
+    const finding = await checkPublicAddress(settings);
+    const summary = finding?.summary ?? 'Gatehouse is running.';
+    return { status: finding?.state === 'fault' ? 'needed' : 'done', summary };
+  },
+  async run(walk) {
+    if (!walk.options.start) {
+      const command = (await askInstance(walk.settings.home, 'status')) ? 'restart' : 'start';
+      return walk.ask.tell(`Not checked. Run "gatehouse ${command}", then "gatehouse doctor".`);
+    }
+    await applySettings(walk);
+    await bringUp(walk);
+    await awaitAddress(walk.settings);
+    demand(walk, await checkPublicAddress(walk.settings));
+    demand(walk, await checkHandshake(walk.settings));
+  },
+};
+
+async function awaitAddress(settings: Settings): Promise<void> {
+  if (settings.TUNNEL !== 'quick' && settings.TUNNEL !== 'cloudflare') return;
+  const { issuer } = await runningSettings(settings);
+  const deadline = Date.now() + MINUTE;
+  while (Date.now() < deadline && PASSING.includes((await probe(issuer)).outcome))
+    await sleep(SECOND);
+}
+
+function demand({ ask }: Walk, finding: Finding | undefined): void {
+  if (!finding) return;
+  if (finding.state !== 'fault') return ask.tell(finding.summary);
+  throw new Failure(
+    'check_failed',
+    `${finding.summary}\n${finding.fix}\nYour answers are saved, and Gatehouse is running. "gatehouse setup" checks again.`,
+  );
+}

@@ -1,0 +1,123 @@
+import { readEnvFile, updateEnvFile } from '../../config/env-file.js';
+import { SETTING_NAMES, type SettingName } from '../../config/schema.js';
+import { loadSettings, type Settings } from '../../config/settings.js';
+import { openRecords, type Records } from '../../gateway/records.js';
+import { Failure } from '../../platform/failure.js';
+import type { Mode } from '../../policy/schema.js';
+import { Dialogue } from './dialogue.js';
+
+export interface SetupOptions {
+  workspace?: string[];
+  mode?: Mode;
+  tunnel?: Settings['TUNNEL'];
+  url?: string;
+  tunnelName?: string;
+  tunnelId?: string;
+  scopes?: string[];
+  githubClientId?: string;
+  githubLogins?: string;
+  service?: boolean;
+  start: boolean;
+  change?: boolean;
+  yes?: boolean;
+  check?: boolean;
+  json?: boolean;
+}
+
+export interface StepState {
+  /** An `optional` step is offered again at each run, but nothing depends on it. */
+  status: 'done' | 'optional' | 'needed';
+  summary: string;
+}
+
+export interface Step {
+  title: string;
+  /** Options that make the step run although it is done. */
+  options: (keyof SetupOptions)[];
+  /** Writes nothing. */
+  inspect(walk: Walk): StepState | Promise<StepState>;
+  run(walk: Walk): Promise<void>;
+}
+
+/** An empty value removes the setting. */
+export type Changes = Partial<Record<SettingName, string>>;
+
+/** One run of `setup`: its answers so far, and whether they changed anything. */
+export class Walk {
+  readonly ask: Dialogue;
+  settings: Settings;
+  hasChanged = false;
+  /** A running gateway holds the older settings. */
+  needsRestart = false;
+  private readonly environment: NodeJS.ProcessEnv;
+
+  constructor(readonly options: SetupOptions) {
+    this.ask = new Dialogue(Boolean(process.stdin.isTTY) && !options.yes);
+    // GitHub's settings are valid only together, and its secret comes from the environment.
+    this.environment = {
+      ...process.env,
+      ...(options.githubClientId && { GATEHOUSE_GITHUB_CLIENT_ID: options.githubClientId }),
+      ...(options.githubLogins && { GATEHOUSE_GITHUB_LOGINS: options.githubLogins }),
+    };
+    this.settings = loadSettings(this.environment);
+  }
+
+  /** The setting as it was written, or undefined if it has its default. */
+  given(name: SettingName): string | undefined {
+    const values = { ...readEnvFile(this.settings.envFile), ...this.environment };
+    return values[`GATEHOUSE_${name}`] || undefined;
+  }
+
+  /** The settings that these changes would give. Throws if they are not valid. */
+  preview(changes: Changes): Settings {
+    return loadSettings({ ...this.environment, ...withPrefix(changes) });
+  }
+
+  save(changes: Changes): void {
+    const { envFile } = this.preview(changes);
+    const saved = readEnvFile(envFile);
+    const entries = Object.entries(withPrefix(changes));
+    for (const [name, value] of entries) {
+      if ((this.environment[name] ?? value).trim() === value) continue;
+      throw new Failure(
+        'invalid_settings',
+        `${name} is set in this terminal's environment, which would overrule your answer. Unset it and run "gatehouse setup" again.`,
+      );
+    }
+    const different = entries.filter(([name, value]) => (saved[name] ?? '') !== value);
+    if (different.length === 0) return;
+    updateEnvFile(envFile, Object.fromEntries(different));
+    this.settings = loadSettings(this.environment);
+    this.needsRestart = true;
+    this.changed(`Saved in ${envFile}: ${different.map(([name]) => name).join(', ')}`);
+  }
+
+  /** A run in the background reads only `.env`. */
+  saveEnvironment(): void {
+    const entries = SETTING_NAMES.filter((name) => name !== 'HOME').flatMap((name) => {
+      const value = this.environment[`GATEHOUSE_${name}`];
+      return value === undefined ? [] : [[name, value.trim()] as const];
+    });
+    this.save(Object.fromEntries(entries));
+  }
+
+  changed(message: string): void {
+    this.hasChanged = true;
+    this.ask.tell(message);
+  }
+
+  withRecords<Result>(work: (records: Records) => Result): Result {
+    const records = openRecords(this.settings);
+    try {
+      return work(records);
+    } finally {
+      records.database.close();
+    }
+  }
+}
+
+function withPrefix(changes: Changes): Record<string, string> {
+  return Object.fromEntries(
+    Object.entries(changes).map(([name, value]) => [`GATEHOUSE_${name}`, value]),
+  );
+}

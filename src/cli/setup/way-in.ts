@@ -1,0 +1,97 @@
+import type { Settings } from '../../config/settings.js';
+import { Failure, messageOf } from '../../platform/failure.js';
+import { chooseProvider } from '../../supervisor/tunnels/choose.js';
+import { askForCloudflare, ensureCloudflared } from './cloudflare.js';
+import { askForOpenAi, ensureTunnelGrant, tunnelScopes } from './openai.js';
+import { askPublicUrl } from './questions.js';
+import type { Changes, Step, StepState, Walk } from './walk.js';
+
+type Kind = Settings['TUNNEL'];
+
+const WAYS: { value: Kind; label: string; hint: string }[] = [
+  {
+    value: 'quick',
+    label: 'A quick tunnel',
+    hint: 'to try it: no account, but the address changes',
+  },
+  {
+    value: 'cloudflare',
+    label: 'A named Cloudflare Tunnel',
+    hint: 'lasting; needs a domain on Cloudflare',
+  },
+  { value: 'openai', label: "OpenAI's tunnel", hint: "lasting; for OpenAI's products only" },
+  { value: 'external', label: 'A tunnel of my own', hint: 'you run it' },
+  { value: 'none', label: 'None', hint: 'clients on this computer only' },
+];
+
+export const wayInStep: Step = {
+  title: 'The way in',
+  options: ['tunnel', 'url', 'tunnelName', 'tunnelId', 'scopes'],
+  inspect,
+  async run(walk) {
+    const { ask, options, settings } = walk;
+    const isChosen = walk.given('TUNNEL') !== undefined;
+    // Publishing the computer is never a default that nobody saw.
+    if (!isChosen && !options.tunnel && !ask.isInteractive) {
+      const kinds = WAYS.map(({ value }) => value).join(', ');
+      throw new Failure('invalid_answer', `--tunnel: This is needed. Choose one of ${kinds}.`);
+    }
+    const kind =
+      options.tunnel ??
+      (await ask.choose(
+        'How will clients reach this computer?',
+        WAYS,
+        isChosen ? settings.TUNNEL : 'quick',
+      ));
+    const changes = { TUNNEL: kind, ...(await askForDetails(walk, kind)) };
+    chooseProvider(walk.preview(changes));
+    walk.save(changes);
+    if (kind === 'openai') await ensureTunnelGrant(walk);
+  },
+};
+
+function inspect(walk: Walk): StepState {
+  const { settings } = walk;
+  if (!walk.given('TUNNEL')) return { status: 'needed', summary: 'None has been chosen.' };
+  try {
+    chooseProvider(settings);
+  } catch (error) {
+    return { status: 'needed', summary: messageOf(error) };
+  }
+  switch (settings.TUNNEL) {
+    case 'none':
+      return { status: 'optional', summary: 'None: only clients on this computer can connect.' };
+    case 'quick':
+      return { status: 'optional', summary: 'A quick tunnel, whose address changes.' };
+    case 'openai':
+      return tunnelScopes(walk)
+        ? { status: 'done', summary: `OpenAI's tunnel ${settings.OPENAI_TUNNEL_ID}.` }
+        : { status: 'needed', summary: "OpenAI's tunnel has no grant." };
+    default:
+      return { status: 'done', summary: `${settings.issuer} (${settings.TUNNEL}).` };
+  }
+}
+
+async function askForDetails(walk: Walk, kind: Kind): Promise<Changes> {
+  switch (kind) {
+    case 'none':
+      return { PUBLIC_URL: '' };
+    case 'quick':
+      walk.ask.tell(
+        'A quick tunnel gets a new address each time it starts, and you must then connect',
+        'ChatGPT again. Run "gatehouse setup" later for an address that lasts.',
+      );
+      await ensureCloudflared(walk);
+      return { PUBLIC_URL: '' };
+    case 'cloudflare':
+      return askForCloudflare(walk);
+    case 'openai':
+      return askForOpenAi(walk);
+    case 'external':
+      walk.ask.tell(
+        `Lead your tunnel to ${walk.settings.localUrl}, and pass the Host header on unchanged.`,
+        `Never publish the admin port, ${walk.settings.ADMIN_PORT}.`,
+      );
+      return { PUBLIC_URL: await askPublicUrl(walk) };
+  }
+}

@@ -1,0 +1,93 @@
+import { existsSync, statSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { PolicyEditor } from '../../admin/settings/policy-editor.js';
+import type { Settings } from '../../config/settings.js';
+import { readTextFile } from '../../platform/text.js';
+import { expandTilde } from '../../platform/user-paths.js';
+import { parsePolicy } from '../../policy/parse.js';
+import { PolicyFile } from '../../policy/policy-file.js';
+import { DEFAULT_WORKSPACE, type Mode, MODES, type PolicyRules } from '../../policy/schema.js';
+import type { Step, Walk } from './walk.js';
+
+const MODE_HINTS: Record<Mode, string> = {
+  'read-only': 'no changes at all',
+  ask: 'you approve every change',
+  standard: 'you approve risky ones',
+  unrestricted: 'nothing waits for you',
+};
+
+export const workspacesStep: Step = {
+  title: 'Workspaces and mode',
+  options: ['workspace', 'mode'],
+  inspect({ settings }) {
+    const rules = savedRules(settings);
+    if (!rules) return { status: 'needed', summary: 'No folder has been chosen.' };
+    const paths = rules.workspaces.map(({ path }) => path).join(', ');
+    return { status: 'done', summary: `${paths}, in ${rules.mode} mode.` };
+  },
+  async run(walk) {
+    const rules = savedRules(walk.settings);
+    const listed = rules?.workspaces.map(({ path }) => absolute(path)) ?? [];
+    const folders = await askForFolders(walk, rules === undefined);
+    const added = [...new Set(folders)].filter((path) => !listed.includes(absolute(path)));
+    const choices = MODES.map((value) => ({ value, label: value, hint: MODE_HINTS[value] }));
+    const mode =
+      walk.options.mode ??
+      (await walk.ask.choose(
+        'How much may a client do unasked?',
+        choices,
+        rules?.mode ?? 'standard',
+      ));
+    if (added.length === 0 && mode === rules?.mode) return;
+
+    const { settings } = walk;
+    const workspaces = added.map((path) => ({ path }));
+    walk.withRecords((records) => {
+      const editor = new PolicyEditor({ ...records, settings, policy: new PolicyFile(settings) });
+      if (rules) return editor.patch({ mode, workspaces });
+      const entries = added.map((path) => `  - path: ${JSON.stringify(path)}\n`).join('');
+      editor.replace(`# Changes apply without a restart.\nmode: ${mode}\nworkspaces:\n${entries}`);
+    });
+    walk.changed(`Saved in ${settings.home.policy}`);
+  },
+};
+
+function savedRules({ home }: Settings): PolicyRules | undefined {
+  return existsSync(home.policy) ? parsePolicy(readTextFile(home.policy), home.policy) : undefined;
+}
+
+async function askForFolders({ ask, options }: Walk, isFirst: boolean): Promise<string[]> {
+  const askOne = (message: string, fallback: string, given?: string): Promise<string> =>
+    ask.text({ message, source: '--workspace', given, fallback, validate: findProblem });
+  if (options.workspace) {
+    const folders = await Promise.all(
+      options.workspace.map((given) => askOne('', DEFAULT_WORKSPACE, given)),
+    );
+    return folders.map(toSave);
+  }
+  const folders = isFirst
+    ? [await askOne('Which folder may clients work in?', DEFAULT_WORKSPACE)]
+    : [];
+  for (;;) {
+    const another = await askOne('Another folder? (Enter for none)', '');
+    if (!another) return folders.map(toSave);
+    folders.push(another);
+  }
+}
+
+function findProblem(answer: string): string | undefined {
+  if (answer === '' || answer === DEFAULT_WORKSPACE) return undefined;
+  const folder = absolute(answer);
+  if (existsSync(folder) && statSync(folder).isDirectory()) return undefined;
+  return `${folder} is not a folder. Create it, or name another.`;
+}
+
+/** The default keeps its short name, by which the policy knows to create it. */
+function toSave(answer: string): string {
+  return answer === DEFAULT_WORKSPACE ? answer : absolute(answer);
+}
+
+/** "Copy as path" and dragging a folder into a terminal both add quotes. */
+function absolute(path: string): string {
+  return resolve(expandTilde(path.replace(/^(["'])(.*)\1$/, '$2')));
+}

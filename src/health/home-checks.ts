@@ -1,0 +1,87 @@
+import { accessSync, constants, existsSync, statfsSync, statSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { privatePaths } from '../config/home.js';
+import { secretSettingValues, type Settings } from '../config/settings.js';
+import { isPrivate } from '../platform/private-files.js';
+import { openDatabase } from '../store/database.js';
+import { fault, type Finding, type HealthCheck, ok, warning } from './registry.js';
+
+const MEGABYTE = 1024 * 1024;
+const FULL_BELOW_MB = 20;
+const LOW_BELOW_MB = 500;
+
+export function homeChecks(settings: Settings): HealthCheck[] {
+  const { root, database } = settings.home;
+  return [
+    { name: 'home', run: () => checkHome(root) },
+    { name: 'disk space', causes: ['home'], run: () => checkDiskSpace(root) },
+    {
+      name: 'permissions',
+      causes: ['home'],
+      isCostly: process.platform === 'win32',
+      run: () => checkPermissions(settings),
+    },
+    {
+      name: 'database',
+      causes: ['node', 'disk space'],
+      isCostly: true,
+      run: () => checkDatabase(database),
+    },
+  ];
+}
+
+function checkHome(root: string): Finding {
+  if (isWritableFolder(nearestExisting(root))) return ok(`The state is kept in ${root}.`);
+  return fault(
+    `${root} is read-only or cannot be written.`,
+    'Check its permissions, or set GATEHOUSE_HOME to another folder.',
+  );
+}
+
+function isWritableFolder(path: string): boolean {
+  try {
+    accessSync(path, constants.R_OK | constants.W_OK);
+    return statSync(path).isDirectory();
+  } catch {
+    return false;
+  }
+}
+
+function checkDiskSpace(root: string): Finding {
+  const { bavail, bsize } = statfsSync(nearestExisting(root));
+  const free = Math.floor((bavail * bsize) / MEGABYTE);
+  const fix = `Free some space on the disk that holds ${root}.`;
+  if (free < FULL_BELOW_MB) return fault(`The disk is full: ${free} MB are free.`, fix);
+  if (free < LOW_BELOW_MB) return warning(`Only ${free} MB are free.`, fix);
+  return ok(`${(free / 1024).toFixed(1)} GB are free.`);
+}
+
+function checkPermissions(settings: Settings): Finding {
+  const { home, envFile } = settings;
+  // A file that holds no secret is no risk merely for being readable.
+  const harmless = [home.policy, secretSettingValues(settings).length === 0 ? envFile : ''];
+  const exposed = privatePaths(home, envFile).filter(
+    (path) => !harmless.includes(path) && !isPrivate(path),
+  );
+  if (exposed.length === 0) return ok('Only you can open the state and the secrets.');
+  return fault(`Other accounts can open ${exposed.join(', ')}.`, 'Run "gatehouse harden".');
+}
+
+function checkDatabase(path: string): Finding | undefined {
+  if (!existsSync(path)) return undefined;
+  const database = openDatabase(path);
+  try {
+    const verdict = database.connection.pragma('quick_check(1)', { simple: true });
+    if (verdict === 'ok') return ok('The database is sound.');
+    return fault(
+      'The database is damaged.',
+      `Stop Gatehouse. Restore ${path} from a backup, or move it away to start afresh.`,
+    );
+  } finally {
+    database.close();
+  }
+}
+
+function nearestExisting(path: string): string {
+  return existsSync(path) || dirname(path) === path ? path : nearestExisting(dirname(path));
+}

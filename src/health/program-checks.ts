@@ -1,0 +1,55 @@
+import { execFile } from 'node:child_process';
+import { promisify } from 'node:util';
+import { MINUTE } from '../platform/durations.js';
+import { childEnvironment } from '../platform/environment.js';
+import { installRoot } from '../platform/install.js';
+import { fault, type Finding, type HealthCheck, ok, warning } from './registry.js';
+
+const OLDEST_NODE = '20.19';
+
+/** A script that fails if the module cannot work, and what is lost without it. */
+const NATIVE_MODULES: [name: string, script: string, use: string][] = [
+  ['node-pty', "import('node-pty')", 'terminals'],
+  ['koffi', "import('koffi')", 'commands'],
+  ['sharp', "import('sharp')", 'images'],
+  ['xa11y', "import('@crowecawcaw/xa11y')", 'the desktop tools'],
+  [
+    'ripgrep',
+    "import('@vscode/ripgrep').then(({ rgPath }) => child_process.execFileSync(rgPath, ['-V']))",
+    'searching',
+  ],
+];
+
+/** They need no settings. */
+export const PROGRAM_CHECKS: HealthCheck[] = [
+  { name: 'node', run: checkNode },
+  { name: 'native modules', causes: ['node'], isCostly: true, run: checkNativeModules },
+];
+
+function checkNode(): Finding {
+  const { node } = process.versions;
+  if (node.localeCompare(OLDEST_NODE, 'en', { numeric: true }) >= 0) return ok(`Node ${node}.`);
+  return fault(
+    `Node ${node} is too old.`,
+    `Install Node ${OLDEST_NODE} or newer, then install Gatehouse again.`,
+  );
+}
+
+async function checkNativeModules(): Promise<Finding> {
+  const works = await Promise.all(NATIVE_MODULES.map(([, script]) => succeeds(script)));
+  const broken = NATIVE_MODULES.filter((_module, index) => !works[index]);
+  if (broken.length === 0) return ok(`${NATIVE_MODULES.map(([name]) => name).join(', ')} load.`);
+  return warning(
+    `These do not load: ${broken.map(([name, , use]) => `${name} (for ${use})`).join(', ')}.`,
+    'Run "pnpm install --force" in a checkout, or install the package again.',
+  );
+}
+
+/** In a process of its own: a bad binary can crash, and a good one would stay in memory. */
+function succeeds(script: string): Promise<boolean> {
+  const options = { cwd: installRoot, env: childEnvironment(), timeout: MINUTE, windowsHide: true };
+  return promisify(execFile)(process.execPath, ['--eval', script], options).then(
+    () => true,
+    () => false,
+  );
+}
