@@ -1,7 +1,7 @@
 import type { Facts, Failure } from '../platform/failure.js';
 import { printable } from '../platform/text.js';
 
-export const MAX_REPLY_CHARACTERS = 20_000;
+const MAX_REPLY_CHARACTERS = 20_000;
 
 /** What a paging tool may put in `text`, leaving room for the facts and a note. */
 export const PAGE_CHARACTERS = 19_000;
