@@ -9,11 +9,10 @@ import { type Facts, Failure, Refusal } from '../platform/failure.js';
 import { sha256 } from '../platform/secrets.js';
 import { explainError } from '../platform/system-errors.js';
 import type { PolicyFile } from '../policy/policy-file.js';
-
 import { guardPaths, MissingScopes, requireScopes, validateInput } from './checks.js';
 import { APPROVAL_REQUIRED, type Gate } from './gate.js';
 import { failureReply, formatFacts, renderReply, type Reply } from './reply.js';
-import type { Call, Caller, Tool } from './tool.js';
+import { type Call, type Caller, isHarmless, type Tool } from './tool.js';
 import type { Toolbox } from './toolbox.js';
 
 /** Clients drop a call after about a minute. */
@@ -135,8 +134,8 @@ export class CallPath {
       this.requireStillAllowed(caller, scopes);
     }
 
-    if (tool.effect !== 'read') {
-      trace.journalId = journal.start(happeningOf(request, tool));
+    if (tool.effect !== 'read') trace.journalId = journal.start(happeningOf(request, tool));
+    if (!isHarmless(tool, input)) {
       for (const prelude of this.preludes)
         trace.facts = { ...trace.facts, ...(await prelude(call)) };
     }
@@ -158,6 +157,7 @@ export class CallPath {
       fingerprint: () => sha256(canonicalJson([caller.grant.id, tool.name, input])),
       ask: async (reason, options) =>
         this.parts.gate.askMidway({ tool, input, call }, reason, options?.inEveryMode),
+      beforeNewWork: () => this.parts.gate.admitNewWork({ tool, input, call }),
     };
     return call;
   }

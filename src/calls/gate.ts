@@ -3,7 +3,7 @@ import type { Settings } from '../config/settings.js';
 import type { Journal } from '../journal/journal.js';
 import type { Log } from '../journal/log.js';
 import type { Redactor } from '../journal/redactor.js';
-import { MINUTE, SECOND } from '../platform/durations.js';
+import { SECOND } from '../platform/durations.js';
 import { Failure, Refusal } from '../platform/failure.js';
 import { notify } from '../platform/notify.js';
 import {
@@ -26,8 +26,6 @@ export const APPROVAL_REQUIRED = 'approval_required';
 const REPEAT_WAIT_MS = 10 * SECOND;
 /** The database is polled because the command line decides from another process. */
 const POLL_MS = 100;
-/** A `request_id` is remembered for ten minutes, and a call may take most of one. */
-const SURELY_REMEMBERED_MS = 9 * MINUTE;
 
 interface GateParts {
   settings: Settings;
@@ -55,6 +53,8 @@ export class Gate {
   private readonly approved = new WeakSet<Call>();
   /** Calls that the mode or an `allow` rule spares every question. */
   private readonly trusted = new WeakSet<Call>();
+  /** Repeats of approved calls, each with the question that it was spared. */
+  private readonly repeating = new WeakMap<Call, string>();
 
   constructor(private readonly parts: GateParts) {
     this.approvals = new Approvals(parts.database, parts.journal, parts.settings.home);
@@ -82,7 +82,8 @@ export class Gate {
     const { question, isTrusted } = await judge(checked, this.dialect);
     if (isTrusted) this.trusted.add(checked.call);
     else if (question) {
-      if (!this.onlyFetchesItsJob(checked)) this.requireApproval(checked, question, 'call');
+      if (this.repeatsApprovedCall(checked)) this.repeating.set(checked.call, question);
+      else this.requireApproval(checked, question, 'call');
     } else {
       // A step asked last time. Settle that first, or the steps before it would run yet again.
       const earlier = this.findOpen(checked);
@@ -96,6 +97,12 @@ export class Gate {
     const { call } = checked;
     if (this.approved.has(call) || (this.trusted.has(call) && !inEveryMode)) return;
     this.requireApproval(checked, reason, 'step');
+  }
+
+  /** Behind `call.beforeNewWork`. */
+  admitNewWork(checked: CheckedCall): void {
+    const question = this.repeating.get(checked.call);
+    if (question) this.requireApproval(checked, question, 'call');
   }
 
   /** Puts a question to the owner. Follow it with `waitForDecision`. */
@@ -160,12 +167,11 @@ export class Gate {
     );
   }
 
-  /** A client that lost the reply to an approved command repeats its `request_id`, to run nothing. */
-  private onlyFetchesItsJob(checked: CheckedCall): boolean {
+  /** A client that lost the reply to an approved call repeats its `request_id`, to run nothing. */
+  private repeatsApprovedCall(checked: CheckedCall): boolean {
     return (
-      checked.tool.command !== undefined &&
       this.repeats.handleOf(checked.call.fingerprint()) !== undefined &&
-      this.approvals.wasSpentSince(bindingOf(checked), Date.now() - SURELY_REMEMBERED_MS)
+      this.approvals.wasSpent(bindingOf(checked))
     );
   }
 

@@ -21,7 +21,7 @@ export class Repeats {
    * The handle is stored first, so after a crash it may name work that never began.
    */
   async once(
-    call: Pick<Call, 'fingerprint'>,
+    call: Pick<Call, 'fingerprint' | 'beforeNewWork'>,
     handle: string,
     start: () => Promise<void>,
   ): Promise<Attempt> {
@@ -33,6 +33,7 @@ export class Repeats {
     const earlier = this.handleOf(fingerprint);
     if (earlier) return { handle: earlier, repeated: true };
 
+    call.beforeNewWork();
     this.database.run('INSERT INTO repeats VALUES (?, ?, ?)', fingerprint, handle, Date.now());
     const attempt = start().then(() => ({ handle, repeated: false }));
     this.starting.set(fingerprint, attempt);

@@ -43,6 +43,8 @@ export interface Call<Requests extends PathRequests = PathRequests> {
    * `inEveryMode` is for a question that one of the owner's `ask` rules calls for.
    */
   ask(reason: string, options?: { inEveryMode: boolean }): Promise<void>;
+  /** Throws `approval_required` if the call was let in only to fetch an earlier call's result. */
+  beforeNewWork(): void;
 }
 
 export interface ToolDeclaration<Input, Requests extends PathRequests> {
@@ -52,8 +54,8 @@ export interface ToolDeclaration<Input, Requests extends PathRequests> {
   input: z.ZodType<Input>;
   scope: Scope;
   effect: Effect;
-  /** True if these arguments only end the caller's own work, which no mode refuses or asks about. */
-  onlyStops?(input: Input): boolean;
+  /** True if these arguments only look, or end the caller's own work. Every mode lets that run. */
+  isHarmless?(input: Input): boolean;
   /** True if it reaches beyond this computer. */
   openWorld?: boolean;
   /** Extra `_meta` for the tool list, such as `openai/fileParams`. */
@@ -77,6 +79,10 @@ export function defineTool<Input, Requests extends PathRequests = Record<never, 
   declaration: ToolDeclaration<Input, Requests>,
 ): Tool {
   return declaration as unknown as Tool;
+}
+
+export function isHarmless(tool: Tool, input: unknown): boolean {
+  return tool.effect === 'read' || tool.isHarmless?.(input) === true;
 }
 
 /** Every guarded path of a call, whatever its name. */

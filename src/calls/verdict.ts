@@ -9,7 +9,7 @@ import {
 } from '../policy/rules.js';
 import { type Mode, MODES } from '../policy/schema.js';
 import { isSignInFile } from '../policy/sign-in-files.js';
-import { allPaths, type Call, type Tool } from './tool.js';
+import { allPaths, type Call, isHarmless, type Tool } from './tool.js';
 
 const DISCARDED_OUTPUT = /^(\/dev\/(null|stdout|stderr)|\$null|nul)$/i;
 
@@ -33,8 +33,7 @@ export async function judge(
   dialect: Dialect,
 ): Promise<Verdict> {
   const mode = modeOf(call);
-  const isHarmless = tool.effect === 'read' || tool.onlyStops?.(input) === true;
-  if (mode === 'read-only' && !isHarmless) {
+  if (mode === 'read-only' && !isHarmless(tool, input)) {
     throw new Refusal(
       'read_only_mode',
       'Gatehouse is in read-only mode here. Only the owner can change that.',
@@ -61,9 +60,8 @@ export async function judge(
   if (asking) return { question: `The policy asks before ${describeRule(asking)}.` };
 
   const allowances = findAllowances(allow, subject);
-  if (isHarmless || mode === 'unrestricted' || allowances.some((rule) => !rule.command)) {
-    return { isTrusted: true };
-  }
+  const isAllowed = mode === 'unrestricted' || allowances.some((rule) => !rule.command);
+  if (isAllowed || isHarmless(tool, input)) return { isTrusted: true };
   // A rule allows a command, not the files that a redirection makes it write.
   const unlisted = commands.flatMap((command): Command[] => {
     if (!allowances.some((rule) => allowsCommand(rule, command))) return [command];

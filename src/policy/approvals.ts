@@ -138,9 +138,8 @@ export class Approvals {
     return this.selectBound(binding, OPEN);
   }
 
-  wasSpentSince(binding: Binding, since: number): boolean {
-    const spent = "approvals.state = 'used' AND approvals.expires_at >= @since";
-    return this.selectBound(binding, spent, { since }) !== undefined;
+  wasSpent(binding: Binding): boolean {
+    return this.selectBound(binding, "approvals.state = 'used'") !== undefined;
   }
 
   /** `by` says where the owner decided, for the journal. */
@@ -198,9 +197,9 @@ export class Approvals {
     return this.seal.digest(JSON.stringify([fingerprint, paths, command]));
   }
 
-  private selectBound(binding: Binding, condition: string, more = {}): Approval | undefined {
+  private selectBound(binding: Binding, condition: string): Approval | undefined {
     const where = `grant_id = @grantId AND tool = @tool AND binding = @digest AND ${condition}`;
-    return this.select(where, { ...binding, ...more, digest: this.digestOf(binding) })[0];
+    return this.select(where, { ...binding, digest: this.digestOf(binding) })[0];
   }
 
   private select(where: string, parameters: object = {}): Approval[] {

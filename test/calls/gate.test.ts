@@ -202,6 +202,24 @@ describe('an approval', () => {
     expect(await ask('run', PUSH)).not.toBe(id);
   });
 
+  test('lets a request_id fetch its result again, but never work twice', async () => {
+    site.setPolicy({ mode: 'ask' });
+    const append = { path: 'log.txt', content: 'a', mode: 'append', request_id: 'one' };
+    approve(await ask('write_file', append));
+    const { change_id } = (await client.call('write_file', append)).facts;
+    const { facts } = await client.call('write_file', append);
+    expect(facts).toMatchObject({ change_id, repeated: 'true' });
+    skip(10 * MINUTE + 1);
+    await ask('write_file', append);
+
+    // The approved write changes nothing, so its repeat has no result to fetch.
+    const same = { ...append, mode: 'overwrite' };
+    approve(await ask('write_file', same));
+    expect(await errorOf('write_file', same)).toBeUndefined();
+    await ask('write_file', same);
+    expect(readFileSync(join(site.workspace, 'log.txt'), 'utf8')).toBe('a');
+  });
+
   test('is one of at most twenty that wait for a grant', async () => {
     for (let n = 0; n < 20; n++) await ask('run', { cmd: `git push r${n}` });
     expect(await errorOf('run', PUSH)).toBe('too_many_approvals');
@@ -244,6 +262,20 @@ describe('modes', () => {
       await errorOf('run', PUSH),
       await errorOf('press', {}),
     ]).toEqual(expected);
+  });
+
+  test.each([
+    ['ask', ASKS],
+    ['read-only', REFUSED],
+  ])('in %s mode, arguments that change nothing run', async (mode, error) => {
+    site.setPolicy({ mode });
+    const patch = '*** Begin Patch\n*** Add File: new.txt\n+a\n*** End Patch';
+    expect(await errorOf('apply_patch', { patch, dry_run: true })).toBeUndefined();
+    expect(await errorOf('skill', { op: 'list' })).toBeUndefined();
+    expect(await errorOf('handoff', { op: 'list' })).toBeUndefined();
+    expect(await errorOf('apply_patch', { patch })).toBe(error);
+    expect(await errorOf('skill', { op: 'delete', name: 'a' })).toBe(error);
+    expect(await errorOf('handoff', { op: 'claim' })).toBe(error);
   });
 
   test('a step that an ask rule catches asks even in unrestricted mode', async () => {

@@ -57,7 +57,7 @@ export function agentRun(parts: Parts): Tool {
     input,
     scope: 'mcp:shell',
     effect: 'destroy',
-    onlyStops: ({ op }) => op === 'interrupt',
+    isHarmless: ({ op }) => op === 'interrupt',
     openWorld: true,
     paths({ op, workdir, job_id: id }, { grant }) {
       const ofJob = id === undefined ? '.' : jobs.get(id, grant.id).workdir;

@@ -38,6 +38,7 @@ export function browserControl(parts: ControlParts): Tool {
     input,
     scope: 'mcp:browser',
     effect: 'change',
+    isHarmless: ({ op }) => op === 'release',
     openWorld: true,
     handler: async ({ op, url = 'about:blank', tab_id = '', source = 'profile' }, call) => {
       const grantId = call.caller.grant.id;

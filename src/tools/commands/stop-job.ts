@@ -10,7 +10,7 @@ export function stopJob(jobs: Jobs): Tool {
     input: z.strictObject({ job_id: z.string() }),
     scope: 'mcp:shell',
     effect: 'destroy',
-    onlyStops: () => true,
+    isHarmless: () => true,
     handler: async ({ job_id }, call) =>
       jobReply(jobs, await jobs.stop(ownJob(jobs, job_id, call))),
   });

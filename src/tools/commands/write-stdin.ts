@@ -30,6 +30,7 @@ export function writeStdin(jobs: Jobs): Tool {
     }),
     scope: 'mcp:shell',
     effect: 'destroy',
+    isHarmless: ({ chars }) => chars === '',
     openWorld: true,
     paths: ({ job_id }, caller) => ({
       workdir: { path: ownJob(jobs, job_id, { caller }).workdir, access: 'write' as const },

@@ -37,6 +37,7 @@ export function applyPatchTool(changes: Changes): Tool {
     }),
     scope: 'mcp:patch',
     effect: 'change',
+    isHarmless: ({ dry_run }) => dry_run === true,
     furtherScopes: ({ patch }) =>
       parsePatch(patch).some(({ kind }) => kind === 'delete') ? ['mcp:delete'] : [],
     // Each operation's paths go under its number.

@@ -83,7 +83,7 @@ export function taskRun(parts: TaskParts): Tool {
     }),
     scope: 'mcp:tasks',
     effect: 'destroy',
-    onlyStops: ({ op }) => op === 'cancel',
+    isHarmless: ({ op }) => op === 'cancel',
     async handler({ task_id: id, op, force_reason: forceReason, yield_time_ms: wait }, call) {
       const task = store.get(id, call.caller.grant.id);
       if (forceReason && op !== 'close') {

@@ -20,6 +20,7 @@ export function handoffTool(handoffs: Handoffs): Tool {
     input,
     scope: 'mcp:tasks',
     effect: 'change',
+    isHarmless: ({ op }) => op === 'list',
     handler({ op, handoff_id: id, report }, { caller }) {
       if (op === 'list') return list(handoffs);
       if (op === 'claim') return claim(handoffs, id, caller);

@@ -55,6 +55,7 @@ export function skillTool(parts: Parts): Tool {
     input,
     scope: 'mcp:tasks',
     effect: 'change',
+    isHarmless: ({ op }) => op === 'list' || op === 'match' || op === 'show',
     recorded: ({ plan, ...rest }) => ({
       ...rest,
       steps: outlineOf((plan as { steps?: unknown } | null | undefined)?.steps),
