@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import { loadSettings } from '../config/settings.js';
 import { startGateway } from '../gateway/gateway.js';
 import type { InstanceStatus } from '../health/instance.js';
+import { supervisorChecks } from '../supervisor/checks.js';
 import { asOnlyInstance } from '../supervisor/instance.js';
 import { listenForShutdown, shutDown } from '../supervisor/shutdown.js';
 import { print } from './output.js';
@@ -24,6 +25,7 @@ async function serve(): Promise<void> {
   await asOnlyInstance(settings.home, async (takeOrders) => {
     await takeOrders({ status: () => status, orders });
     const gateway = await startGateway(settings);
+    gateway.core.health.add(...supervisorChecks(settings));
     status.gateway.state = 'up';
     print(`Gatehouse is ready at ${settings.resource}`);
     await shutDown(settings.home, await shutdown.requested, () => gateway.stop());

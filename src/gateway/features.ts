@@ -8,6 +8,7 @@ import { addDashboard } from './features/dashboard.js';
 import { addDesktop } from './features/desktop.js';
 import { addGit } from './features/git.js';
 import { addHandoffs } from './features/handoffs.js';
+import { addHealth } from './features/health.js';
 import { addJobs } from './features/jobs.js';
 import { addReading } from './features/reading.js';
 import { addServers } from './features/servers.js';
@@ -19,6 +20,7 @@ import { addTasks } from './features/tasks.js';
 /** Joins the tool families, passing each what it needs of another. Tools are listed in this order. */
 export function addFeatures(core: Core): void {
   core.apiRoutes.push(statusRoutes(core));
+  addHealth(core);
   addSignIn(core);
   addApprovals(core);
   addDashboard(core);

@@ -2,6 +2,7 @@
 import { loadSettings } from '../config/settings.js';
 import { type Gateway, startGateway } from '../gateway/gateway.js';
 import { explainError } from '../platform/system-errors.js';
+import { supervisorChecks } from './checks.js';
 import type { FromGateway, ToGateway } from './gateway-messages.js';
 
 const stopRequested = new Promise<void>((resolve) => {
@@ -26,6 +27,7 @@ async function run(settings: Record<string, string>): Promise<void> {
     await tell({ type: 'failed', code: failure.code, message: failure.message });
     process.exit(1);
   }
+  gateway.core.health.add(...supervisorChecks(gateway.core.settings));
   await tell({ type: 'ready' });
   await stopRequested;
   await gateway.stop();
