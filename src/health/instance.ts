@@ -15,6 +15,8 @@ export interface PartStatus {
 
 export interface TunnelStatus extends PartStatus {
   protocol?: string;
+  /** Where the tunnel program serves its readiness and metrics. */
+  statusPort?: number;
   /** When a quick tunnel last replaced its address. */
   movedAt?: number;
 }

@@ -74,7 +74,7 @@ export class TunnelKeeper {
     const statusPort = await findFreePort();
     const launch = await provider.prepare(statusPort, protocol);
     const tunnel = new TunnelProcess(launch, reporter.log, redactor);
-    Object.assign(this.status, { pid: tunnel.child.process.pid, protocol });
+    Object.assign(this.status, { pid: tunnel.child.process.pid, protocol, statusPort });
     reporter.log.info({ protocol }, `Started ${provider.name}`);
     let problem: string | undefined;
     try {
