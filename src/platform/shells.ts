@@ -40,6 +40,13 @@ export function findShell(
 ): string {
   const candidates = configured ? [configured] : usualShells(platform);
   const shell = candidates.map((name) => locate(name)).find(Boolean);
+  // Given "-c", it would print its banner and exit with 0, having run nothing.
+  if (shell && /^cmd(\.exe)?$/i.test(win32.basename(shell))) {
+    throw new Failure(
+      'shell_not_supported',
+      'cmd.exe cannot be the shell. The owner can unset GATEHOUSE_SHELL, or name PowerShell or bash.',
+    );
+  }
   if (shell) return shell;
   throw new Failure(
     'shell_not_found',

@@ -35,6 +35,11 @@ test('a configured shell that is missing is named, not replaced', () => {
   expect(() => findShell('/no/such/shell')).toThrow(/\/no\/such\/shell.*GATEHOUSE_SHELL/);
 });
 
+test('cmd.exe is refused as the shell', () => {
+  const cmd = 'C:\\Windows\\System32\\CMD.EXE';
+  expect(() => findShell(cmd, 'win32', (name) => name)).toThrow('cannot be the shell');
+});
+
 test('on Windows, Path replaces PATH', () => {
   expect(mergeEnvironments([{ PATH: 'a' }, { Path: 'b' }], 'win32')).toEqual({ PATH: 'b' });
 });
