@@ -6,6 +6,7 @@ import { Redactor } from '../journal/redactor.js';
 import { SECOND } from '../platform/durations.js';
 import { PolicyFile } from '../policy/policy-file.js';
 import { GatewayKeeper, type GatewayPlan } from './gateway-keeper.js';
+import { proxyEnvironment } from './proxy.js';
 import { Reporter } from './reporter.js';
 import { TIMING, type Timing } from './timing.js';
 import { TunnelKeeper } from './tunnel-keeper.js';
@@ -120,9 +121,15 @@ export class Supervisor {
     const { settings, provider, redactor, timing } = this;
     if (!provider || this.tunnel || this.isClosed) return;
     redactor.protect(...secretSettingValues(settings));
-    const reporter = this.newReporter();
-    const onAddress = (address: string): Promise<void> => this.moveTo(address);
-    this.tunnel = new TunnelKeeper({ settings, provider, reporter, redactor, timing, onAddress });
+    this.tunnel = new TunnelKeeper({
+      settings,
+      provider,
+      redactor,
+      timing,
+      proxy: proxyEnvironment(this.options.environment),
+      reporter: this.newReporter(),
+      onAddress: (address) => this.moveTo(address),
+    });
   }
 
   /** The address is the issuer, which a gateway keeps for life. */

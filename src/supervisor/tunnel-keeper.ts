@@ -17,6 +17,8 @@ const EAGER_TICK_MS = 250;
 interface KeeperParts {
   settings: Settings;
   provider: TunnelProvider;
+  /** The owner's proxy variables. */
+  proxy: Record<string, string>;
   reporter: Reporter;
   redactor: Redactor;
   timing: Timing;
@@ -69,11 +71,12 @@ export class TunnelKeeper {
 
   /** Gives the problem that ended the run, or undefined if it was ended on purpose. */
   private async runOnce(): Promise<string | undefined> {
-    const { provider, reporter, redactor } = this.parts;
+    const { provider, proxy, reporter, redactor } = this.parts;
     const protocol = provider.protocols[this.protocolTurn % provider.protocols.length];
     const statusPort = await findFreePort();
     const launch = await provider.prepare(statusPort, protocol);
-    const tunnel = new TunnelProcess(launch, reporter.log, redactor);
+    const env = { ...proxy, ...launch.env };
+    const tunnel = new TunnelProcess({ ...launch, env }, reporter.log, redactor);
     Object.assign(this.status, { pid: tunnel.child.process.pid, protocol, statusPort });
     reporter.log.info({ protocol }, `Started ${provider.name}`);
     let problem: string | undefined;

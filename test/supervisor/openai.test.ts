@@ -11,7 +11,8 @@ afterEach(() => vi.useRealTimers());
 
 test("OpenAI's tunnel presents a scoped grant, which is renewed and can be revoked", async () => {
   const openAi = await startOpenAi();
-  const site = await createSite({ env: openAi.env });
+  const proxy = { HTTPS_PROXY: 'http://proxy.example:3128', no_proxy: '127.0.0.1' };
+  const site = await createSite({ env: { ...openAi.env, ...proxy } });
   const { grants } = site.records();
   const { said, status } = await superviseBriskly(site);
   await expect.poll(said).toContain('has no grant');
@@ -24,6 +25,7 @@ test("OpenAI's tunnel presents a scoped grant, which is renewed and can be revok
   expect((await postRpc(site.url, undefined, 'tools/list')).status).toBe(401);
 
   const [{ args, env, headers }] = openAi.launches;
+  expect(env).toMatchObject(proxy);
   const token = headers[0][1].replace('Bearer ', '');
   const visible =
     JSON.stringify([args, env]) + readFileSync(join(site.home, 'logs', 'supervisor.log'), 'utf8');

@@ -1,4 +1,4 @@
-import { existsSync, renameSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { delimiter, isAbsolute, join } from 'node:path';
 import which from 'which';
 import type { Settings } from '../../config/settings.js';
@@ -54,15 +54,13 @@ export function cloudflaredMissing(cause = 'cloudflared is not installed.'): Fai
 /** Fetches Cloudflare's latest release from GitHub into the home. Ask the owner first. */
 export async function downloadCloudflared(settings: Settings): Promise<string> {
   const target = join(settings.home.root, 'bin', executable('cloudflared'));
-  // Named indirectly, so that the build succeeds where the optional package is absent.
-  const optionalPackage = 'cloudflared';
   try {
-    const { install } = (await import(optionalPackage)) as {
-      install: (to: string) => Promise<string>;
-    };
-    renameSync(await install(`${target}.partial`), target);
+    const { installRelease } = await import('./download.js');
+    await installRelease(target);
   } catch (error) {
-    throw cloudflaredMissing(`cloudflared could not be downloaded (${messageOf(error)}).`);
+    // fetch says only "fetch failed", and keeps the reason as its cause.
+    const reason = messageOf((error as Error).cause ?? error);
+    throw cloudflaredMissing(`cloudflared could not be downloaded (${reason}).`);
   }
   return target;
 }

@@ -6,6 +6,7 @@ import { childEnvironment } from '../../platform/environment.js';
 import { MINUTE } from '../../platform/durations.js';
 import { Failure } from '../../platform/failure.js';
 import { installRoot } from '../../platform/install.js';
+import { proxyEnvironment } from '../proxy.js';
 
 const STAGE = join(installRoot, '.update');
 const NEXT = join(STAGE, 'next');
@@ -100,7 +101,7 @@ async function run(cwd: string, program: string, args: string[]): Promise<string
   const result = await execa(program, args, {
     cwd,
     // Nobody is there to answer a prompt.
-    env: { ...childEnvironment(), GIT_TERMINAL_PROMPT: '0', CI: 'true' },
+    env: { ...childEnvironment(), ...proxyEnvironment(), GIT_TERMINAL_PROMPT: '0', CI: 'true' },
     extendEnv: false,
     stdin: 'ignore',
     all: true,

@@ -1,0 +1,79 @@
+import { createHash } from 'node:crypto';
+import { chmodSync, mkdtempSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { extract } from 'tar';
+import { EnvHttpProxyAgent, fetch } from 'undici';
+import { z } from 'zod';
+import { MINUTE } from '../../platform/durations.js';
+import { createPrivateFolder } from '../../platform/private-files.js';
+
+const LATEST_RELEASE = 'https://api.github.com/repos/cloudflare/cloudflared/releases/latest';
+const TIME_LIMIT_MS = 10 * MINUTE;
+
+const ASSETS: Record<string, string> = {
+  'linux x64': 'cloudflared-linux-amd64',
+  'linux arm64': 'cloudflared-linux-arm64',
+  'linux arm': 'cloudflared-linux-arm',
+  'darwin x64': 'cloudflared-darwin-amd64.tgz',
+  'darwin arm64': 'cloudflared-darwin-arm64.tgz',
+  'win32 x64': 'cloudflared-windows-amd64.exe',
+  // Cloudflare has no build for it, and Windows emulates this one.
+  'win32 arm64': 'cloudflared-windows-amd64.exe',
+};
+
+const releaseSchema = z.object({
+  assets: z.array(
+    z.object({ name: z.string(), browser_download_url: z.url(), digest: z.string().nullish() }),
+  ),
+});
+
+/** Saves cloudflared as `target`, if the download matches its checksum. */
+export async function installRelease(
+  target: string,
+  releaseUrl = LATEST_RELEASE,
+  system = `${process.platform} ${process.arch}`,
+): Promise<void> {
+  const name = ASSETS[system];
+  if (!name) throw new Error(`there is no build for ${system}`);
+  install(name, await fetchVerified(releaseUrl, name), target);
+}
+
+/** By GitHub's digest: for macOS, the release notes give that of the unpacked program instead. */
+async function fetchVerified(releaseUrl: string, name: string): Promise<Buffer> {
+  const release = releaseSchema.parse(JSON.parse((await fetchBytes(releaseUrl)).toString()));
+  const asset = release.assets.find((candidate) => candidate.name === name);
+  if (!asset?.digest) throw new Error(`the latest release has no ${name} with a checksum`);
+  const bytes = await fetchBytes(asset.browser_download_url);
+  if (asset.digest !== `sha256:${createHash('sha256').update(bytes).digest('hex')}`) {
+    throw new Error(`${name} does not match its checksum`);
+  }
+  return bytes;
+}
+
+async function fetchBytes(url: string): Promise<Buffer> {
+  const dispatcher = new EnvHttpProxyAgent();
+  try {
+    const response = await fetch(url, { dispatcher, signal: AbortSignal.timeout(TIME_LIMIT_MS) });
+    if (!response.ok) throw new Error(`GitHub answered with status ${response.status}`);
+    return Buffer.from(await response.arrayBuffer());
+  } finally {
+    await dispatcher.destroy();
+  }
+}
+
+/** Only a whole program gets the name that is looked for. */
+function install(name: string, bytes: Buffer, target: string): void {
+  createPrivateFolder(dirname(target));
+  const stage = mkdtempSync(`${target}-`);
+  try {
+    const program = join(stage, basename(target));
+    const isArchive = name.endsWith('.tgz');
+    const file = isArchive ? join(stage, name) : program;
+    writeFileSync(file, bytes, { flush: true });
+    if (isArchive) extract({ file, cwd: stage, sync: true, strict: true }, ['cloudflared']);
+    chmodSync(program, 0o700);
+    renameSync(program, target);
+  } finally {
+    rmSync(stage, { recursive: true, force: true });
+  }
+}
