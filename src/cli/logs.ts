@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Argument, type Command, InvalidArgumentError } from 'commander';
 import { z } from 'zod';
-import { loadSettings } from '../config/settings.js';
+import { loadHome } from '../config/load-home.js';
 import { LogReader } from '../journal/log-reader.js';
 import { formatTime, print, printError, printJson } from './output.js';
 
@@ -33,7 +33,7 @@ export function define(command: Command): void {
 }
 
 async function logs(only: string | undefined, options: LogsOptions): Promise<void> {
-  const folder = loadSettings().home.logs;
+  const folder = loadHome().logs;
   const readers = (only ? [only] : LOGS).map((name) => new LogReader(folder, name));
   const show = options.json ? printJson : printEntry;
   const read = (limit?: number): Entry[] =>

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { loadSettings } from '../config/settings.js';
+import { loadHome } from '../config/load-home.js';
 import { stopAllJobs } from '../jobs/client-commands.js';
 import { cancelRetries } from '../supervisor/service/attempt.js';
 import { stopInstance } from '../supervisor/stop.js';
@@ -10,7 +10,7 @@ export function define(command: Command): void {
 }
 
 async function stop(): Promise<void> {
-  const { home } = loadSettings();
+  const home = loadHome();
   // Jobs outlive a gateway that crashed, so they are ended even if nothing else runs.
   const jobs = await stopAllJobs(home);
   if (jobs > 0) print(`Jobs ended: ${jobs}`);
