@@ -1,7 +1,7 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { callAdmin } from '../admin/client.js';
 import { type JournalRow, KINDS, OUTCOMES } from '../journal/entry.js';
+import { followJournal, newestId } from '../journal/follow.js';
 import { type JournalFilter, searchJournal } from '../journal/search.js';
 import { DAY, HOUR, MINUTE } from '../platform/durations.js';
 import { shorten } from '../platform/text.js';
@@ -9,7 +9,6 @@ import { formatTime, print, printJson } from './output.js';
 import { withRecords } from './records.js';
 
 const UNITS: Record<string, number> = { m: MINUTE, h: HOUR, d: DAY };
-const FOLLOW_INTERVAL_MS = 250;
 
 interface JournalOptions extends Pick<
   JournalFilter,
@@ -48,25 +47,18 @@ function showJournal(options: JournalOptions): Promise<void> {
       () => true,
       () => false,
     );
-    let rows = searchJournal(database, filter, options.limit).reverse();
+    const lastId = newestId(database);
+    const rows = searchJournal(
+      database,
+      { ...filter, beforeId: lastId + 1 },
+      options.limit,
+    ).reverse();
     // The next start marks these; until then, a dead gateway's calls must not look alive.
     if (!isUp) for (const row of rows) if (row.outcome === 'running') row.outcome = 'unknown';
     if (rows.length === 0 && !options.json && !options.follow) print('No rows match.');
     rows.forEach(show);
-
-    let afterId = rows.at(-1)?.id ?? 0;
-    let running = rows.filter((row) => row.outcome === 'running');
-    while (options.follow) {
-      await sleep(FOLLOW_INTERVAL_MS);
-      // A call that was shown as running is shown again with its outcome.
-      const updated = running.flatMap(({ id }) =>
-        searchJournal(database, { afterId: id - 1, beforeId: id + 1 }, 1),
-      );
-      rows = searchJournal(database, { ...filter, afterId }, 1000);
-      [...updated.filter((row) => row.outcome !== 'running'), ...rows].forEach(show);
-      running = [...updated, ...rows].filter((row) => row.outcome === 'running');
-      afterId = rows.at(-1)?.id ?? afterId;
-    }
+    if (!options.follow) return;
+    for await (const row of followJournal(database, filter, lastId)) show(row);
   });
 }
 

@@ -72,9 +72,11 @@ export class Journal {
 
   prune(): void {
     // Strangers get their own allowance, so that they cannot push the owner's history out.
+    // The PIN's events have no grant either, but the consent lock keeps them few.
     this.database.run(
       `DELETE FROM journal WHERE id IN (
          SELECT id FROM journal WHERE kind = 'oauth' AND grant_id IS NULL
+           AND tool NOT IN ('consent_given', 'pin_wrong', 'consent_locked')
          ORDER BY id DESC LIMIT -1 OFFSET ?)`,
       RETENTION.anonymousRows,
     );
@@ -109,7 +111,7 @@ export class Journal {
       tool: this.redactor.summarizeText(happening.tool, 128),
       outcome: ending.outcome,
       grant_id: happening.grantId ?? null,
-      client: happening.client === undefined ? null : shorten(happening.client, 200),
+      client: this.text(happening.client, 200),
       conversation: this.text(happening.conversation, 200),
       arguments: this.boundedJson(happening.arguments),
       detail: this.text(ending.detail, MAX_TEXT),

@@ -1,7 +1,10 @@
 const MASK = '[redacted]';
 
 const SECRET_WORD = 'secret|passw(?:or)?d|passphrase|token|api[_-]?key|private[_-]?key|credential';
-const SECRET_KEY = new RegExp(`${SECRET_WORD}|authorization|cookie`, 'i');
+/** The ending of a variable's name, as in DB_PASS or STRIPE_KEY. */
+const SECRET_ENDING = '_(?:PASS|PWD|KEY|AUTH)';
+const SECRET_KEY = new RegExp(`${SECRET_WORD}|authorization|cookie|${SECRET_ENDING}$`, 'i');
+const ASSIGNED_VALUE = String.raw`(?:\\?"[^"\n]*"|'[^'\n]*'|[^\s"'&]+)`;
 
 const SECRET_SHAPES = [
   /-----BEGIN [A-Z ]{0,30}PRIVATE KEY-----[^]*?(?:-----END [A-Z ]{0,30}-----|$)/g,
@@ -15,10 +18,14 @@ const SECRET_CONTEXTS = [
   /(\b(?:Bearer|Basic) )[\w.~+/=-]{8,}/gi,
   /(:\/\/[^\s/:@]{0,100}:)[^\s/@]{1,200}(?=@)/g,
   /([?&](?:code|sig|signature|x-amz-signature)=)[^&\s"']+/gi,
+  /(\bauthorization: *(?:\w+ )?)[\w.~+/=-]+/gi,
+  /(\bcookie: *)[\w.-]+=[\w.~+/=%:-]*(?:; ?[\w.-]+=[\w.~+/=%:-]*)*/gi,
+  /(\s(?:-u|--user)[ =]["']?[^\s:]{1,100}:)[^\s"']+/g,
   new RegExp(
-    `((?:${SECRET_WORD})\\w{0,30}["']? ?[=:] ?)(?:"[^"\\n]*"|'[^'\\n]*'|[^\\s"'&]+)`,
+    String.raw`((?:${SECRET_WORD})\w{0,30}\\?["']?[ \t]{0,30}[=:]=?[ \t]{0,30})${ASSIGNED_VALUE}`,
     'gi',
   ),
+  new RegExp(`(${SECRET_ENDING}=)${ASSIGNED_VALUE}`, 'g'),
   new RegExp(`(--[\\w-]{0,20}(?:${SECRET_WORD}) )[^\\s-]\\S*`, 'gi'),
 ];
 
@@ -58,7 +65,7 @@ export class Redactor {
     const summarizeItem = (item: unknown): unknown => this.summarize(item, maxText, depth + 1);
     if (Array.isArray(value)) {
       const items = value.slice(0, 50).map((item, index) => {
-        return isSecretFlag(value[index - 1]) ? MASK : summarizeItem(item);
+        return followsSecretFlag(value[index - 1], item) ? MASK : summarizeItem(item);
       });
       return value.length > 50 ? [...items, `… ${value.length - 50} more`] : items;
     }
@@ -79,8 +86,8 @@ export class Redactor {
   }
 }
 
-function isSecretFlag(argument: unknown): boolean {
-  return (
-    typeof argument === 'string' && /^--[\w-]{1,40}$/.test(argument) && SECRET_KEY.test(argument)
-  );
+function followsSecretFlag(flag: unknown, argument: unknown): boolean {
+  if (typeof flag !== 'string' || typeof argument !== 'string') return false;
+  if (flag === '-u' || flag === '--user') return argument.includes(':');
+  return /^--[\w-]{1,40}$/.test(flag) && SECRET_KEY.test(flag);
 }

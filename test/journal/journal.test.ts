@@ -12,12 +12,43 @@ test.each([
   '{"password": "a hunter2"}',
   'git clone https://me:hunter2@example.com/a',
   'login --token hunter2',
+  'curl -H "Authorization: token hunter2"',
+  'curl -H "Cookie: a=1; session=hunter2"',
+  'curl -u me:hunter2 example.com',
+  'curl -d "{\\"password\\": \\"hunter2\\"}"',
+  'password   =   hunter2',
+  'DB_PASS=hunter2 ./migrate',
+  { env: { STRIPE_KEY: 'hunter2' } },
+  { argv: ['curl', '-u', 'me:hunter2'] },
   'ghp_hunter2hunter2hunter2',
   '-----BEGIN RSA PRIVATE KEY-----\nhunter2',
   { argv: ['login', '--password', 'hunter2'] },
   { env: { MY_SECRET: 'hunter2' } },
 ])('redacts %j', (value) => {
   expect(JSON.stringify(new Redactor().summarize(value, 1000))).not.toContain('hunter2');
+});
+
+test.each([
+  'git push -u origin main',
+  'sort_key=name',
+  'echo cookie: none; rm a',
+  { argv: ['sort', '-u', 'a.txt'] },
+])('leaves %j alone', (value) => expect(new Redactor().summarize(value, 1000)).toEqual(value));
+
+test('--follow shows a call that matches its filter only once it has ended', async () => {
+  const site = await createSite();
+  const { journal } = site.records();
+  const slow = journal.start({ kind: 'call', tool: 'slow' });
+  journal.record({ kind: 'call', tool: 'before' }, { outcome: 'failed' });
+  let output = '';
+  site.cli(['journal', '-f', '--outcome', 'failed']).stdout.on('data', (text) => (output += text));
+  const tools = () => output.match(/\w+$/gm);
+  await expect.poll(tools).toEqual(['before']);
+  journal.record({ kind: 'call', tool: 'fine' });
+  journal.record({ kind: 'call', tool: 'quick' }, { outcome: 'failed' });
+  await expect.poll(tools).toEqual(['before', 'quick']);
+  journal.finish(slow, { outcome: 'failed' });
+  await expect.poll(tools).toEqual(['before', 'quick', 'slow']);
 });
 
 test('records calls and refusals with their conversation, bounded and redacted', async () => {
@@ -65,6 +96,7 @@ test("keeps 90 days, and strangers' rows cannot push the owner's out", async () 
   journal.record({ kind: 'call', tool: 'old' });
   vi.useFakeTimers({ toFake: ['Date'], now: Date.now() + 91 * DAY });
   journal.record({ kind: 'call', tool: 'recent' });
+  journal.record({ kind: 'oauth', tool: 'consent_given' });
   database.transaction(() => {
     for (let count = 0; count < 5001; count++)
       journal.record({ kind: 'oauth', tool: 'discovered' });
@@ -73,9 +105,24 @@ test("keeps 90 days, and strangers' rows cannot push the owner's out", async () 
   expect(
     database.all('SELECT tool, count(*) AS rows FROM journal GROUP BY tool ORDER BY tool'),
   ).toEqual([
+    { tool: 'consent_given', rows: 1 },
     { tool: 'discovered', rows: 5000 },
     { tool: 'recent', rows: 1 },
   ]);
+});
+
+test('keeps a million rows', async () => {
+  const { journal, database } = (await createSite()).records();
+  database.run(
+    `WITH RECURSIVE counter (n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM counter LIMIT 1000001)
+     INSERT INTO journal (at, kind, tool, outcome) SELECT ?, 'call', 'a', 'ok' FROM counter`,
+    Date.now(),
+  );
+  journal.prune();
+  expect(database.get('SELECT min(id) AS first, count(*) AS rows FROM journal')).toEqual({
+    first: 2,
+    rows: 1_000_000,
+  });
 });
 
 test('a database from a newer version is refused', async () => {
