@@ -65,6 +65,8 @@ export class PathGuard {
   private readonly innermostFirst: Area[];
   private readonly firstRoot: string;
   private readonly rules: PathRules;
+  /** Linux too has disks that ignore letter case, such as Windows drives under WSL. */
+  private readonly caseless: PathRules;
 
   constructor(
     workspaces: WorkspaceRules[],
@@ -72,6 +74,7 @@ export class PathGuard {
     private readonly system: FileSystemView = THIS_SYSTEM,
   ) {
     this.rules = system.rules;
+    this.caseless = { ...this.rules, fold: (name) => this.rules.fold(name).toLowerCase() };
     const real = (path: string): string =>
       system.realPath(this.rules.path.resolve(expandTilde(path)));
     this.ownPaths = ownPaths.map(real);
@@ -119,7 +122,7 @@ export class PathGuard {
   }
 
   private judge(absolute: string, access: PathAccess, name: string): Workspace | Refusal {
-    if (this.ownPaths.some((own) => this.contains(own, absolute))) {
+    if (this.ownPaths.some((own) => below(this.caseless, own, absolute) !== undefined)) {
       return new Refusal(
         'protected_path',
         `${name} belongs to Gatehouse itself, which no tool may touch.`,
