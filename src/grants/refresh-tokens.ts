@@ -18,6 +18,7 @@ export type Rotation =
 interface TokenRow {
   id: number;
   grant_id: string;
+  used_at: number | null;
   spent_at: number | null;
   retired: 'crowded_out' | 'lost' | null;
 }
@@ -63,7 +64,11 @@ export class RefreshTokens {
     return this.database.durably((): Rotation => {
       const row = this.find(token);
       const grant = row && this.grants.findLive(row.grant_id);
-      if (!row || !grant || row.retired) return { result: 'invalid' };
+      if (!row || !grant) return { result: 'invalid' };
+      if (row.retired) {
+        this.markUsed(row);
+        return { result: 'invalid' };
+      }
 
       const result = this.judge(row);
       if (result === 'reused') {
@@ -86,15 +91,9 @@ export class RefreshTokens {
 
   /** Notes that a branch's access token arrived. False if its reply was written off as lost. */
   confirmDelivery(branch: number): boolean {
-    const row = this.database.get<Pick<TokenRow, 'retired'> & { used_at: number | null }>(
-      'SELECT retired, used_at FROM refresh_tokens WHERE id = ?',
-      branch,
-    );
-    if (!row || row.retired === 'lost') return false;
-    if (row.used_at === null) {
-      this.database.run('UPDATE refresh_tokens SET used_at = ? WHERE id = ?', Date.now(), branch);
-    }
-    return true;
+    const row = this.database.get<TokenRow>('SELECT * FROM refresh_tokens WHERE id = ?', branch);
+    if (row) this.markUsed(row);
+    return row !== undefined && row.retired !== 'lost';
   }
 
   /** Spent tokens are kept to detect their reuse, for as long as a grant may lie idle. */
@@ -104,6 +103,11 @@ export class RefreshTokens {
          OR (retired IS NOT NULL AND parent_id NOT IN (SELECT id FROM refresh_tokens))`,
       Date.now() - IDLE_DAYS * DAY,
     );
+  }
+
+  private markUsed({ id, used_at: usedAt }: TokenRow): void {
+    if (usedAt !== null) return;
+    this.database.run('UPDATE refresh_tokens SET used_at = ? WHERE id = ?', Date.now(), id);
   }
 
   private judge(row: TokenRow): 'rotated' | 'repeated' | 'lost_reply' | 'reused' {
@@ -122,4 +126,10 @@ export class RefreshTokens {
       sha256(token),
     );
   }
+}
+
+/** Grants in which a reply was written off as lost and then turned up, so two parties hold tokens. */
+export function contestedGrantIds(database: Database, since: number): string[] {
+  const sql = `SELECT DISTINCT grant_id AS id FROM refresh_tokens WHERE retired = 'lost' AND used_at >= ?`;
+  return database.all<{ id: string }>(sql, since).map(({ id }) => id);
 }

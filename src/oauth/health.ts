@@ -1,4 +1,5 @@
 import type { Grants } from '../grants/grants.js';
+import { contestedGrantIds } from '../grants/refresh-tokens.js';
 import type { HealthCheck } from '../health/registry.js';
 import { DAY } from '../platform/durations.js';
 import type { Database } from '../store/database.js';
@@ -30,5 +31,19 @@ export function signInChecks(records: { database: Database; grants: Grants }): H
       };
     },
   };
-  return [consent, replays];
+  const contested: HealthCheck = {
+    name: 'shared tokens',
+    run: () => {
+      const [grant] = contestedGrantIds(records.database, Date.now() - 7 * DAY).flatMap(
+        (id) => records.grants.findLive(id) ?? [],
+      );
+      if (!grant) return undefined;
+      return {
+        state: 'warning',
+        summary: `Two parties hold tokens of ${grant.clientName}, which may mean that one was stolen.`,
+        fix: `Run "gatehouse revoke --grant ${grant.id}", then connect the app again.`,
+      };
+    },
+  };
+  return [consent, replays, contested];
 }

@@ -52,10 +52,15 @@ export function registerTokenEndpoint(app: FastifyInstance, oauth: OAuthParts): 
 }
 
 function redeemCode(oauth: OAuthParts, client: Client, form: Parameters): Issue {
+  const verifier = form.required('code_verifier');
+  // RFC 7636. A short one could be guessed from the challenge, which the browser shows.
+  if (verifier.length < 43) {
+    throw new OAuthError('invalid_grant', 'code_verifier must have at least 43 characters.');
+  }
   const { grant, approval } = oauth.codes.redeem({
     code: form.required('code'),
     clientId: client.id,
-    verifier: form.required('code_verifier'),
+    verifier,
     redirectUri: form.optional('redirect_uri'),
   });
   const issued = oauth.refreshTokens.issue(grant.id);

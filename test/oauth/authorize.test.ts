@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { sha256 } from '../../src/platform/secrets.js';
 import { postRpc } from '../support/client.js';
 import { startGateway } from '../support/gateway.js';
 import { answerOf, CALLBACK, oauthClient } from '../support/oauth.js';
@@ -113,6 +114,12 @@ describe('a code', () => {
       'invalid_target',
     );
     expect((await oauth.token(form)).status).toBe(200);
+  });
+
+  test('is refused with a verifier that is too short, even if it matches', async () => {
+    const code_verifier = 'x'.repeat(42);
+    const form = await oauth.codeForm(clientId, { code_challenge: sha256(code_verifier) });
+    expect((await oauth.token({ ...form, code_verifier })).body.error).toBe('invalid_grant');
   });
 
   test('that is replayed, even after a crash, revokes what it issued', async () => {

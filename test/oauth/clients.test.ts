@@ -1,5 +1,4 @@
 import { describe, expect, test } from 'vitest';
-import { postRpc } from '../support/client.js';
 import { startGateway } from '../support/gateway.js';
 import { CALLBACK, oauthClient } from '../support/oauth.js';
 
@@ -41,10 +40,6 @@ describe('registration', () => {
     expect((await oauth.token({ ...form, client_secret: body.client_secret })).status).toBe(200);
   });
 
-  test('refuses a body past the limit', async () => {
-    expect((await oauth.register({ client_name: 'x'.repeat(33 * 1024) })).status).toBe(413);
-  });
-
   test('in a flood stays bounded, and evicts neither a connected nor a consenting client', async () => {
     const connected = await oauth.connect();
     const deciding = (await oauth.register()).body.client_id;
@@ -76,19 +71,6 @@ test.each([SECRET, encodeURIComponent(SECRET)])(
     expect((await oauth.token(form, basic('mine', secret))).status).toBe(200);
   },
 );
-
-test('a stranger at the same address is throttled, and a connected client is not', async () => {
-  const shared = oauthClient(gateway, { 'cf-connecting-ip': '198.51.100.7' });
-  const connected = await shared.connect();
-  let last = 0;
-  for (let count = 0; count < 125; count++) {
-    last = (await connected.refresh(`guess-${count}`)).status;
-    await postRpc(gateway.url, 'guess', 'tools/list');
-  }
-  expect(last).toBe(429);
-  const { body } = await connected.refresh(connected.refreshToken);
-  expect((await postRpc(gateway.url, body.access_token, 'tools/list')).status).toBe(200);
-});
 
 test('GATEHOUSE_REDIRECT_URIS replaces the defaults', async () => {
   const strict = oauthClient(

@@ -1,19 +1,20 @@
 import { randomUUID } from 'node:crypto';
 import { exportJWK, generateKeyPair, type JWTPayload, SignJWT } from 'jose';
 import { afterEach, expect, test, vi } from 'vitest';
-import { DAY, MINUTE } from '../../src/platform/durations.js';
+import { DAY, HOUR, MINUTE } from '../../src/platform/durations.js';
 import { startInProcess } from '../support/in-process.js';
 import { serveOnLoopback } from '../support/loopback.js';
 import { CALLBACK, oauthClient } from '../support/oauth.js';
 import { PUBLIC_ADDRESS, stubNetwork } from '../support/stub-network.js';
 
 const documents = new Map<string, object>();
+let cacheControl = 'max-age=300';
 const publisher = await serveOnLoopback((request, response) => {
   if (request.url === '/hangs') return;
   if (request.url === '/moved') return response.writeHead(302, { location: '/elsewhere' }).end();
   const document = documents.get(request.url ?? '');
   response
-    .writeHead(document ? 200 : 404, { 'cache-control': 'max-age=300' })
+    .writeHead(document ? 200 : 404, { 'cache-control': cacheControl })
     .end(JSON.stringify(document));
 });
 const network = stubNetwork(
@@ -27,7 +28,10 @@ const network = stubNetwork(
 const gateway = await startInProcess({ wiring: network.wiring });
 const oauth = oauthClient(gateway);
 
-afterEach(() => void vi.useRealTimers());
+afterEach(() => {
+  vi.useRealTimers();
+  cacheControl = 'max-age=300';
+});
 
 function publish(fields: object = {}) {
   const path = `/${randomUUID()}.json`;
@@ -109,13 +113,46 @@ test('an assertion must be signed, fresh, unused and meant for this server; keys
   expect((await oauth.token({ ...refresh, ...(await rotated(id)) })).status).toBe(200);
 });
 
-test('a changed document applies once stale, and the last good copy outlasts an outage', async () => {
+test('a withdrawn key stops working after an hour', async () => {
+  vi.useFakeTimers({ toFake: ['Date'] });
+  const sign = await newSigner('old');
+  const { id } = publish({
+    token_endpoint_auth_method: 'private_key_jwt',
+    jwks_uri: 'https://app.example/jwks.json',
+  });
+  const { refresh_token } = (
+    await oauth.token({ ...(await oauth.codeForm(id)), ...(await sign(id)) })
+  ).body;
+  const refresh = async () =>
+    (await oauth.token({ grant_type: 'refresh_token', refresh_token, ...(await sign(id)) })).status;
+  await newSigner('new');
+  vi.setSystemTime(Date.now() + HOUR - 1);
+  expect(await refresh()).toBe(200);
+  vi.setSystemTime(Date.now() + 1);
+  expect(await refresh()).toBe(401);
+});
+
+test.each([
+  ['max-age=300', 5 * MINUTE],
+  ['max-age=59', MINUTE],
+  ['no-store', MINUTE],
+  ['max-age=86401', DAY],
+])('a document sent with %s is kept for %i ms', async (header, freshFor) => {
+  vi.useFakeTimers({ toFake: ['Date'] });
+  cacheControl = header;
   const { id, path } = publish();
   await oauth.authorize(id);
   documents.set(path, { ...documents.get(path), client_name: 'Renamed' });
+  vi.setSystemTime(Date.now() + freshFor - 1);
   expect((await oauth.authorize(id)).html).toContain('Published app');
-  vi.useFakeTimers({ toFake: ['Date'], now: Date.now() + 6 * MINUTE });
+  vi.setSystemTime(Date.now() + 1);
   expect((await oauth.authorize(id)).html).toContain('Renamed');
+});
+
+test('the last good copy of a document outlasts an outage', async () => {
+  vi.useFakeTimers({ toFake: ['Date'] });
+  const { id, path } = publish();
+  await oauth.authorize(id);
   documents.delete(path);
   vi.setSystemTime(Date.now() + 2 * DAY);
   expect((await oauth.token(await oauth.codeForm(id))).status).toBe(200);
@@ -123,7 +160,8 @@ test('a changed document applies once stale, and the last good copy outlasts an 
 
 test.each([
   [() => publish({ client_id: 'https://app.example/other' }).id, 'differs from its address'],
-  [() => publish({ padding: 'x'.repeat(33 * 1024) }).id, 'larger than 32 KB'],
+  [() => publish({ padding: 'x'.repeat(32 * 1024) }).id, 'larger than 32 KB'],
+  [() => publish({ client_name: undefined }).id, 'client_name'],
   [() => publish({ token_endpoint_auth_method: 'client_secret_post' }).id, 'neither none nor'],
   [() => 'https://app.example/moved', 'status 302'],
   [() => 'https://app.example/hangs', 'timeout'],

@@ -60,7 +60,7 @@ test('a token three rotations old is honoured at eight minutes, and revokes the 
   pass(8 * MINUTE);
   expect((await refresh(refreshToken)).status).toBe(200);
 
-  pass(3 * MINUTE);
+  pass(2 * MINUTE);
   expect((await refresh(refreshToken)).body.error).toBe('invalid_grant');
   expect(await statusWith(latest.access_token)).toBe(401);
   expect((await refresh(latest.refresh_token)).body.error).toBe('invalid_grant');
@@ -70,14 +70,17 @@ test('a token three rotations old is honoured at eight minutes, and revokes the 
   );
 });
 
-test('a lost reply is made good, and the tokens in it are retired', async () => {
+test('a lost reply is made good, and the owner is warned if its tokens turn up', async () => {
   const { refresh, refreshToken } = await oauth.connect();
   const lost = (await refresh(refreshToken)).body;
   pass(20 * MINUTE);
   const second = await refresh(refreshToken);
   expect(await statusWith(second.body.access_token)).toBe(200);
-  expect(await statusWith(lost.access_token)).toBe(401);
+  const warning = expect.objectContaining({ name: 'shared tokens', state: 'warning' });
+  expect(await gateway.core.health.report()).not.toContainEqual(warning);
   expect((await refresh(lost.refresh_token)).body.error).toBe('invalid_grant');
+  expect(await gateway.core.health.report()).toContainEqual(warning);
+  expect(await statusWith(lost.access_token)).toBe(401);
   expect((await refresh(second.body.refresh_token)).status).toBe(200);
 });
 
@@ -128,8 +131,11 @@ test('a code and a consent page expire', async () => {
   const form = await oauth.codeForm(clientId);
   const consent = await oauth.authorize(clientId);
   const pin = await consent.pin();
-  pass(10 * MINUTE);
+  pass(2 * MINUTE);
   expect((await oauth.token(form)).body.error).toBe('invalid_grant');
+  pass(8 * MINUTE - 1);
+  expect(await consent.reload()).toContain('PIN for request');
+  pass(1);
   expect((await consent.submit({ pin })).status).toBe(400);
 });
 

@@ -11,6 +11,7 @@ import { fetchJson } from './fetch-json.js';
 
 const documentSchema = metadataSchema.extend({
   client_id: z.string(),
+  client_name: z.string(),
   token_endpoint_auth_methods_supported: z.array(z.string()).nullish(),
 });
 

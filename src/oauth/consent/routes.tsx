@@ -69,7 +69,7 @@ export function registerConsent(app: FastifyInstance, oauth: OAuthParts): void {
     return sendPage(reply, <ConsentPage consent={consent} />);
   });
 
-  app.post<ById>('/oauth/consent/:id', async (request, reply) => {
+  app.post<ById>('/oauth/consent/:id', perMinute(120), async (request, reply) => {
     const consent = findConsent(request);
     if (!consent) return sendPage(reply, <EndedPage />, 400);
     return reply.redirect(await decide(oauth, consent, request, reply), 303);
