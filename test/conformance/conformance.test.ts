@@ -55,22 +55,26 @@ describe.skipIf(lacks('node24'))('the official conformance suite', () => {
   });
 
   test.each([
-    'server-initialize',
-    'ping',
-    'tools-list',
-    'resources-list',
-    'dns-rebinding-protection',
-    'http-header-validation',
-  ])('passes %s', async (scenario) => {
-    const checks = await runSuite([
-      'server',
-      '--url',
-      `${proxyUrl}/mcp`,
-      '--scenario',
-      scenario,
-    ]).checks();
-    expect(checks.filter(({ status }) => status === 'FAILURE')).toEqual([]);
-    expect(checks.filter(({ status }) => status === 'SUCCESS')).not.toEqual([]);
+    ['server-initialize', []],
+    ['ping', []],
+    ['tools-list', []],
+    ['resources-list', []],
+    ['dns-rebinding-protection', []],
+    ['http-header-validation', []],
+    // These two call the suite's own tool, test_missing_capability.
+    [
+      'server-stateless',
+      ['sep-2575-server-rejects-undeclared-capability', 'sep-2575-missing-capability-http-400'],
+    ],
+    // Gatehouse has no prompts.
+    ['caching', ['sep-2549-prompts-list-caching-hints']],
+  ])('passes %s, but for the checks that need fixtures: %j', async (scenario, needFixtures) => {
+    const args = ['server', '--url', `${proxyUrl}/mcp`, '--scenario', scenario];
+    const checks = await runSuite(args).checks();
+    const idsOf = (wanted: string) =>
+      checks.filter(({ status }) => status === wanted).map(({ id }) => id);
+    expect(idsOf('FAILURE')).toEqual(needFixtures);
+    expect(idsOf('SUCCESS')).not.toEqual([]);
   });
 
   test('passes both authorization scenarios', async () => {
