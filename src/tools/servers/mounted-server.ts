@@ -72,7 +72,11 @@ export class MountedServer {
   }
 
   /** Never repeated after a fault: the server may have acted before it failed. */
-  async call(tool: string, input: Arguments, { signal }: Call): Promise<CallToolResult> {
+  async call(
+    tool: string,
+    input: Arguments,
+    { signal }: Pick<Call, 'signal'>,
+  ): Promise<CallToolResult> {
     const client = await this.connected();
     const { ProtocolError } = await import('@modelcontextprotocol/client');
     try {

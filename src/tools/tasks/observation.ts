@@ -25,7 +25,8 @@ export interface Observation {
 export function observeCall({ outcome, reply, text }: CallResult): Observation {
   const facts = reply.facts ?? {};
   const whole = `${formatFacts(facts)}\n${reply.text ?? ''}`;
-  const failure = outcome === 'unknown' ? 'unknown' : 'failed';
+  // A mounted server that crashes in a call may have acted first.
+  const failure = outcome === 'unknown' || reply.error === 'server_lost' ? 'unknown' : 'failed';
   return {
     outcome: outcome === 'ok' ? 'ok' : failure,
     facts,

@@ -2,16 +2,20 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { toNodeHandler } from '@modelcontextprotocol/node';
 import { createMcpHandler } from '@modelcontextprotocol/server';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { callAdmin } from '../../../src/admin/client.js';
 import type { HealthResult } from '../../../src/health/registry.js';
+import { Redactor } from '../../../src/journal/redactor.js';
 import { installRoot } from '../../../src/platform/install.js';
 import { parsePolicy } from '../../../src/policy/parse.js';
+import { PolicyFile } from '../../../src/policy/policy-file.js';
 import { checkServers } from '../../../src/tools/servers/health.js';
+import { Mounts } from '../../../src/tools/servers/mounts.js';
 import { postRpc, type TestClient } from '../../support/client.js';
 import { startGateway } from '../../support/gateway.js';
 import { serveOnLoopback } from '../../support/loopback.js';
 import { createSite } from '../../support/site.js';
+import { planTask } from '../tasks/plans.js';
 import { createStandIn } from './stand-in.mjs';
 
 const gateway = await startGateway({ env: { UNRELATED_SECRET: 'not-for-servers' } });
@@ -108,6 +112,47 @@ test('failures are failures, a crashed server restarts, and a removed one ends',
   await expect.poll(isAlive, patiently).toBe(false);
 });
 
+test('a task step whose server crashes has an unknown outcome', async () => {
+  gateway.setPolicy({ servers: { app: standIn } });
+  const client = await gateway.connect(['mcp:tasks', 'mcp:server:app']);
+  const task = await planTask(client, [{ id: 'crash', tool: 'app__crash' }]);
+  expect((await task.run()).body).toContain('tool=app__crash status=unknown');
+});
+
+test('a call that hangs ends at its deadline, and only a frozen server is replaced', async () => {
+  const site = await createSite({ policy: { servers: { app: standIn } } });
+  const { settings } = site;
+  const mounts = new Mounts({
+    settings,
+    policy: new PolicyFile(settings),
+    redactor: new Redactor(),
+  });
+  onTestFinished(() => mounts.close());
+  const [server] = mounts.current();
+  const call = (tool: string, limitMs = 30_000) =>
+    server.call(tool, {}, { signal: AbortSignal.timeout(limitMs) });
+  const first = await server.connected();
+
+  await expect(call('dawdle', 200)).rejects.toThrow('may have taken effect');
+  expect((await call('fail')).isError).toBe(true);
+  expect(await server.connected()).toBe(first);
+
+  await expect(call('freeze', 200)).rejects.toMatchObject({ code: 'server_lost' });
+  await expect.poll(() => server.isConnected).toBe(false);
+  expect((await call('fail')).isError).toBe(true);
+});
+
+test('a server that speaks only the 2026 protocol is served, within the limits', async () => {
+  gateway.setPolicy({ servers: { app: { ...standIn, env: { LEGACY: 'reject' } } } });
+  const client = await gateway.connect(['mcp:server:app']);
+  const gallery = await client.call('app__gallery');
+  expect([gallery.images.length, gallery.body]).toEqual([4, '[One image part was left out.]']);
+
+  const { tools } = await client.mcp.listTools();
+  expect(tools.find(({ name }) => name === 'app__wordy')?.description).toHaveLength(2000);
+  expect(await namesOf(client)).not.toContain('app__intricate');
+});
+
 test('a silent or missing server holds up nothing, and shows in the health report', async () => {
   const silent = { command: node, args: ['-e', 'process.stdin.resume()'] };
   gateway.setPolicy({ servers: { silent, missing: { command: 'no-such-program' }, memory } });
@@ -118,9 +163,9 @@ test('a silent or missing server holds up nothing, and shows in the health repor
     'mcp:server:memory',
   ]);
 
-  expect(await namesOf(client)).toEqual(
-    expect.arrayContaining(['workspace_info', 'memory__read_graph']),
-  );
+  await expect
+    .poll(() => namesOf(client))
+    .toEqual(expect.arrayContaining(['workspace_info', 'memory__read_graph']));
   expect((await client.call('missing__anything')).facts.error).toBe('server_unavailable');
   const finding = await health();
   expect(finding).toMatchObject({ state: 'fault', fix: 'Correct servers.missing in policy.yaml.' });
@@ -149,11 +194,13 @@ test('an HTTP server gets its headers, and is used again after an outage', async
 
 test('the check works with no gateway, and names what went wrong', async () => {
   const broken = { command: node, args: ['-e', 'console.error("no licence"); process.exit(1)'] };
-  const large = { ...standIn, args: [...standIn.args, 97] };
+  const large = { ...standIn, args: [...standIn.args, 93] };
   const site = await createSite({ policy: { servers: { broken, large } } });
   const finding = await checkServers(site.settings);
   expect(finding?.summary).toMatch(/broken did not start.*no licence/);
-  expect(finding?.summary).toMatch(/large serves 100 tools.*over 64 characters.*t96 \(over 100/);
+  expect(finding?.summary).toMatch(
+    /large serves 100 tools.*schema is over 20000.*over 64 characters.*t92 \(over 100/,
+  );
 });
 
 test.each([
