@@ -82,6 +82,23 @@ test('a wait can time out, and a request can be withdrawn', async () => {
   expect((await inChat('a', { op: 'claim', handoff_id: 'slow' })).facts.error).toBe('ended');
 });
 
+test('the longest request and progress fit one reply, and a report has its limit', async () => {
+  const text = 'r'.repeat(18_000);
+  const { id: handoff_id } = await submit('longest', text);
+  const send = (op: string, length: number) =>
+    inChat('a', { op, handoff_id, report: 'p'.repeat(length) });
+  await inChat('a', { op: 'claim', handoff_id });
+  expect((await send('progress', 1501)).text).toContain('at most 1500 characters');
+  await send('progress', 1500);
+  expect((await inChat('a', { op: 'claim', handoff_id })).body).toMatch(
+    /^r{18000}\n.*\n.* p{1500}$/,
+  );
+
+  expect((await send('done', 100_001)).text).toMatch(/invalid_arguments[^]*100000/);
+  await send('done', 100_000);
+  expect((await submit('longest', text)).report).toHaveLength(100_000);
+});
+
 test('bad requests are refused with the reason', async () => {
   await submit('taken');
   await expect(submit('taken', 'Something else')).rejects.toThrow('Choose a new id');

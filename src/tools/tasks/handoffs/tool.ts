@@ -6,6 +6,8 @@ import { printable } from '../../../platform/text.js';
 import { CLAIM_MINUTES, type Handoff, type Handoffs, isOpen, titleOf } from './store.js';
 
 const MAX_REPORT_CHARACTERS = 100_000;
+/** Whoever claims next must get it in one reply with the whole request. */
+const MAX_PROGRESS_CHARACTERS = 1500;
 
 const input = z.strictObject({
   op: z.enum(['list', 'claim', 'progress', 'done', 'blocked']),
@@ -26,6 +28,10 @@ export function handoffTool(handoffs: Handoffs): Tool {
       if (op === 'claim') return claim(handoffs, id, caller);
       if (!id || !report?.trim()) {
         throw new Failure('invalid_arguments', `${op} needs handoff_id and report.`);
+      }
+      if (op === 'progress' && report.length > MAX_PROGRESS_CHARACTERS) {
+        const message = `Progress is at most ${MAX_PROGRESS_CHARACTERS} characters. Keep the rest for the final report.`;
+        throw new Failure('too_large', message);
       }
       return answer(handoffs, handoffs.get(id), { op, report, caller });
     },
