@@ -117,7 +117,7 @@ function summaryOf(task: Task, { store, redactor }: Parts): TaskSummary {
     approvalId: task.approvalId,
     jobId: task.jobId,
     skill: task.skill,
-    forceReason: task.forceReason,
+    forceReason: task.forceReason && redactor.redact(task.forceReason),
     criteriaRevised: task.criteriaRevised,
     createdAt: task.createdAt,
     updatedAt: task.updatedAt,

@@ -24,7 +24,7 @@ export function applyEdit(task: Task, steps: Step[], edit: Edit): { task: Task; 
   if (edited.length > MAX_STEPS) {
     throw new Failure('too_many', `A task has at most ${MAX_STEPS} steps. Plan a second task.`);
   }
-  requireModestSize({ steps: edited.map(({ plan }) => plan), criteria });
+  requireModestSize(JSON.stringify([edited.map(({ plan }) => plan), criteria]).length);
 
   const areCriteriaNew = !isDeepStrictEqual(criteria, task.criteria);
   if (!areCriteriaNew && isDeepStrictEqual(edited, steps))

@@ -82,3 +82,23 @@ export function describeCheck(check: Check): string {
   } else if (check.path !== undefined) claims.push(check.absent ? 'is absent' : 'exists');
   return `${subject} ${claims.join(' and ') || 'succeeds'}`;
 }
+
+/**
+ * A plan, valid or not, for the journal. A call's arguments may hold what its own tool keeps out
+ * of the journal, so they are left for that tool to record when it runs.
+ */
+export function outlineOf(plan: unknown): { steps?: unknown[]; criteria?: unknown[] } {
+  const { steps, criteria } = fieldsOf(plan);
+  return {
+    steps: itemsOf(steps)?.map(({ id, tool }) => [id, tool]),
+    criteria: itemsOf(criteria)?.map(({ arguments: _, ...rest }) => rest),
+  };
+}
+
+export function fieldsOf(value: unknown): Arguments {
+  return typeof value === 'object' ? { ...value } : {};
+}
+
+function itemsOf(list: unknown): Arguments[] | undefined {
+  return Array.isArray(list) ? list.map(fieldsOf) : undefined;
+}

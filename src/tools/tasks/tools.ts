@@ -6,7 +6,7 @@ import { timeToWait, yieldTime } from '../../calls/yield-time.js';
 import { SECOND } from '../../platform/durations.js';
 import { Failure } from '../../platform/failure.js';
 import type { TaskEngine } from './engine.js';
-import { planSchema } from './plan.js';
+import { outlineOf, planSchema } from './plan.js';
 import { reportStep, reportTask, reportTasks } from './report.js';
 import type { TaskStore } from './store.js';
 import { isActive } from './task.js';
@@ -35,12 +35,6 @@ const planInput = z.strictObject({
   requeue: stepIds,
 });
 
-/** Arguments may hold what their own tool keeps out of the journal, which records them as they run. */
-export function outlineOf(steps: unknown): unknown {
-  if (!Array.isArray(steps)) return undefined;
-  return steps.map((step: { id?: unknown; tool?: unknown } | null) => [step?.id, step?.tool]);
-}
-
 export function taskPlan({ store, engine, toolbox }: TaskParts): Tool {
   return defineTool({
     name: 'task_plan',
@@ -49,7 +43,7 @@ export function taskPlan({ store, engine, toolbox }: TaskParts): Tool {
     input: planInput,
     scope: 'mcp:tasks',
     effect: 'change',
-    recorded: (input) => ({ ...input, steps: outlineOf(input.steps) }),
+    recorded: (input) => ({ ...input, ...outlineOf(input) }),
     async handler({ task_id: id, ...edit }, { caller }) {
       const { goal, steps = [], criteria = [] } = edit;
       await validatePlan({ steps, criteria }, { toolbox, caller });

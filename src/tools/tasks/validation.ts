@@ -16,7 +16,7 @@ const MAX_PLAN_CHARACTERS = 1_000_000;
 /** A task that ran tasks could wait for itself, or multiply without end. */
 const NOT_IN_A_TASK = ['task_plan', 'task_run', 'skill'];
 
-export interface PlanParts {
+interface PlanParts {
   steps: StepPlan[];
   criteria: Check[];
 }
@@ -30,7 +30,7 @@ interface Validation {
 
 /** Refuses a plan that could not run, naming the step. Each call is checked again when it is made. */
 export async function validatePlan(plan: PlanParts, validation: Validation): Promise<void> {
-  requireModestSize(plan);
+  requireModestSize(JSON.stringify(plan).length);
   const ids = new Set<string>();
   for (const step of plan.steps) {
     await naming(`Step "${step.id}"`, async () => {
@@ -53,8 +53,8 @@ export async function validatePlan(plan: PlanParts, validation: Validation): Pro
   }
 }
 
-export function requireModestSize(plan: PlanParts): void {
-  if (JSON.stringify(plan).length <= MAX_PLAN_CHARACTERS) return;
+export function requireModestSize(characters: number): void {
+  if (characters <= MAX_PLAN_CHARACTERS) return;
   throw new Failure(
     'too_large',
     `The plan is over ${MAX_PLAN_CHARACTERS} characters. Write large files before the task starts.`,

@@ -85,6 +85,25 @@ test.each([
   expect((await skill(input)).text).toMatch(problem);
 });
 
+test('values that would make a plan too large are refused before it is built', async () => {
+  const argv = ['echo', '{{x}}'.repeat(3000)];
+  await skill({ ...saving, name: 'echoes', plan: planOf({ arguments: { argv } }) });
+  const reply = await skill({ op: 'use', name: 'echoes', parameters: { x: 'x'.repeat(500_000) } });
+  expect(reply.facts.error).toBe('too_large');
+});
+
+test('what a step would type reaches the journal through no plan or parameter', async () => {
+  const steps = [{ action: 'fill', css: 'input', text: 'typed-words' }];
+  const typing = { tool: 'browser_act', arguments: { tab_id: 'tab', steps } };
+  const plan = { ...planOf(typing), criteria: [typing] };
+  await client.call('task_plan', plan);
+  await skill({ ...saving, name: 'typing', plan });
+  await skill({ op: 'use', name: 'typing', parameters: { x: 'typed-words' } });
+  const journal = JSON.stringify(gateway.journal());
+  expect(journal).toContain('browser_act');
+  expect(journal).not.toContain('typed-words');
+});
+
 test('at most 100 skills are saved', async () => {
   const save = (name: string) => skill({ ...saving, name, plan: planOf({ tool: 'read_job' }) });
   const shipped = 2;

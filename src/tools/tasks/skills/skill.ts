@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { Failure } from '../../../platform/failure.js';
 import { didYouMean } from '../../../platform/text.js';
 import { type Plan, planSchema } from '../plan.js';
+import { requireModestSize } from '../validation.js';
 
 const PLACEHOLDER = /(?<!\$)\{\{ ?(\w+) ?\}\}/g;
 const WHOLE_PLACEHOLDER = /^\{\{ ?(\w+) ?\}\}$/;
@@ -54,10 +55,17 @@ export function instantiate(skill: Skill, given: Record<string, unknown>): Plan 
   const missing = names.filter((name) => values[name] === null);
   if (missing.length > 0) throw invalid(`Give a value for ${missing.join(' and ')} in parameters.`);
 
+  // Counted on the way: a large value in many places would otherwise fill the memory.
+  let characters = 0;
+  const valueOf = (name: string): unknown => {
+    characters += asText(values[name]).length;
+    requireModestSize(characters);
+    return values[name];
+  };
   const filled = mapStrings(skill.plan, (text) => {
     const alone = WHOLE_PLACEHOLDER.exec(text)?.[1];
-    if (alone !== undefined) return values[alone];
-    return text.replace(PLACEHOLDER, (_match, name: string) => asText(values[name]));
+    if (alone !== undefined) return valueOf(alone);
+    return text.replace(PLACEHOLDER, (_match, name: string) => asText(valueOf(name)));
   });
   return parseOrRefuse(planSchema, filled);
 }

@@ -4,9 +4,9 @@ import { type Caller, defineTool, type Tool } from '../../../calls/tool.js';
 import type { Toolbox } from '../../../calls/toolbox.js';
 import { Failure } from '../../../platform/failure.js';
 import { printable } from '../../../platform/text.js';
+import { fieldsOf, outlineOf } from '../plan.js';
 import { reportTask } from '../report.js';
 import type { TaskStore } from '../store.js';
-import { outlineOf } from '../tools.js';
 import { validatePlan } from '../validation.js';
 import { matchSkills, type RatedSkill, successRate } from './matching.js';
 import {
@@ -56,9 +56,11 @@ export function skillTool(parts: Parts): Tool {
     scope: 'mcp:tasks',
     effect: 'change',
     isHarmless: ({ op }) => op === 'list' || op === 'match' || op === 'show',
-    recorded: ({ plan, ...rest }) => ({
+    recorded: ({ plan, parameters, ...rest }) => ({
       ...rest,
-      steps: outlineOf((plan as { steps?: unknown } | null | undefined)?.steps),
+      ...outlineOf(plan),
+      // Their values become the arguments of steps.
+      parameters: parameters && Object.keys(fieldsOf(parameters)),
     }),
     handler: (given, { caller }) => perform(given, caller, parts),
   });
