@@ -62,12 +62,14 @@ async function run(id: string, options: Options): Promise<void> {
   const request = { method: 'POST', body: { retry: options.retry } } as const;
   let task = await callAdmin<TaskView>(settings, `${pathOf(id)}/run`, request);
   let announced = '';
+  let activity = activityOf(task);
   while (isActive(task)) {
-    const activity = activityOf(task);
     if (activity !== announced) printError((announced = activity));
     await sleep(POLL_MS);
     // The task outlives a restart of the gateway, so the wait does too.
-    task = (await callAdminIfUp<TaskView>(settings, pathOf(id))) ?? task;
+    const latest = await callAdminIfUp<TaskView>(settings, pathOf(id));
+    activity = latest ? activityOf(latest) : 'Gatehouse is down. The task goes on when it starts.';
+    task = latest ?? task;
   }
   printTask(task, options);
   if (!['done', 'unverified', 'ready'].includes(task.status)) process.exitCode = 1;
