@@ -96,6 +96,13 @@ describe.skipIf(lacks('bubblewrap'))('the real Codex, offline', () => {
     expect(existsSync(outside)).toBe(true);
   });
 
+  test('a request too large to show the owner is declined', async () => {
+    const outside = join(gateway.user, 'flooded.txt');
+    const { body } = await readAll(await start(`flood ${outside}`));
+    expect(body).toMatch(/Declined a request that is too large[^]*turn=completed/);
+    expect(existsSync(outside)).toBe(false);
+  });
+
   test('a turn that has barely begun can be steered and interrupted', async () => {
     const job_id = await start('hold early');
     const steer = { op: 'steer', job_id, prompt: 'hold later' };

@@ -1,7 +1,7 @@
 // Runs the real Codex against a stand-in model. Start it in a network namespace of its own.
 // The model obeys the last user message: "hold FILE" waits for that file, "run LINE" asks to run
-// the line outside the sandbox, "add FILE" patches, and "fail" is an error.
-// Its answer lists what the user has said.
+// the line outside the sandbox, "add FILE" patches, "flood FILE" does so at great length, and
+// "fail" is an error. Its answer lists what the user has said.
 import { spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
@@ -43,8 +43,9 @@ async function answerTo(input) {
       justification: 'Needed.',
     });
   }
-  if (verb === 'add') {
-    const patch = `*** Begin Patch\n*** Add File: ${rest}\n+by Codex\n*** End Patch`;
+  if (verb === 'add' || verb === 'flood') {
+    const lines = '+by Codex\n'.repeat(verb === 'add' ? 1 : 20_001);
+    const patch = `*** Begin Patch\n*** Add File: ${rest}\n${lines}*** End Patch`;
     return execute({ cmd: `apply_patch <<'EOF'\n${patch}\nEOF` });
   }
   if (verb === 'hold') {
