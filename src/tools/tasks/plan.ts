@@ -91,7 +91,7 @@ export function outlineOf(plan: unknown): { steps?: unknown[]; criteria?: unknow
   const { steps, criteria } = fieldsOf(plan);
   return {
     steps: itemsOf(steps)?.map(({ id, tool }) => [id, tool]),
-    criteria: itemsOf(criteria)?.map(({ arguments: _, ...rest }) => rest),
+    criteria: itemsOf(criteria)?.map((check) => ({ ...check, arguments: undefined })),
   };
 }
 
