@@ -8,7 +8,7 @@ import type { Catalogue } from './catalogue.js';
 import { connect } from './connection.js';
 import { type Arguments, type Declarations, declareTools } from './declarations.js';
 
-/** How long after a first start a listing or health check still waits for the server. */
+/** How long after a start a listing or health check still waits for the server. */
 const PATIENCE_MS = 3 * SECOND;
 
 /** One entry under `servers:`. It starts when first needed, and again after it has ended. */
@@ -131,6 +131,9 @@ export class MountedServer {
   }
 
   private forget(client: Client): void {
-    if (this.client === client) this.client = undefined;
+    if (this.client !== client) return;
+    this.client = undefined;
+    // Or the next health check would call it slow without having waited.
+    this.patience = undefined;
   }
 }
