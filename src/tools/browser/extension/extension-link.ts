@@ -51,8 +51,12 @@ export class ExtensionLink implements Link {
     return this.ask('create', {});
   }
 
-  async attach(key: string, listener: TabListener): Promise<{ userAgent: string }> {
-    const browser = await this.ask('attach', { key });
+  async attach(
+    key: string,
+    listener: TabListener,
+    isOurs: boolean,
+  ): Promise<{ userAgent: string }> {
+    const browser = await this.ask('attach', { key, isOurs });
     this.listeners.set(key, listener);
     return browser;
   }

@@ -15,7 +15,7 @@ export interface Greeting {
 export interface Commands {
   list(params: object): Promise<{ key: string; title: string; url: string }[]>;
   create(params: object): Promise<string>;
-  attach(params: { key: string }): Promise<{ userAgent: string }>;
+  attach(params: { key: string; isOurs: boolean }): Promise<{ userAgent: string }>;
   detach(params: { key: string; close: boolean }): Promise<void>;
   send(params: {
     key: string;

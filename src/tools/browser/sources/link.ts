@@ -20,7 +20,8 @@ export interface Link {
   list(): Promise<OfferedTab[]>;
   /** Opens an empty tab, and gives its key. */
   create(): Promise<string>;
-  attach(key: string, listener: TabListener): Promise<{ userAgent: string }>;
+  /** `isOurs` is true for a tab that Gatehouse opened. */
+  attach(key: string, listener: TabListener, isOurs: boolean): Promise<{ userAgent: string }>;
   send(key: string, method: string, params?: object, sessionId?: string): Promise<unknown>;
   download(start: DownloadStart): Download;
   detach(key: string, close: boolean): Promise<void>;

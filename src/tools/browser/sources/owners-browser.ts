@@ -33,8 +33,10 @@ export class OwnersBrowser implements Source {
   }
 
   async attach(key: string, { isOurs = false } = {}): Promise<TabHandle> {
-    const tab = new RelayedTab(key, this.link, this.guard, (popup) => this.attach(popup));
-    const { userAgent } = await this.link.attach(key, tab);
+    const tab = new RelayedTab(key, this.link, this.guard, (popup) =>
+      this.attach(popup, { isOurs: true }),
+    );
+    const { userAgent } = await this.link.attach(key, tab, isOurs);
     try {
       const advice = 'The tab did not answer. The owner may need to close a dialog in it.';
       return {

@@ -10,6 +10,8 @@ const NEWBORN_MS = 20_000;
 const controlled = new Set<number>();
 /** Tabs that Gatehouse or a controlled tab has just opened: they may be attached to once. */
 const newborn = new Set<number>();
+/** The controlled tabs that are Gatehouse's own, rather than the owner's. */
+const opened = new Set<number>();
 
 export function stateOf(tabId: number): TabState {
   if (controlled.has(tabId)) return 'controlled';
@@ -22,12 +24,23 @@ export function controlledTabs(): number[] {
 
 export async function letGo(tabId: number): Promise<void> {
   newborn.delete(tabId);
+  opened.delete(tabId);
   if (controlled.delete(tabId)) {
     notify({ method: 'detached', params: { key: String(tabId) } });
     // Chrome may have detached already.
     await chrome.debugger.detach({ tabId }).catch(() => undefined);
   }
   await mark(tabId, stateOf(tabId));
+}
+
+/** A gateway that has stopped or crashed has forgotten its tabs, and can never release them. */
+export async function releaseAll(): Promise<void> {
+  await Promise.allSettled(controlledTabs().map((tabId) => release(tabId, opened.has(tabId))));
+}
+
+async function release(tabId: number, close: boolean): Promise<void> {
+  await letGo(tabId);
+  if (close) await chrome.tabs.remove(tabId);
 }
 
 export async function takeBack(tabId: number): Promise<void> {
@@ -71,7 +84,7 @@ export const commands: Commands = {
     return String(id);
   },
 
-  async attach({ key }) {
+  async attach({ key, isOurs }) {
     const tabId = Number(key);
     const isGiven = (): boolean => newborn.has(tabId) || isOffered(tabId);
     const refusal = new Error('The owner has not shared this tab.');
@@ -83,15 +96,13 @@ export const commands: Commands = {
       await letGo(tabId);
       throw refusal;
     }
-    newborn.delete(tabId);
+    if (newborn.delete(tabId) && isOurs) opened.add(tabId);
     await mark(tabId, 'controlled');
     return { userAgent: navigator.userAgent };
   },
 
   async detach({ key, close }) {
-    const tabId = controlledTab(key);
-    await letGo(tabId);
-    if (close) await chrome.tabs.remove(tabId);
+    await release(controlledTab(key), close);
   },
 
   async send({ key, method, params, sessionId }) {

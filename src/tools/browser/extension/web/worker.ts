@@ -1,5 +1,5 @@
 import { notify, stayConnected } from './connection.js';
-import { commands, controlledTabs, letGo, offerPopup, stateOf, takeBack } from './control.js';
+import { commands, letGo, offerPopup, releaseAll, stateOf, takeBack } from './control.js';
 import { noteDownload } from './downloads.js';
 import { mark } from './marks.js';
 import { obey, type OwnerRequest } from './owner-requests.js';
@@ -41,4 +41,4 @@ chrome.runtime.onStartup.addListener(() => undefined);
 chrome.alarms.onAlarm.addListener(() => undefined);
 void chrome.alarms.create('reconnect', { periodInMinutes: 0.5 });
 
-void ready.then(() => stayConnected(commands, () => void Promise.all(controlledTabs().map(letGo))));
+void ready.then(() => stayConnected(commands, () => void releaseAll()));
