@@ -6,6 +6,7 @@ import { parseSite, type SiteRule } from '../../policy/sections/browser.js';
 
 /** An empty tab or frame, and the page that Chromium shows after a failed load. */
 const BLANK_PAGE = /^(?:about:(?:blank|srcdoc)(?:[?#]|$)|chrome-error:|$)/;
+const LOOPBACK_NAMES = ['localhost', '127.0.0.1', '0.0.0.0', '[::1]'];
 
 export interface PausedRequest {
   requestId: string;
@@ -62,6 +63,18 @@ export class SiteGuard {
       : send('Fetch.failRequest', { requestId, errorReason: 'BlockedByClient' });
     // The request may have been cancelled meanwhile.
     answer.catch(() => undefined);
+  }
+
+  /** The sites that nothing in a tab may connect to. */
+  closedSites(): SiteRule[] {
+    const { PORT, ADMIN_PORT } = this.settings;
+    const ownPorts = [PORT, ADMIN_PORT].map((port) => ({ hostname: '*', port }));
+    const denied = this.policy
+      .current()
+      .rules.browser.deny.flatMap((site) => parseSite(site) ?? []);
+    return [...ownPorts, ...this.ownSites, ...denied].flatMap(({ hostname, port }) =>
+      (isLocal(hostname) ? LOOPBACK_NAMES : [hostname]).map((name) => ({ hostname: name, port })),
+    );
   }
 
   private mayLoad({ request, resourceType }: PausedRequest): boolean {

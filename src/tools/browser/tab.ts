@@ -1,11 +1,14 @@
+import { isDeepStrictEqual } from 'node:util';
 import { Mutex } from 'async-mutex';
 import type { Dialog, Page } from 'playwright-core';
 import { Failure, Refusal } from '../../platform/failure.js';
 import { printable, shorten } from '../../platform/text.js';
+import type { SiteRule } from '../../policy/sections/browser.js';
 import { Activity } from './activity.js';
 import type { Passwords } from './passwords.js';
 import type { Outline } from './seeing/outline.js';
 import type { SiteGuard } from './site-guard.js';
+import { blockSockets } from './sockets.js';
 import type { Download, SourceName, TabHandle } from './sources/source.js';
 import { within } from './waiting.js';
 
@@ -52,6 +55,7 @@ export class Tab {
   closedAt = Infinity;
   private notes: string[] = [];
   private lastTitle = '';
+  private closedSites: SiteRule[] = [];
   private onDialog?: () => void;
 
   constructor(
@@ -128,6 +132,14 @@ export class Tab {
         `${where} in this tab is out of reach. ${refusal.message}\n${fix} to go on.`,
       );
     }
+  }
+
+  /** Brings the browser's block on WebSockets up to date with the policy. */
+  screenSockets(): void {
+    const sites = this.origin.guard.closedSites();
+    if (isDeepStrictEqual(sites, this.closedSites)) return;
+    this.closedSites = sites;
+    blockSockets(sites, this.handle.send);
   }
 
   requireNoDialog(): void {

@@ -80,6 +80,7 @@ export class Tabs {
     this.tabs.set(id, tab);
     this.noteUse(tab);
     handle.events.on('popup', (attach) => void this.adoptPopup(tab, attach));
+    tab.screenSockets();
     await tab.activity.catchUp(tab.page);
     return tab;
   }
@@ -98,6 +99,7 @@ export class Tabs {
       const isLost = tab.handle.isLost();
       if (isLost) tab = await this.reopen(tab, call.deadline);
       this.noteUse(tab);
+      tab.screenSockets();
       try {
         return await within(timeUntil(call.deadline - REPLY_MARGIN_MS), work(tab, isLost));
       } catch (error) {

@@ -9,11 +9,13 @@ import { startGateway, type TestGateway } from '../../support/gateway.js';
 import { lacks } from '../../support/needs.js';
 import {
   claimTab,
+  dial,
   expectWholeErrand,
   launchOwnersBrowser,
   listedId,
   openTab,
   serveApp,
+  serveSockets,
   tabOf,
 } from './support.js';
 
@@ -192,7 +194,8 @@ describe.skipIf(lacks('chromium'))('the Chrome extension', () => {
       { action: 'wait', text: 'Fetched' },
     );
     expect(fetched.text).not.toMatch(/^error=/);
-    expect((await tab.run('document.title')).body).toBe('"Portal"');
+    const { port } = await serveSockets();
+    expect((await tab.run(dial('denied.test', port))).body).toBe('"blocked"');
 
     const { body } = await tab.act({ action: 'click', text: 'Help' });
     const opened = tabOf(client, /New tab: tab_id=(\w+)/.exec(body)?.[1] ?? body);
@@ -216,6 +219,9 @@ describe.skipIf(lacks('chromium'))('the Chrome extension', () => {
     });
     expect(redirected.facts.error).toBe('site_denied');
     expect(app.hits('/secret')).toBe(0);
+    await tab.release();
+    await page.goto(help);
+    expect(await page.evaluate(dial('denied.test', port))).toBe('reached');
     gateway.setPolicy({});
     await page.close();
   });
@@ -270,9 +276,15 @@ describe.skipIf(lacks('chromium'))('the Chrome extension', () => {
     expect(String((await once(stranger, 'close'))[1])).toContain('Not paired');
   });
 
-  test('obeys no other program on its port, and reconnects when the gateway is back', async () => {
-    const { page } = await sharedTab('<title>Kept</title>');
+  test('with the gateway gone, closes its tabs, obeys no other program, and reconnects', async () => {
+    const ours = app.page('Opened by a step');
+    const { page, tab } = await sharedTab(
+      `<title>Kept</title><a target=_blank href="${ours}">Open</a>`,
+    );
+    expect((await tab.act({ action: 'click', text: 'Open' })).body).toContain('New tab');
+    await expect.poll(() => isOpen(ours)).toBe(true);
     await gateway.kill();
+    await expect.poll(() => isOpen(ours)).toBe(false);
     const other = new WebSocketServer({ host: '127.0.0.1', port: gateway.settings.ADMIN_PORT });
     const [socket] = await once(other, 'connection');
     const heard: unknown[] = [];

@@ -5,7 +5,7 @@ import type { TestClient } from '../../support/client.js';
 import { startGateway, type TestGateway } from '../../support/gateway.js';
 import { serveOnLoopback } from '../../support/loopback.js';
 import { lacks } from '../../support/needs.js';
-import { offlineChromium, openTab, serveApp, tabOf } from './support.js';
+import { dial, offlineChromium, openTab, serveApp, serveSockets, tabOf } from './support.js';
 
 describe.skipIf(lacks('chromium'))('what a tab may not reach', () => {
   let gateway: TestGateway;
@@ -103,6 +103,27 @@ describe.skipIf(lacks('chromium'))('what a tab may not reach', () => {
     }
     expect((await client.call('browser_tabs')).text).not.toContain('Balance');
     expect((await visit(app.page('Fine'))).isError).toBe(false);
+  });
+
+  test("a denied site's WebSocket, from the page or its worker", async () => {
+    const { port, names } = await serveSockets();
+    await visit(app.page('Feed'));
+    const deny = ['bank.test', `localhost:${port}`, 'open.test:443', '[fd00::1]'];
+    gateway.setPolicy({ browser: { deny } });
+    const source = JSON.stringify(`${dial('bank.test', port)}.then(postMessage)`);
+    const worker = `new Worker(URL.createObjectURL(new Blob([${source}])))`;
+    const attempts = [
+      dial('www.bank.test', port),
+      dial('127.0.0.1', port),
+      `new Promise((resolve) => (${worker}.onmessage = ({ data }) => resolve(data)))`,
+      dial('open.test', port),
+    ];
+    const { body } = await tab.run(`Promise.all([${attempts.join()}])`);
+    expect(JSON.parse(body)).toEqual(['blocked', 'blocked', 'blocked', 'reached']);
+    expect(names).toEqual(['open.test']);
+
+    gateway.setPolicy({});
+    expect((await tab.run(dial('bank.test', port))).body).toBe('"reached"');
   });
 
   test('a site that is not on the allow list', async () => {

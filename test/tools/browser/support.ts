@@ -1,9 +1,12 @@
+import { once } from 'node:events';
 import { readFileSync, writeFileSync } from 'node:fs';
 import type { IncomingMessage, ServerResponse } from 'node:http';
+import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { chromium } from 'playwright-core';
 import { expect } from 'vitest';
+import { WebSocketServer } from 'ws';
 import { onCleanUp, temporaryFolder } from '../../support/cleanup.js';
 import type { TestClient } from '../../support/client.js';
 import { serveOnLoopback } from '../../support/loopback.js';
@@ -142,6 +145,25 @@ export async function claimTab(client: TestClient, url: string) {
 export function refOf(outline: string, label: string) {
   const line = outline.split('\n').find((candidate) => candidate.includes(label));
   return /\[ref=(\w+)\]/.exec(line ?? '')?.[1] ?? `none for ${label} in ${outline}`;
+}
+
+/** A script that opens a WebSocket, and says how that went. */
+export function dial(hostname: string, port: number) {
+  return `new Promise((resolve) => {
+    const socket = new WebSocket('ws://${hostname}:${port}/feed');
+    socket.onopen = () => (socket.close(), resolve('reached'));
+    socket.onerror = () => resolve('blocked');
+  })`;
+}
+
+/** Accepts every WebSocket, and notes the name that each was opened under. */
+export async function serveSockets() {
+  const server = new WebSocketServer({ host: '127.0.0.1', port: 0 });
+  const names: string[] = [];
+  server.on('connection', (_socket, { headers }) => names.push(String(headers.host).split(':')[0]));
+  await once(server, 'listening');
+  onCleanUp(() => server.close());
+  return { port: (server.address() as AddressInfo).port, names };
 }
 
 export const SIGN_IN = [
