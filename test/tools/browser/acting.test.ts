@@ -194,25 +194,27 @@ describe.skipIf(lacks('chromium'))('acting in the profile', () => {
       action: 'download',
       url: '/absent',
       path: 'absent.csv',
-      timeout_ms: 3000,
+      timeout_ms: 1000,
     });
     expect(missing.isError).toBe(true);
     expect(existsSync(join(gateway.workspace, 'absent.csv'))).toBe(false);
   });
 
-  test.each([
-    ['document.title', '"Scripts"'],
-    ['const n = await Promise.resolve(2); n * 2', '4'],
-    ['const n = 3; return { n }', '{"n":3}'],
-    ['async () => [document.querySelector("b"), 1n]', '["<b>x</b>","1"]'],
-    ['Promise.resolve(null)', 'null'],
-    ['{ a: 1 }', '{"a":1}'],
-    ['void 0', 'undefined'],
-  ])('evaluates %s', async (script, value) => {
+  test('evaluates a script as the console would, whatever the page forbids', async () => {
     await show(
       `<meta http-equiv=Content-Security-Policy content="script-src 'none'"><title>Scripts</title><b>x</b>`,
     );
-    expect((await tab.run(script)).body).toBe(value);
+    for (const [script, value] of [
+      ['document.title', '"Scripts"'],
+      ['const n = await Promise.resolve(2); n * 2', '4'],
+      ['const n = 3; return { n }', '{"n":3}'],
+      ['async () => [document.querySelector("b"), 1n]', '["<b>x</b>","1"]'],
+      ['Promise.resolve(null)', 'null'],
+      ['{ a: 1 }', '{"a":1}'],
+      ['void 0', 'undefined'],
+    ]) {
+      expect((await tab.run(script)).body).toBe(value);
+    }
   });
 
   test('stops a script at its time limit, and the tab lives on', async () => {
