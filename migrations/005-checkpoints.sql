@@ -25,3 +25,4 @@ CREATE TABLE checkpoint_files (
   stamp TEXT NOT NULL,
   PRIMARY KEY (root, name, since)
 ) STRICT, WITHOUT ROWID;
+CREATE INDEX checkpoint_files_by_content ON checkpoint_files (content);

@@ -8,6 +8,8 @@ export interface Actor {
   client?: string;
   /** Checks every path that the change touches. Only the owner goes without. */
   guard?: PathGuard;
+  /** Without it, an error must not quote a file. */
+  mayRead?: boolean;
   /** Gives up a change that has not begun to write. */
   signal?: AbortSignal;
   /** Has the last word on a planned change, and throws to stop it. */
@@ -15,7 +17,7 @@ export interface Actor {
 }
 
 interface CallLike extends ReviewedCall {
-  caller: { grant: { id: string; clientName: string } };
+  caller: { grant: { id: string; clientName: string }; scopes: readonly string[] };
   signal: AbortSignal;
 }
 
@@ -26,6 +28,7 @@ export function actorOf(call: CallLike): Actor {
     grantId: caller.grant.id,
     client: caller.grant.clientName,
     guard: policy.guard,
+    mayRead: caller.scopes.includes('mcp:read'),
     signal,
     review: (reach) => reviewReach(call, reach),
   };

@@ -117,8 +117,12 @@ export class ChangeStore {
     return undo && this.undoneBy(undo.id) === undefined ? undo.id : undefined;
   }
 
+  /** Whether any change or checkpoint needs a saved version. */
   needs(hash: string): boolean {
-    return !!this.database.get('SELECT 1 FROM change_contents WHERE hash = ? LIMIT 1', hash);
+    const sql = `
+      SELECT 1 FROM change_contents WHERE hash = @hash
+      UNION ALL SELECT 1 FROM checkpoint_files WHERE content = @hash LIMIT 1`;
+    return this.database.get(sql, { hash }) !== undefined;
   }
 
   /** Forgets the oldest changes, until the rest are within the age, count and size caps. */

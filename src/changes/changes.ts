@@ -6,14 +6,12 @@ import type { Actor } from './actor.js';
 import { type ChangeRecord, ChangeStore } from './change-store.js';
 import { statIfPresent } from './disk.js';
 import { Draft } from './draft.js';
-import { MEGABYTE } from './limits.js';
+import { PRUNE_AFTER_BYTES } from './limits.js';
 import { PathLocks } from './locks.js';
 import { changedMeanwhile, perform, StepTorn } from './perform.js';
 import { SavedVersions } from './saved-versions.js';
-import { contentsOf, invert, type Step } from './steps.js';
+import { contentsOf, invert, type Step, wavesOf } from './steps.js';
 import { SeenVersions, versionOf } from './versions.js';
-
-const PRUNE_AFTER_BYTES = 100 * MEGABYTE;
 
 export interface ChangeRequest {
   actor: Actor;
@@ -42,7 +40,7 @@ export class Changes {
   readonly saved: SavedVersions;
   readonly seen: SeenVersions;
   private readonly locks = new PathLocks();
-  private bytesSincePrune = 0;
+  private bytesAtPrune = 0;
 
   constructor(database: Database, homeFolder: string) {
     this.store = new ChangeStore(database);
@@ -53,15 +51,10 @@ export class Changes {
   make(request: ChangeRequest, plan: (draft: Draft) => Promise<void>): Promise<Made> {
     const { actor, paths, reads = [] } = request;
     return this.locks.holding([...paths, ...reads], async () => {
-      if (this.bytesSincePrune > PRUNE_AFTER_BYTES) await this.prune();
+      if (this.saved.addedBytes - this.bytesAtPrune > PRUNE_AFTER_BYTES) await this.prune();
       return this.saved.holding(async (hold) => {
         const draft = new Draft(actor, this.saved, hold);
-        try {
-          await plan(draft);
-        } finally {
-          // A plan that fails has filled the store too.
-          this.bytesSincePrune += draft.savedBytes;
-        }
+        await plan(draft);
         const { steps } = draft;
         const before = versionsOf(paths);
         if (steps.length === 0 || request.isDryRun) return { steps, versions: before };
@@ -76,7 +69,7 @@ export class Changes {
   }
 
   async prune(): Promise<void> {
-    this.bytesSincePrune = 0;
+    this.bytesAtPrune = this.saved.addedBytes;
     this.seen.prune();
     this.store.prune();
     await this.saved.sweep((hash) => this.store.needs(hash));
@@ -90,24 +83,44 @@ export class Changes {
     actor.signal?.throwIfAborted();
     this.store.begin(change, paths, steps);
 
-    let done = 0;
+    const done = new Set<Step>();
+    let begun = 0;
     try {
-      for (const step of steps) {
-        if (done > 0) this.store.noteBegun(id, done + 1);
-        await perform(step, this.saved);
-        done += 1;
+      for (const wave of wavesOf(steps)) {
+        begun += wave.length;
+        // The record starts out with the first step begun.
+        if (begun > 1) this.store.noteBegun(id, begun);
+        await this.performAll(wave, done);
       }
       this.store.complete(change);
       return id;
     } catch (error) {
-      if (error instanceof StepTorn) throw this.leftPartly(id, done + 1, error.cause);
-      await this.rollBack(id, steps.slice(0, done), error);
+      if (error instanceof StepTorn) throw this.leftPartly(id, begun, error.cause);
+      await this.rollBack(id, steps, done, error);
       throw errorCode(error) === 'ENOTEMPTY' ? changedMeanwhile(paths.join(', ')) : error;
     }
   }
 
-  private async rollBack(id: string, done: Step[], cause: unknown): Promise<void> {
-    for (const [position, step] of [...done.entries()].reverse()) {
+  /** Waits for every step, even after one has failed, so that a rollback knows which were done. */
+  private async performAll(wave: Step[], done: Set<Step>): Promise<void> {
+    const errors: unknown[] = [];
+    const attempt = (step: Step): Promise<unknown> =>
+      perform(step, this.saved).then(
+        () => done.add(step),
+        (error: unknown) => errors.push(error),
+      );
+    await Promise.all(wave.map(attempt));
+    if (errors.length > 0) throw errors.find((error) => error instanceof StepTorn) ?? errors[0];
+  }
+
+  private async rollBack(
+    id: string,
+    steps: Step[],
+    done: Set<Step>,
+    cause: unknown,
+  ): Promise<void> {
+    for (const [position, step] of [...steps.entries()].reverse()) {
+      if (!done.has(step)) continue;
       try {
         this.store.noteBegun(id, position + 1);
       } catch {

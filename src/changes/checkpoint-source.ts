@@ -1,6 +1,3 @@
-import type { PathGuard } from '../policy/guard.js';
-import type { Actor } from './actor.js';
-
 export interface CheckpointSummary {
   id: string;
   at: number;
@@ -15,14 +12,4 @@ export interface Restored {
   checkpointId?: string;
   /** The files that it changed, one a line. */
   text: string;
-}
-
-/** What `undo`, `list_changes`, the command line and the API need for a `checkpoint_…` id. */
-export interface CheckpointSource {
-  find(id: string): CheckpointSummary | undefined;
-  /** Newest first. */
-  list(): CheckpointSummary[];
-  /** The files that restoring would change, one a line. */
-  preview(id: string, guard: PathGuard): Promise<string>;
-  restore(id: string, actor: Actor & { guard: PathGuard }): Promise<Restored>;
 }

@@ -50,6 +50,11 @@ export function fold(path: string): string {
   return RULES.fold(path);
 }
 
+/** Like `fold`, but ignoring letter case on every system. */
+export function caseless(path: string): string {
+  return path.normalize('NFC').toLowerCase();
+}
+
 /** True for the folder itself too. */
 export function isInside(folder: string, path: string): boolean {
   return below(RULES, folder, path) !== undefined;
@@ -57,8 +62,7 @@ export function isInside(folder: string, path: string): boolean {
 
 /** Whether two paths differ only in letter case, on a disk that ignores it. */
 export function isRespelling(from: string, to: string): boolean {
-  const plain = (path: string): string => path.normalize('NFC').toLowerCase();
-  if (from === to || plain(from) !== plain(to)) return false;
+  if (from === to || caseless(from) !== caseless(to)) return false;
   const [source, target] = [from, to].map(statIfPresent);
   return source !== undefined && source.ino === target?.ino;
 }

@@ -29,10 +29,6 @@ export class Draft {
     private readonly hold: Hold,
   ) {}
 
-  get savedBytes(): number {
-    return this.writtenBytes + this.keptBytes;
-  }
-
   /** The paths that the plan touches, beyond the named ones. */
   reachBeyond(named: string[]): Reach {
     const isNamed = new Set(named);
@@ -66,10 +62,9 @@ export class Draft {
 
   /** Removes a file, a link or an empty folder. `removeTree` removes a full one. */
   async remove(path: string): Promise<void> {
-    this.requireAllowed(path, true);
+    const entry = await this.keep(path);
     const item = await this.tree.look(path);
     if (item.kind === 'folder' && this.actor.guard) requireUnanchored(this.actor.guard, path);
-    const entry = await this.keep(path);
     this.steps.push({ op: 'remove', path, entry, stamp: stampIfFile(item) });
     await this.tree.place(path, { kind: 'absent' });
   }

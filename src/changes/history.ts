@@ -4,7 +4,8 @@ import type { PathGuard } from '../policy/guard.js';
 import type { Actor } from './actor.js';
 import type { ChangeRecord } from './change-store.js';
 import type { Changes } from './changes.js';
-import type { CheckpointSource, CheckpointSummary, Restored } from './checkpoint-source.js';
+import type { CheckpointSummary, Restored } from './checkpoint-source.js';
+import type { Checkpoints } from './checkpoints/checkpoints.js';
 import { listSteps } from './describe.js';
 import type { Draft } from './draft.js';
 import { type Obstacle, planReversal } from './reversal.js';
@@ -17,10 +18,9 @@ export function isCheckpointId(id: string): boolean {
 
 /** Takes back a change or a checkpoint, by its id. */
 export class History {
-  checkpoints?: CheckpointSource;
-
   constructor(
     private readonly changes: Changes,
+    readonly checkpoints: Checkpoints,
     /** The owner's own restores of a checkpoint keep to the policy in force. */
     private readonly currentGuard: () => PathGuard,
   ) {}
@@ -30,7 +30,7 @@ export class History {
   }
 
   checkpoint(id: string): CheckpointSummary {
-    return this.checkpoints?.find(id) ?? unknown(id);
+    return this.checkpoints.find(id) ?? unknown(id);
   }
 
   /** The files and folders that undoing would work on. */
@@ -40,14 +40,14 @@ export class History {
   }
 
   previewCheckpoint(id: string, guard = this.currentGuard()): Promise<string> {
-    return this.checkpoints?.preview(this.checkpoint(id).id, guard) ?? unknown(id);
+    return this.checkpoints.preview(this.checkpoint(id).id, guard);
   }
 
   async undo(id: string, actor: Actor, force: boolean): Promise<Restored> {
     const paths = this.pathsOf(id);
     if (isCheckpointId(id)) {
       const guard = actor.guard ?? this.currentGuard();
-      return this.checkpoints?.restore(id, { ...actor, guard }) ?? unknown(id);
+      return this.checkpoints.restore(id, { ...actor, guard });
     }
     let notes: string[] = [];
     const made = await this.changes.make({ actor, paths, undoes: id }, async (draft) => {

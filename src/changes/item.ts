@@ -1,4 +1,4 @@
-import { type BigIntStats, createReadStream, readFileSync } from 'node:fs';
+import { type BigIntStats, createReadStream, readFileSync, type Stats } from 'node:fs';
 import { readlink, stat } from 'node:fs/promises';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { stampOf, statIfPresent } from './disk.js';
@@ -24,7 +24,7 @@ export function itemOnDisk(path: string): Item {
   return stats ? { kind: kindOf(stats), onDisk: { path, stats } } : { kind: 'absent' };
 }
 
-function kindOf(stats: BigIntStats): Kind {
+export function kindOf(stats: Stats | BigIntStats): Kind {
   if (stats.isFile()) return 'file';
   if (stats.isDirectory()) return 'folder';
   return stats.isSymbolicLink() ? 'link' : 'special';

@@ -12,6 +12,8 @@ export const MAX_CHECKED_ENTRIES = 200_000;
 export const MAX_KEPT_BYTES: number = 2048 * MEGABYTE;
 export const MAX_KEPT_CHANGES = 20_000;
 export const MAX_KEPT_MS: number = 30 * DAY;
+/** Pruning is hourly, and also follows this much newly saved content. */
+export const PRUNE_AFTER_BYTES: number = 100 * MEGABYTE;
 
 const LIMITS = `${MAX_CHANGE_BYTES / MEGABYTE} MB or ${MAX_CHANGE_ENTRIES} files and folders`;
 

@@ -22,6 +22,7 @@ export function requireWritable(guard: PathGuard, path: string): void {
 
 /** No tool writes inside `.git`, but a repository can be deleted whole, and be brought back. */
 export function mayCarry(guard: PathGuard, path: string): boolean {
+  if (!isInGitFolder(path)) return guard.permits(path, 'write');
   return guard.permits(path, 'read') && guard.permits(path.replace(GIT_PART, ''), 'write');
 }
 

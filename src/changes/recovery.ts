@@ -2,7 +2,7 @@ import type { Journal } from '../journal/journal.js';
 import { messageOf } from '../platform/failure.js';
 import type { Changes } from './changes.js';
 import { planReversal } from './reversal.js';
-import type { Step } from './steps.js';
+import { type Step, wavesOf } from './steps.js';
 
 /**
  * Takes back the changes that a crash cut short. Each rollback is a change of its own, so
@@ -12,11 +12,12 @@ export async function recover(changes: Changes, journal: Journal): Promise<void>
   const { store } = changes;
   for (const { id, tool, begun } of store.interrupted()) {
     const steps = store.stepsOf(id).slice(0, begun);
+    const torn = new Set(wavesOf(steps).at(-1)?.filter(mayBeHalfDone));
     const request = { actor: { tool: 'recovery' }, paths: store.pathsOf(id), undoes: id };
     const happening = { kind: 'owner', tool: 'recovery', arguments: { tool } } as const;
     try {
       const made = await changes.make(request, async (draft) => {
-        await planReversal(draft, steps, (step) => step === steps.at(-1) && mayBeHalfDone(step));
+        await planReversal(draft, steps, (step) => torn.has(step));
       });
       store.forget(id);
       const kept = made.id ? ` What it had written is kept as ${made.id}.` : '';

@@ -23,6 +23,8 @@ export type Step =
   | { op: 'append' | 'cut'; path: string; offset: number; content: Content; stamp?: string }
   | { op: 'move'; path: string; to: string };
 
+const STEPS_AT_ONCE = 32;
+
 const OPPOSITES = { create: 'remove', remove: 'create', append: 'cut', cut: 'append' } as const;
 
 export function invert(step: Step): Step {
@@ -66,4 +68,21 @@ export function isSameEntry(left: Entry, right: Entry): boolean {
     return left.target.replace(/\\$/, '') === right.target.replace(/\\$/, '');
   }
   return left.kind === right.kind;
+}
+
+/** Splits steps into runs that may go at once: neighbouring files, all new or all removed. */
+export function wavesOf(steps: Step[]): Step[][] {
+  const waves: Step[][] = [];
+  for (const step of steps) {
+    const wave = waves.at(-1) ?? [];
+    const [first] = wave;
+    const fits = first?.op === step.op && isWholeFileStep(first) && isWholeFileStep(step);
+    if (fits && wave.length < STEPS_AT_ONCE) wave.push(step);
+    else waves.push([step]);
+  }
+  return waves;
+}
+
+function isWholeFileStep(step: Step): boolean {
+  return 'entry' in step && step.entry.kind === 'file';
 }

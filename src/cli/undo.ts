@@ -1,12 +1,14 @@
 import { once } from 'node:events';
 import { createServer } from 'node:net';
 import type { Command } from 'commander';
-import { listChanges, undoAsOwner } from '../admin/api/changes.js';
-import { callAdminIfUp, GatewayDown } from '../admin/client.js';
+import { type ChangeSummary, listChanges, undoAsOwner } from '../admin/api/changes.js';
+import { callAdminIfUp } from '../admin/client.js';
 import { ChangeStore } from '../changes/change-store.js';
 import { Changes } from '../changes/changes.js';
 import type { Restored } from '../changes/checkpoint-source.js';
-import { History, isCheckpointId } from '../changes/history.js';
+import { type Checkpoint, CheckpointStore } from '../changes/checkpoints/checkpoint-store.js';
+import { Checkpoints } from '../changes/checkpoints/checkpoints.js';
+import { History } from '../changes/history.js';
 import { recover } from '../changes/recovery.js';
 import { loadSettings, type Settings } from '../config/settings.js';
 import { openRecords } from '../gateway/records.js';
@@ -29,7 +31,7 @@ export function define(command: Command): void {
     .description('Take back a change, or restore a checkpoint')
     .argument('[id]', 'a change_… or checkpoint_… id')
     .option('--force', 'replace later edits too; they are kept, so this can be undone as well')
-    .option('--list', 'show the latest changes instead')
+    .option('--list', 'show the latest changes and checkpoints instead')
     .option('--json', 'print JSON')
     .action(async (id: string | undefined, options: Options) => {
       if (options.list && id === undefined) return list(options);
@@ -41,17 +43,21 @@ export function define(command: Command): void {
 function list({ json }: Options): void {
   const database = openDatabase(loadSettings().home.database);
   const changes = listChanges(new ChangeStore(database), { limit: LISTED });
+  const checkpoints = new CheckpointStore(database).list();
   database.close();
-  if (json) return printJson(changes);
-  if (changes.length === 0) return print('No changes are on record.');
-  printTable(
-    changes.map(({ id, at, tool, undoneBy, paths, pathCount }) => [
-      id,
-      formatTime(at),
-      undoneBy ? `${tool} (undone)` : tool,
-      `${paths[0]}${pathCount > 1 ? ` and ${pathCount - 1} more` : ''}`,
-    ]),
-  );
+  const latest = [...changes, ...checkpoints]
+    .sort((left, right) => right.at - left.at)
+    .slice(0, LISTED);
+  if (json) return printJson(latest);
+  if (latest.length === 0) return print('No changes are on record.');
+  printTable(latest.map((one) => [one.id, formatTime(one.at), ...describe(one)]));
+}
+
+function describe(one: ChangeSummary | Checkpoint): string[] {
+  if ('root' in one) return [`before ${one.tool}`, one.root];
+  const { tool, undoneBy, paths, pathCount } = one;
+  const more = pathCount > 1 ? ` and ${pathCount - 1} more` : '';
+  return [undoneBy ? `${tool} (undone)` : tool, `${paths[0]}${more}`];
 }
 
 async function undo(id: string, { force = false, json }: Options): Promise<void> {
@@ -62,8 +68,7 @@ async function undo(id: string, { force = false, json }: Options): Promise<void>
     (await undoWithoutGateway(settings, id, force));
   if (json) return printJson(restored);
   print(...restored.text.split('\n'));
-  const wayBack = restored.changeId ?? restored.checkpointId;
-  if (wayBack) print(`Undone. To take this back: gatehouse undo ${wayBack}`);
+  if (restored.changeId) print(`Undone. To take this back: gatehouse undo ${restored.changeId}`);
 }
 
 async function undoWithoutGateway(
@@ -71,7 +76,6 @@ async function undoWithoutGateway(
   id: string,
   force: boolean,
 ): Promise<Restored> {
-  if (isCheckpointId(id)) throw new GatewayDown();
   // A gateway touches files only once it holds this port, so holding it keeps any from starting.
   const port = createServer((socket) => socket.destroy()).unref();
   await once(port.listen(settings.ADMIN_PORT, '127.0.0.1'), 'listening').catch(() => {
@@ -81,12 +85,18 @@ async function undoWithoutGateway(
     );
   });
   const { database, journal } = openRecords(settings);
+  const changes = new Changes(database, settings.home.root);
   try {
-    const changes = new Changes(database, settings.home.root);
-    const history = new History(changes, () => new PolicyFile(settings).current().guard);
+    const checkpoints = new Checkpoints(database, settings.home.root, changes);
+    const history = new History(
+      changes,
+      checkpoints,
+      () => new PolicyFile(settings).current().guard,
+    );
     await recover(changes, journal);
     return await undoAsOwner({ changes, history, journal }, id, force);
   } finally {
+    changes.saved.close();
     database.close();
     port.close();
   }

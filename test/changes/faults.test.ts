@@ -2,7 +2,7 @@ import { existsSync, renameSync, symlinkSync } from 'node:fs';
 import { beforeEach, expect, test, vi } from 'vitest';
 import { envelope, startEditing } from '../support/trees.js';
 
-/** Runs before each `open`, `rename` and `write`, and throws to play a fault of the disk. */
+/** Runs before each `open`, `rename`, `unlink` and `write`, and throws to play a fault of the disk. */
 const disk = vi.hoisted(() => ({ before: (_act: string, _path: string): void => {} }));
 
 vi.mock('node:fs/promises', async (importOriginal) => {
@@ -12,6 +12,10 @@ vi.mock('node:fs/promises', async (importOriginal) => {
     async rename(from: string, to: string) {
       disk.before('rename', from);
       return real.rename(from, to);
+    },
+    async unlink(path: string) {
+      disk.before('unlink', path);
+      return real.unlink(path);
     },
     async open(path: string, flags?: string, mode?: number) {
       disk.before('open', path);
@@ -69,6 +73,17 @@ test.each([
   expect((await call('list_changes')).text.match(/change_\w{12}/g)).toEqual(listed);
 });
 
+test.each([
+  ['unlink', 'd/40', 'delete_path', { path: 'd', recursive: true }],
+  ['write', 'e/40', 'manage_files', { op: 'copy', path: 'd', destination: 'e' }],
+])('one failed %s among many at once takes the others back', async (act, file, tool, input) => {
+  for (let count = 0; count < 70; count++) write({ [`d/${count}`]: `file ${count}` });
+  const before = tree();
+  failAt(act, file, 'EACCES');
+  expect((await call(tool, input)).facts.error).toBe('permission_denied');
+  expect(tree()).toEqual(before);
+});
+
 test('a change that cannot be taken back says so, and can be undone later', async () => {
   const before = tree();
   failAt('write', 'd/b', 'EIO');
@@ -87,8 +102,7 @@ test('a file that the owner saves during the call is not overwritten', async () 
 
 test('a file that appears in a folder being deleted stops the delete', async () => {
   await change('manage_files', { op: 'copy', path: 'd', destination: 'e' });
-  // Saved versions are opened, to be flushed, between the plan and its first step.
-  disk.before = (act) => act === 'open' && !existsSync(at('e/late')) && write({ 'e/late': 'x' });
+  disk.before = (act) => act === 'unlink' && !existsSync(at('e/late')) && write({ 'e/late': 'x' });
   expect((await call('delete_path', { path: 'e', recursive: true })).facts.error).toBe('stale');
   expect([read('e/b'), read('e/late')]).toEqual(['second\n', 'x']);
 });

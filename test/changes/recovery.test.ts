@@ -48,6 +48,14 @@ test('a patch killed in the middle of a file is rolled back, across a second kil
   expect((await call('list_changes')).text).not.toContain('apply_patch');
 });
 
+test('a copy killed with many files half written leaves none of them', async () => {
+  for (let count = 10; count < 80; count++) gateway.write({ [`many/${count}`]: `file ${count}` });
+  const before = tree();
+  await crashDuring('manage_files', { op: 'copy', path: 'many', destination: 'copy' }, 'copy/50');
+  await gateway.start();
+  expect(tree()).toEqual(before);
+});
+
 test('what the owner edited after the crash stays', async () => {
   const before = tree();
   await crashDuring('apply_patch', { patch }, 'new/d');
@@ -66,6 +74,17 @@ test('a killed append is taken back, and its retry lands once', async () => {
   await call('write_file', input);
   await call('write_file', input);
   expect(read('log').slice(log.length)).toBe('one more\n');
+});
+
+test('with the gateway down, a checkpoint can be restored', async () => {
+  const before = tree();
+  const { checkpoint_id: id } = (await call('git_change', { op: 'checkpoint' })).facts;
+  await gateway.kill();
+  gateway.write({ a: 'spoilt', extra: '' });
+  expect((await gateway.cli(['undo', '--list'])).stdout).toContain(id);
+  expect((await gateway.cli(['undo', id])).stderr).toBe('');
+  expect(tree()).toEqual(before);
+  await gateway.start();
 });
 
 test('with the gateway down, a change can be undone; what was read is still known after', async () => {

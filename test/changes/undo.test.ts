@@ -1,14 +1,16 @@
 import { chmodSync, readdirSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterEach, describe, expect, test, vi } from 'vitest';
+import { afterAll, afterEach, describe, expect, test, vi } from 'vitest';
 import { callAdmin } from '../../src/admin/client.js';
 import type { ChangeDetail, ChangeSummary } from '../../src/admin/api/changes.js';
 import { Changes } from '../../src/changes/changes.js';
+import { Checkpoints } from '../../src/changes/checkpoints/checkpoints.js';
 import { MAX_KEPT_BYTES, MAX_KEPT_CHANGES, MAX_KEPT_MS } from '../../src/changes/limits.js';
-import { emptyFolder, envelope, startEditing } from '../support/trees.js';
+import { emptyFolder, envelope, savedTexts, startEditing } from '../support/trees.js';
 
 const { site, call, change, at, write, read, tree } = await startEditing();
-const versionsFolder = join(site.home, 'versions');
+const largeFolder = join(site.home, 'versions', 'large');
+const LARGE = 'x'.repeat(1024 * 1024 + 1);
 
 const put = (content: string, path = 'a.txt') =>
   change('write_file', { path, content, mode: 'overwrite' });
@@ -85,9 +87,9 @@ describe('undo', () => {
   });
 
   test('fails whole if a saved version is gone', async () => {
-    write({ 'a.txt': 'one' });
+    write({ 'a.txt': LARGE });
     const id = await put('two');
-    emptyFolder(versionsFolder);
+    emptyFolder(largeFolder);
     expect((await undo(id)).facts.error).toBe('version_missing');
     expect(read('a.txt')).toBe('two');
   });
@@ -181,27 +183,38 @@ test('a checkpoint needs the delete scope and approval from a client, and neithe
 
 describe('saved versions', () => {
   const { database } = site.core;
-  const prune = () => new Changes(database, site.home).prune();
+  const changes = new Changes(database, site.home);
+  const prune = () => changes.prune();
+  afterAll(() => changes.saved.close());
   afterEach(() => vi.useRealTimers());
 
   test('are stored once by content, privately, and go when their changes are too old', async () => {
+    // A failed change leaves versions waiting in the gateway, until the next one stores them.
+    await put('first');
     vi.useFakeTimers({ toFake: ['Date'], now: Date.now() + MAX_KEPT_MS + 1 });
-    await prune();
+    await new Checkpoints(database, site.home, changes).prune();
     vi.useRealTimers();
-    expect(readdirSync(versionsFolder)).toEqual([]);
+    expect([savedTexts(site.home), readdirSync(largeFolder)]).toEqual([[], []]);
 
-    for (const name of ['a', 'b', 'c']) await put('the same', name);
+    write({ large: LARGE });
+    for (const name of ['a', 'b']) {
+      await put('the same', name);
+      await change('manage_files', { op: 'copy', path: 'large', destination: `${name}.large` });
+    }
     await prune();
-    const [only, ...others] = readdirSync(versionsFolder);
+    expect(savedTexts(site.home)).toEqual(['the same']);
+    const [only, ...others] = readdirSync(largeFolder);
     expect(others).toEqual([]);
-    expect(statSync(join(versionsFolder, only)).mode & 0o077).toBe(0);
+    for (const name of [only, '../small.db']) {
+      expect(statSync(join(largeFolder, name)).mode & 0o077).toBe(0);
+    }
   });
 
   test('go oldest first once they pass the size cap', async () => {
     const ids = [await put('1', 'a'), await put('2', 'b'), await put('3', 'c')];
     database.run('UPDATE change_contents SET size = ?', MAX_KEPT_BYTES / 2);
     await prune();
-    expect(readdirSync(versionsFolder)).toHaveLength(2);
+    expect(savedTexts(site.home)).toEqual(['2', '3']);
     expect((await undo(ids[0])).facts.error).toBe('not_found');
     expect((await undo(ids[1])).isError).toBe(false);
   });

@@ -1,5 +1,6 @@
 import { lstatSync, readdirSync, readFileSync, readlinkSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import Sqlite from 'better-sqlite3';
 import { beforeEach } from 'vitest';
 import { startInProcess } from './in-process.js';
 
@@ -52,4 +53,12 @@ export async function startEditing(options: Parameters<typeof startInProcess>[0]
 
 export function envelope(...lines: string[]) {
   return ['*** Begin Patch', ...lines, '*** End Patch'].join('\n');
+}
+
+/** The saved versions of up to 1 MB in a Gatehouse home. */
+export function savedTexts(home: string) {
+  const small = new Sqlite(join(home, 'versions', 'small.db'), { readonly: true });
+  const texts = small.prepare('SELECT bytes FROM versions').pluck().all().map(String);
+  small.close();
+  return texts.sort();
 }

@@ -38,7 +38,7 @@ export function changeRoutes(parts: ChangeParts): ApiRoutes {
   const { changes, history } = parts;
   return (api) => {
     api.get('/changes', ({ query }) => listChanges(changes.store, filterSchema.parse(query)));
-    api.get('/checkpoints', (): CheckpointSummary[] => history.checkpoints?.list() ?? []);
+    api.get('/checkpoints', (): CheckpointSummary[] => history.checkpoints.list());
 
     api.get('/changes/:id', async ({ params }): Promise<ChangeDetail> => {
       const { id } = idSchema.parse(params);

@@ -112,11 +112,4 @@ export class CheckpointStore {
       return changes;
     });
   }
-
-  neededContents(): Set<string> {
-    const rows = this.database.all<{ content: string }>(
-      "SELECT DISTINCT content FROM checkpoint_files WHERE kind = 'file'",
-    );
-    return new Set(rows.map(({ content }) => content));
-  }
 }

@@ -7,10 +7,11 @@ import type { PathGuard } from '../../policy/guard.js';
 import type { Database } from '../../store/database.js';
 import type { Actor } from '../actor.js';
 import type { Changes } from '../changes.js';
-import type { CheckpointSource, Restored } from '../checkpoint-source.js';
-import { MEGABYTE } from '../limits.js';
+import type { Restored } from '../checkpoint-source.js';
+import { PRUNE_AFTER_BYTES } from '../limits.js';
+import type { Hold } from '../saved-versions.js';
+import type { Content } from '../steps.js';
 import { type Checkpoint, CheckpointStore } from './checkpoint-store.js';
-import { Contents } from './contents.js';
 import { RETENTION, type Retention, TIME_LIMIT_MS } from './limits.js';
 import { Lister } from './listing.js';
 import { Restoration } from './restoring.js';
@@ -19,7 +20,6 @@ import { Survey, type SurveyRequest } from './survey.js';
 
 /** A call that asks for a checkpoint may just have had one taken for it. */
 const REUSE_MS = 10 * SECOND;
-const PRUNE_AFTER_BYTES = 100 * MEGABYTE;
 
 type GuardedActor = Actor & { guard: PathGuard };
 
@@ -29,25 +29,21 @@ export interface Taken {
 }
 
 /** Snapshots of whole projects, kept in Gatehouse's own folder where no tool can read them. */
-export class Checkpoints implements CheckpointSource {
+export class Checkpoints {
   private readonly store: CheckpointStore;
-  private readonly contents: Contents;
   private readonly lister: Lister;
   /** Pruning must not take a content that a snapshot in progress counts on. */
   private readonly turns = new Mutex();
-  /** An interrupted snapshot leaves contents behind, so the first pruning always sweeps. */
-  private bytesSinceSweep = 1;
+  private bytesAtPrune = 0;
 
   constructor(
     database: Database,
     homeFolder: string,
-    private readonly changes: Pick<Changes, 'make'>,
+    private readonly changes: Changes,
     private readonly retention: Retention = RETENTION,
   ) {
-    const folder = join(homeFolder, 'checkpoints');
     this.store = new CheckpointStore(database);
-    this.contents = new Contents(join(folder, 'contents.db'));
-    this.lister = new Lister(join(folder, 'empty.git'));
+    this.lister = new Lister(join(homeFolder, 'checkpoints', 'empty.git'));
   }
 
   find(id: string): Checkpoint | undefined {
@@ -61,8 +57,10 @@ export class Checkpoints implements CheckpointSource {
   take(root: string, actor: GuardedActor, also?: string[]): Promise<Taken> {
     return inTime((signal) =>
       this.turns.runExclusive(async () => {
-        if (this.bytesSinceSweep > PRUNE_AFTER_BYTES) await this.pruneNow();
-        return this.snapshot({ root, guard: actor.guard, signal, also }, actor);
+        const { saved } = this.changes;
+        if (saved.addedBytes - this.bytesAtPrune > PRUNE_AFTER_BYTES) await this.pruneNow();
+        const request = { root, guard: actor.guard, signal, also };
+        return saved.holding((hold) => this.snapshot(request, actor, hold));
       }),
     );
   }
@@ -82,29 +80,32 @@ export class Checkpoints implements CheckpointSource {
     const made = await this.changes.make({ actor, paths: [root], undoes: id }, async (draft) => {
       const { checkpoint, state } = await this.take(root, actor, also);
       const restoration = new Restoration(root, actor.guard, wanted, state);
-      await restoration.plan(draft, this.contents);
+      await restoration.plan(draft);
       restored = { checkpointId: checkpoint.id, text: restoration.describe() };
     });
     return { ...restored, changeId: made.id };
   }
 
+  /** Prunes the changes too, since one sweep of the saved versions serves both. */
   prune(): Promise<void> {
     return this.turns.runExclusive(() => this.pruneNow());
   }
 
-  close(): Promise<void> {
-    return this.turns.runExclusive(() => this.contents.close());
-  }
-
-  private async snapshot(request: SurveyRequest, { tool, client }: Actor): Promise<Taken> {
+  private async snapshot(
+    request: SurveyRequest,
+    { tool, client }: Actor,
+    hold: Hold,
+  ): Promise<Taken> {
     const { root } = request;
     const latest = this.store.latest(root);
     const previous = this.store.stateOf(latest);
-    const state = await new Survey(request, this.lister).take(previous, (hash, bytes) => {
-      this.contents.add(hash, bytes);
-      this.bytesSinceSweep += bytes.length;
+    const added: Content[] = [];
+    const state = await new Survey(request, this.lister).take(previous, async (bytes) => {
+      const content = await this.changes.saved.save(bytes, hold);
+      added.push(content);
+      return content;
     });
-    this.contents.flush();
+    await this.changes.saved.flush(added);
     if (latest && Date.now() - latest.at < REUSE_MS && isSameState(previous, state)) {
       return { checkpoint: latest, state };
     }
@@ -132,10 +133,9 @@ export class Checkpoints implements CheckpointSource {
   }
 
   private async pruneNow(): Promise<void> {
-    const forgotten = this.store.prune(this.retention);
-    if (forgotten === 0 && this.bytesSinceSweep === 0) return;
-    this.bytesSinceSweep = 0;
-    await this.contents.keepOnly(this.store.neededContents());
+    this.bytesAtPrune = this.changes.saved.addedBytes;
+    this.store.prune(this.retention);
+    await this.changes.prune();
   }
 }
 

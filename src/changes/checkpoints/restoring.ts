@@ -4,7 +4,6 @@ import { printable } from '../../platform/text.js';
 import type { PathGuard } from '../../policy/guard.js';
 import { fold } from '../disk.js';
 import type { Draft } from '../draft.js';
-import type { Contents } from './contents.js';
 import { type FileState, isSame, isSaved, type ProjectState, withFolders } from './state.js';
 
 const MAX_LISTED = 200;
@@ -56,7 +55,7 @@ export class Restoration {
   }
 
   /** Removals come first, since a file may have to take the place of a folder or a link. */
-  async plan(draft: Draft, contents: Contents): Promise<void> {
+  async plan(draft: Draft): Promise<void> {
     for (const { name, wanted, present } of this.differences) {
       const isRewritten = wanted?.kind === 'file' && present?.kind !== 'link';
       if (present && !isRewritten) await draft.remove(join(this.root, name));
@@ -64,8 +63,10 @@ export class Restoration {
     await this.removeEmptiedFolders(draft);
     for (const { name, wanted } of this.differences) {
       const path = join(this.root, name);
-      if (wanted?.kind === 'file')
-        await draft.write(path, contents.read(wanted.content), wanted.mode);
+      if (wanted?.kind === 'file') {
+        const content = { hash: wanted.content, size: wanted.size };
+        await draft.put(path, { kind: 'file', content, mode: wanted.mode });
+      }
       if (wanted?.kind === 'link') {
         const toFolder = isFolder(resolve(dirname(path), wanted.content));
         await draft.put(path, { kind: 'link', target: wanted.content, toFolder });

@@ -1,10 +1,11 @@
-import { createHash } from 'node:crypto';
 import { existsSync, lstatSync, readFileSync, readlinkSync, type Stats } from 'node:fs';
 import { join } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { SECOND } from '../../platform/durations.js';
 import { errorCode } from '../../platform/failure.js';
 import type { PathGuard } from '../../policy/guard.js';
+import { contentOf } from '../saved-versions.js';
+import type { Content } from '../steps.js';
 import { MAX_FILE_BYTES, MAX_PROJECT_BYTES, MAX_PROJECT_FILES, projectTooLarge } from './limits.js';
 import type { Lister } from './listing.js';
 import type { FileState, ProjectState } from './state.js';
@@ -24,7 +25,7 @@ export interface SurveyRequest {
   also?: string[];
 }
 
-type Keep = (hash: string, bytes: Buffer) => void;
+type Keep = (bytes: Buffer) => Content | Promise<Content>;
 
 /** One look at every file of a project. */
 export class Survey {
@@ -40,13 +41,14 @@ export class Survey {
   ) {}
 
   /** Measures the project first, and then reads only the files that differ from `previous`. */
-  async take(previous: ProjectState, keep?: Keep): Promise<ProjectState> {
+  async take(previous: ProjectState, keep: Keep = contentOf): Promise<ProjectState> {
     await this.measureFolder('');
     await this.measure(this.request.also ?? []);
     for (const [name, stats] of this.present) {
       if (performance.now() > this.sliceEnd) await this.pause();
       const known = previous.get(name);
-      this.state.set(name, known?.stamp === stampOf(stats) ? known : this.read(name, stats, keep));
+      const isKnown = known?.stamp === stampOf(stats);
+      this.state.set(name, isKnown ? known : await this.read(name, stats, keep));
     }
     return this.state;
   }
@@ -94,7 +96,7 @@ export class Survey {
     }
   }
 
-  private read(name: string, stats: Stats, keep?: Keep): FileState {
+  private async read(name: string, stats: Stats, keep: Keep): Promise<FileState> {
     const path = this.pathOf(name);
     if (!this.request.guard.permits(path, 'read')) return { kind: 'excluded', ...NOTHING };
     if (stats.size > MAX_FILE_BYTES) return { kind: 'unsaved', ...NOTHING };
@@ -106,10 +108,9 @@ export class Survey {
       if (!errorCode(error)) throw error;
       return { kind: 'unsaved', ...NOTHING };
     }
-    const content = createHash('sha256').update(bytes).digest('hex');
-    keep?.(content, bytes);
+    const { hash, size } = await keep(bytes);
     const stamp = Date.now() - stats.ctimeMs > SETTLING_MS ? stampOf(stats) : '';
-    return { kind: 'file', content, size: bytes.length, mode: stats.mode & 0o7777, stamp };
+    return { kind: 'file', content: hash, size, mode: stats.mode & 0o7777, stamp };
   }
 
   private async pause(): Promise<void> {

@@ -1,7 +1,9 @@
 import { changeRoutes } from '../../admin/api/changes.js';
-import { type ChangeRequest, Changes, type Made } from '../../changes/changes.js';
-import type { CheckpointSource } from '../../changes/checkpoint-source.js';
-import type { Draft } from '../../changes/draft.js';
+import { allPaths } from '../../calls/tool.js';
+import { actorOf } from '../../changes/actor.js';
+import { Changes } from '../../changes/changes.js';
+import { AutomaticCheckpoints } from '../../changes/checkpoints/automatic.js';
+import { Checkpoints } from '../../changes/checkpoints/checkpoints.js';
 import { recover } from '../../changes/recovery.js';
 import { History } from '../../changes/history.js';
 import { HOUR } from '../../platform/durations.js';
@@ -15,16 +17,15 @@ import { undoTool } from '../../tools/files/undo.js';
 import { writeFileTool } from '../../tools/files/write-file.js';
 import type { Core } from '../core.js';
 
-export interface ChangesFeature {
-  /** Makes the writes and deletes that `plan` puts in the draft, as one change that can be undone. */
-  make: (request: ChangeRequest, plan: (draft: Draft) => Promise<void>) => Promise<Made>;
-  /** Lets `undo`, `list_changes`, the command line and the API take a checkpoint's id. */
-  useCheckpoints: (source: CheckpointSource) => void;
+export interface ChangesFeature extends Pick<Changes, 'make'> {
+  checkpoints: Checkpoints;
 }
 
 export function addChanges(core: Core): ChangesFeature {
   const changes = new Changes(core.database, core.settings.home.root);
-  const history = new History(changes, () => core.policy.current().guard);
+  const checkpoints = new Checkpoints(core.database, core.settings.home.root, changes);
+  const automatic = new AutomaticCheckpoints(checkpoints, core.log);
+  const history = new History(changes, checkpoints, () => core.policy.current().guard);
 
   core.toolbox.add(
     writeFileTool(changes, core.repeats),
@@ -36,12 +37,13 @@ export function addChanges(core: Core): ChangesFeature {
     listChangesTool(changes, history),
     undoTool(history),
   );
+  core.calls.beforeChange((call) =>
+    automatic.before(allPaths(call), { ...actorOf(call), guard: call.policy.guard }),
+  );
   core.apiRoutes.push(changeRoutes({ changes, history, journal: core.journal }));
   core.lifecycle.onStart(() => recover(changes, core.journal));
-  core.lifecycle.every(HOUR, () => changes.prune());
+  core.lifecycle.onStop(() => changes.saved.close());
+  core.lifecycle.every(HOUR, () => checkpoints.prune());
 
-  return {
-    make: (request, plan) => changes.make(request, plan),
-    useCheckpoints: (source) => (history.checkpoints = source),
-  };
+  return { make: (request, plan) => changes.make(request, plan), checkpoints };
 }

@@ -79,7 +79,8 @@ function changeLines({ store }: Changes, { guard, path, limit }: Listing): Line[
 }
 
 function checkpointLines({ checkpoints }: History, { guard, path }: Listing): Line[] {
-  return (checkpoints?.list() ?? [])
+  return checkpoints
+    .list()
     .filter(({ root }) => guard.permits(root, 'read'))
     .filter(({ root }) => path === undefined || isInside(root, path) || isInside(path, root))
     .map(({ id, at, root }) => ({

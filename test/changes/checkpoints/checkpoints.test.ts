@@ -2,7 +2,6 @@ import { execFileSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import * as fs from 'node:fs';
 import { dirname, join } from 'node:path';
-import Sqlite from 'better-sqlite3';
 import fc from 'fast-check';
 import { afterAll, describe, expect, test, vi } from 'vitest';
 import { Checkpoints } from '../../../src/changes/checkpoints/checkpoints.js';
@@ -13,6 +12,7 @@ import { onCleanUp, temporaryFolder } from '../../support/cleanup.js';
 import { startGateway } from '../../support/gateway.js';
 import { createRepository } from '../../support/git.js';
 import { startInProcess } from '../../support/in-process.js';
+import { savedTexts } from '../../support/trees.js';
 
 const gateway = await startInProcess({
   policy: { mode: 'unrestricted' },
@@ -161,7 +161,7 @@ describe('restoring', () => {
     fs.truncateSync(at('mixed/video.mp4'), 20 * 1024 ** 2 + 1);
     const { facts } = await save('mixed');
     expect(facts).toMatchObject({ checkpoint_omits: '1', files: '1' });
-    expect(JSON.stringify(storedTexts())).not.toContain('hunter2');
+    expect(JSON.stringify(savedTexts(gateway.home))).not.toContain('hunter2');
 
     write({
       '.gitignore': '',
@@ -185,7 +185,7 @@ describe('restoring', () => {
     await undo(id);
     expect(fs.readFileSync(at('linked/docs/a.txt'), 'utf8')).toBe('a');
     expect(fs.readFileSync(join(gateway.user, 'a.txt'), 'utf8')).toBe('hunter3');
-    expect(storedTexts()).not.toContain('hunter3');
+    expect(savedTexts(gateway.home)).not.toContain('hunter3');
   });
 
   test('brings back a deleted folder that was no repository, with the repository inside it', async () => {
@@ -231,25 +231,22 @@ describe('restoring', () => {
   });
 });
 
-function storedTexts(home = gateway.home) {
-  const contents = new Sqlite(join(home, 'checkpoints', 'contents.db'), { readonly: true });
-  const texts = contents.prepare('SELECT bytes FROM contents').pluck().all().map(String);
-  contents.close();
-  return texts.sort();
-}
-
 test('a content is stored once, and the oldest checkpoints go past each cap', async () => {
   const home = temporaryFolder();
   const database = openDatabase(join(home, 'gatehouse.db'));
   const caps = { bytes: 14, count: 3, ms: DAY };
-  const checkpoints = new Checkpoints(database, home, new Changes(database, home), caps);
-  onCleanUp(() => checkpoints.close().then(() => database.close()));
+  const changes = new Changes(database, home);
+  const checkpoints = new Checkpoints(database, home, changes, caps);
+  onCleanUp(() => {
+    changes.saved.close();
+    database.close();
+  });
   const actor = { tool: 'test', guard: gateway.core.policy.current().guard };
   async function take(text: string) {
     gateway.write({ 'pruned/same': 'same', 'pruned/copy': 'same', 'pruned/a': text });
     await checkpoints.take(at('pruned'), actor);
     await checkpoints.prune();
-    return storedTexts(home);
+    return savedTexts(home);
   }
 
   for (const text of ['1', '2', '3']) await take(text);
@@ -260,5 +257,5 @@ test('a content is stored once, and the oldest checkpoints go past each cap', as
   expect(fs.readFileSync(at('pruned/same'), 'utf8')).toBe('same');
   wait(DAY + MINUTE);
   await checkpoints.prune();
-  expect([checkpoints.list(), storedTexts(home)]).toEqual([[], []]);
+  expect([checkpoints.list(), savedTexts(home)]).toEqual([[], []]);
 });
