@@ -1,4 +1,5 @@
 import { distance } from 'fastest-levenshtein';
+import { Failure } from '../../platform/failure.js';
 import { shorten } from '../../platform/text.js';
 
 const TABLE_SIZE = 1 << 20;
@@ -12,8 +13,23 @@ interface Place {
   score: number;
 }
 
-/** For a failed match: a passage that shows the lines most like the wanted ones. */
-export function describeClosest(lines: string[], wanted: string[]): string {
+/** Text that is not in a file. Its message quotes nothing from that file. */
+export class NoMatch extends Failure {
+  constructor(
+    message: string,
+    private readonly lines: string[],
+    private readonly wanted: string[],
+  ) {
+    super('no_match', message);
+  }
+
+  /** The same failure, with the passage of the file that is most like the wanted lines. */
+  withClosest(): Failure {
+    return new Failure(this.code, `${this.message}\n${describeClosest(this.lines, this.wanted)}`);
+  }
+}
+
+function describeClosest(lines: string[], wanted: string[]): string {
   const comparable = (some: string[]): string => some.join('\n').slice(0, COMPARED_CHARACTERS);
   const [best] = likelyPlaces(lines, wanted)
     .map(({ start }) => ({ start, text: lines.slice(start, start + wanted.length) }))

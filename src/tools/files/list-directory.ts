@@ -1,9 +1,10 @@
 import { createHash } from 'node:crypto';
-import { createReadStream, lstatSync, readlinkSync, type Stats } from 'node:fs';
+import { createReadStream, lstatSync, readlinkSync } from 'node:fs';
 import { pipeline } from 'node:stream/promises';
 import { z } from 'zod';
 import { formatFacts, PAGE_CHARACTERS } from '../../calls/reply.js';
 import { defineTool, type Tool } from '../../calls/tool.js';
+import { kindOf } from '../../changes/item.js';
 import { SECOND } from '../../platform/durations.js';
 import { Failure } from '../../platform/failure.js';
 import { explainError } from '../../platform/system-errors.js';
@@ -74,7 +75,7 @@ async function describe(entry: WalkEntry, hash: boolean): Promise<string> {
     const stats = lstatSync(absolute);
     return formatFacts({
       path,
-      type: typeOf(stats),
+      type: kindOf(stats),
       size: stats.isFile() ? stats.size : undefined,
       modified: `${stats.mtime.toISOString().slice(0, -8)}Z`,
       target: stats.isSymbolicLink() ? readlinkSync(absolute) : undefined,
@@ -86,12 +87,6 @@ async function describe(entry: WalkEntry, hash: boolean): Promise<string> {
     if (!failure) throw error;
     return formatFacts({ path, error: failure.code });
   }
-}
-
-function typeOf(stats: Stats): string {
-  if (stats.isFile()) return 'file';
-  if (stats.isDirectory()) return 'folder';
-  return stats.isSymbolicLink() ? 'link' : 'special';
 }
 
 async function hashFile(path: string, size: number): Promise<string> {

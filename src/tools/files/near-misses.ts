@@ -1,6 +1,7 @@
 import { existsSync, type Stats, statSync } from 'node:fs';
 import { basename, dirname, parse } from 'node:path';
 import { distance } from 'fastest-levenshtein';
+import { caseless } from '../../changes/disk.js';
 import { errorCode, Failure } from '../../platform/failure.js';
 import { printable } from '../../platform/text.js';
 import type { GuardedPath, PathGuard } from '../../policy/guard.js';
@@ -38,13 +39,13 @@ async function findCandidates(path: GuardedPath, guard: PathGuard): Promise<stri
   while (nearest.length > root.length && !existsSync(nearest)) nearest = dirname(nearest);
 
   const walk = new Walk(guard, MAX_ENTRIES);
-  const wanted = fold(path.absolute);
+  const wanted = caseless(path.absolute);
   for (const folder of new Set([nearest, root])) {
     if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory()) continue;
     const found: { absolute: string; edits: number }[] = [];
     for await (const { absolute, dirent } of walk.entries(folder, MAX_DEPTH)) {
-      if (!isSimilarName(basename(wanted), fold(dirent.name))) continue;
-      found.push({ absolute, edits: distance(wanted, fold(absolute)) });
+      if (!isSimilarName(basename(wanted), caseless(dirent.name))) continue;
+      found.push({ absolute, edits: distance(wanted, caseless(absolute)) });
     }
     if (found.length === 0) continue;
     found.sort((left, right) => left.edits - right.edits);
@@ -56,8 +57,4 @@ async function findCandidates(path: GuardedPath, guard: PathGuard): Promise<stri
 function isSimilarName(wanted: string, name: string): boolean {
   const stem = parse(wanted).name;
   return stem === parse(name).name || distance(wanted, name) <= (stem.length < 3 ? 1 : 2);
-}
-
-function fold(path: string): string {
-  return path.normalize('NFC').toLowerCase();
 }

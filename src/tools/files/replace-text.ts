@@ -1,6 +1,6 @@
 import { diffLines } from 'diff/lib/diff/line.js';
 import { Failure } from '../../platform/failure.js';
-import { describeClosest } from './closest-text.js';
+import { NoMatch } from './closest-text.js';
 import { endingNear, MAX_EDITED_BYTES, tooLargeToEdit } from './text-file.js';
 
 const NAMED_PLACES = 10;
@@ -52,11 +52,8 @@ function findPlaces(plain: string, wanted: string, isAll: boolean, label: string
     if (!isAll && starts.length > NAMED_PLACES) break;
   }
   if (starts.length === 0) {
-    const closest = describeClosest(plain.split('\n'), wanted.replace(/\n$/, '').split('\n'));
-    throw new Failure(
-      'no_match',
-      `The old_text of ${label} was not found. Nothing was changed.\n${closest}`,
-    );
+    const message = `The old_text of ${label} was not found. Nothing was changed.`;
+    throw new NoMatch(message, plain.split('\n'), wanted.replace(/\n$/, '').split('\n'));
   }
   if (starts.length === 1 || isAll) return starts;
   const lines = starts.slice(0, NAMED_PLACES).map((at) => plain.slice(0, at).split('\n').length);

@@ -9,7 +9,7 @@ import type { PathGuard } from '../../policy/guard.js';
 import type { Matcher } from '../../policy/patterns.js';
 import { globArgument, globMatcher } from './glob.js';
 import { statExisting } from './near-misses.js';
-import { type Hit, ripgrep } from './ripgrep.js';
+import { type Hit, ripgrep, type Search } from './ripgrep.js';
 
 const TIME_LIMIT_MS = 35 * SECOND;
 const DEFAULT_LIMIT = 100;
@@ -61,9 +61,18 @@ export const searchFiles: Tool = defineTool({
       if (!signal.aborted) throw error;
       findings.stop = 'time';
     }
-    return findings.toReply(request.ignored === true);
+    return findings.toReply(whenEmpty(request));
   },
 });
+
+/** Names the arguments that might have found something. */
+function whenEmpty({ query = '', regex, ignored }: Partial<Search>): string {
+  const hints = ['Nothing found.'];
+  if (!regex && /[|\\^]|\.[*+]/.test(query))
+    hints.push('The query was plain text: set regex=true for a pattern.');
+  if (!ignored) hints.push('Ignored files were left out: ignored=true includes them.');
+  return hints.join(' ');
+}
 
 /** The hits that may be shown, up to the limits of a reply. */
 class Findings {
@@ -98,14 +107,12 @@ class Findings {
     return undefined;
   }
 
-  toReply(includesIgnored: boolean): Reply {
+  toReply(emptyText: string): Reply {
     const files = [...this.linesByFile.keys()].sort();
     const lines = files.flatMap((file) => this.linesByFile.get(file) ?? []);
     if (this.stop) lines.push(ADVICE[this.stop]);
     if (this.hasUnreadable) lines.push('[Some files could not be read, and were not searched.]');
-    if (lines.length === 0 && !includesIgnored) {
-      lines.push('Nothing found. Ignored files were left out: ignored=true includes them.');
-    }
+    if (lines.length === 0) lines.push(emptyText);
     return {
       facts: { matches: this.count, files: files.length, stopped: this.stop },
       text: lines.join('\n'),

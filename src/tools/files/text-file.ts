@@ -3,6 +3,7 @@ import type { Draft } from '../../changes/draft.js';
 import { sizeOf } from '../../changes/item.js';
 import { MEGABYTE } from '../../changes/limits.js';
 import { Failure } from '../../platform/failure.js';
+import { NoMatch } from './closest-text.js';
 import { decode, encodingOf } from './decoding.js';
 
 export const MAX_EDITED_BYTES: number = 32 * MEGABYTE;
@@ -50,7 +51,11 @@ export async function editText(
       `${name} is not plain ${encoding} text, so an edit could damage it. If it is text, name its encoding in the "encoding" argument, such as utf-16le.`,
     );
   }
-  await draft.write(path, await encode(mark + edit(text), encoding, name), mode);
+  try {
+    await draft.write(path, await encode(mark + edit(text), encoding, name), mode);
+  } catch (error) {
+    throw error instanceof NoMatch && draft.actor.mayRead ? error.withClosest() : error;
+  }
 }
 
 /** The ending of the line at a position, else of the line before, else LF. */

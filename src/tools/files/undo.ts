@@ -22,10 +22,11 @@ export function undoTool(history: History): Tool {
     }),
     risk({ change_id: id }) {
       if (!isCheckpointId(id)) return undefined;
-      return `Restoring this checkpoint takes back every later edit in ${history.checkpoint(id).root}, yours too.`;
+      return `Restoring this checkpoint takes back every later edit in ${history.checkpoint(id).root}, the owner's own too.`;
     },
     async handler({ change_id: id, force = false }, call) {
       const { changeId, checkpointId, text } = await history.undo(id, actorOf(call), force);
+      if (!changeId) return { facts: { unchanged: true }, text };
       return { facts: { change_id: changeId, checkpoint_id: checkpointId, undid: id }, text };
     },
   });

@@ -1,4 +1,5 @@
 import { open } from 'node:fs/promises';
+import { getBOMEncoding } from '@exodus/bytes/encoding.js';
 import { z } from 'zod';
 import type { Repeats } from '../../calls/repeats.js';
 import type { Reply } from '../../calls/reply.js';
@@ -85,8 +86,12 @@ async function planWrite(
   }
   if (kind === 'file' && mode === 'append') return planAppend(draft, path, request);
   await requireFresh({ draft, seen }, path);
-  const encoding = encodingOf(new Uint8Array(), request.encoding);
-  await draft.write(path, await encode(content, encoding, draft.show(path)));
+  // Reading hides a byte-order mark, so the caller cannot know to write it back.
+  const keepsMark = kind === 'file' && request.encoding === undefined;
+  const marked = keepsMark ? getBOMEncoding(await headOf(path)) : null;
+  const text = marked ? content.replace(/^\ufeff?/, '\ufeff') : content;
+  const encoding = marked ?? encodingOf(new Uint8Array(), request.encoding);
+  await draft.write(path, await encode(text, encoding, draft.show(path)));
 }
 
 async function planAppend(draft: Draft, path: string, request: Input): Promise<void> {
@@ -98,10 +103,17 @@ async function planAppend(draft: Draft, path: string, request: Input): Promise<v
     return editText(draft, path, request.encoding, (text) => text + fitted(text));
   }
   // A large file, such as a log, is neither read nor saved whole.
-  const file = await patiently(() => open(path));
-  const { buffer } = await file.read(Buffer.alloc(HEAD_BYTES)).finally(() => file.close());
+  const head = await headOf(path);
   const name = draft.show(path);
-  const encoding = encodingOf(buffer, request.encoding);
-  const added = await encode(fitted(decode(buffer, encoding, name, true)), encoding, name);
+  const encoding = encodingOf(head, request.encoding);
+  const added = await encode(fitted(decode(head, encoding, name, true)), encoding, name);
   if (added.length > 0) await draft.append(path, added);
+}
+
+async function headOf(path: string): Promise<Buffer> {
+  const file = await patiently(() => open(path));
+  const { buffer, bytesRead } = await file
+    .read(Buffer.alloc(HEAD_BYTES))
+    .finally(() => file.close());
+  return buffer.subarray(0, bytesRead);
 }

@@ -10,7 +10,7 @@ import type { Jobs } from '../../jobs/jobs.js';
 import { Refusal } from '../../platform/failure.js';
 import type { PathRequest } from '../../policy/guard.js';
 import { pathRequests, pathsArgument, type RequireExisting, textArgument } from './arguments.js';
-import { gitAsCommand } from './as-command.js';
+import { GitAsCommand } from './as-command.js';
 import { addWorktree, switchBranch } from './branches.js';
 import { commit, stage, unstage } from './commits.js';
 import { Repository } from './repository.js';
@@ -56,7 +56,7 @@ export function gitChangeTool(
   return defineTool({
     name: 'git_change',
     description:
-      'commit takes only paths, or else what is staged. branch switches, creating if new. checkpoint saves the project for undo.',
+      'paths start at workdir. commit stages and commits just paths, or else what is staged. branch switches, creating if new. checkpoint saves the project for undo.',
     input,
     scope: 'mcp:git',
     effect: 'change',
@@ -82,8 +82,8 @@ export function gitChangeTool(
       const repository = await Repository.open(workdir, guard, call.signal);
       if (!guard.permits(repository.root, 'write')) throw reachesOutside(repository.root);
       const mayRun = call.caller.scopes.includes('mcp:shell');
-      const runAsCommand = mayRun ? gitAsCommand(jobs, repository, call) : undefined;
-      const writer = new Writer(repository, runAsCommand);
+      const command = mayRun ? new GitAsCommand(jobs, repository, call) : undefined;
+      const writer = new Writer(repository, command);
       const reply = await locks.holding([repository.commonFolder], () =>
         change(writer, request, call),
       );

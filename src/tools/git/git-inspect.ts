@@ -9,7 +9,8 @@ const VIEWS = { status: viewStatus, diff: viewDiff, log: viewLog, show: viewShow
 export function gitInspectTool(requireExisting: RequireExisting): Tool {
   return defineTool({
     name: 'git_inspect',
-    description: 'Shows git state and history. diff compares the files with HEAD, or with ref.',
+    description:
+      'Shows git state and history. diff compares the files with HEAD, or with ref. paths start at workdir.',
     input: z.strictObject({
       op: z.enum(['status', 'diff', 'log', 'show']),
       workdir: z.string().default('.'),
@@ -28,7 +29,7 @@ export function gitInspectTool(requireExisting: RequireExisting): Tool {
     async handler({ op, ...request }, { paths, policy, signal }) {
       await requireExisting(paths.workdir, policy.guard);
       const repository = await Repository.open(paths.workdir, policy.guard, signal);
-      return VIEWS[op]({ ...request, repository, pathspecs: repository.pathspecs(paths.files) });
+      return VIEWS[op]({ ...request, repository, paths: paths.files });
     },
   });
 }

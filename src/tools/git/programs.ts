@@ -1,6 +1,7 @@
-import { accessSync, constants, rmSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { accessSync, constants, existsSync, rmSync } from 'node:fs';
+import { basename, join, resolve } from 'node:path';
 import { newId } from '../../platform/secrets.js';
+import { readTextFile } from '../../platform/text.js';
 import { expandTilde } from '../../platform/user-paths.js';
 import type { Repository } from './repository.js';
 
@@ -14,22 +15,33 @@ const HOOKS = {
 /** What a git command does, which decides the programs that it would start. */
 export type Step = keyof typeof HOOKS;
 
+/** The hook files that a step would run. */
+export function hookFilesOf({ git, root, commonFolder }: Repository, step: Step): string[] {
+  const configured = git.config.get('core.hookspath');
+  const folder = configured ? resolve(root, expandTilde(configured)) : join(commonFolder, 'hooks');
+  return HOOKS[step].map((hook) => join(folder, hook)).filter(isProgram);
+}
+
 /** The hooks that a step would run, and `signing` if it would sign. */
 export function programsOf(repository: Repository, step: Step): string[] {
   const { config } = repository.git;
-  const configured = config.get('core.hookspath');
-  const folder = configured
-    ? resolve(repository.root, expandTilde(configured))
-    : join(repository.commonFolder, 'hooks');
+  const files = hookFilesOf(repository, step).map((file) => basename(file));
   const events = [...config].filter(([key]) => /^hook\..+\.event$/.test(key));
   const hooks = HOOKS[step].filter(
-    (hook) => isProgram(join(folder, hook)) || events.some(([, event]) => event === hook),
+    (hook) => files.includes(hook) || events.some(([, event]) => event === hook),
   );
   const signs = step === 'commit' && /^(true|yes|on|1)$/i.test(config.get('commit.gpgsign') ?? '');
   return signs ? [...hooks, 'signing'] : hooks;
 }
 
-export interface Filtered {
+/** The owner's attributes for every repository, if they send any file through a filter. */
+export function globalFilterRules({ git, root }: Repository): string[] {
+  const usual = join(process.env.XDG_CONFIG_HOME || '~/.config', 'git', 'attributes');
+  const file = resolve(root, expandTilde(git.config.get('core.attributesfile') ?? usual));
+  return existsSync(file) && readTextFile(file).includes('filter=') ? [file] : [];
+}
+
+interface Filtered {
   name: string;
   filter: string;
 }

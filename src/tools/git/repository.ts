@@ -1,3 +1,4 @@
+import { existsSync, readdirSync, statSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { Failure, Refusal } from '../../platform/failure.js';
 import { enclosingRepository, gitFolderOf, pointedAt } from '../../platform/git-folders.js';
@@ -5,6 +6,8 @@ import { literal, SafeGit } from '../../platform/git.js';
 import { printable, shorten } from '../../platform/text.js';
 import type { GuardedPath, PathAccess, PathGuard } from '../../policy/guard.js';
 import { realPath } from '../../policy/real-path.js';
+
+const MAX_SUGGESTED = 5;
 
 /** A git working tree, seen through the path guard. */
 export class Repository {
@@ -29,12 +32,7 @@ export class Repository {
     signal: AbortSignal,
   ): Promise<Repository> {
     const root = enclosingRepository(folder.absolute);
-    if (!root) {
-      throw new Failure(
-        'not_a_repository',
-        `${folder.shown} is not in a git repository. Set workdir to the project's folder.`,
-      );
-    }
+    if (!root) throw notARepository(folder, guard);
     const gitFolder = gitFolderOf(root);
     const git = await SafeGit.open({ root, gitFolder }, signal);
     const repository = new Repository(git, root, gitFolder, guard, folder.workspace.root);
@@ -109,6 +107,21 @@ export class Repository {
       `"${printable(shorten(ref, 100))}" is not a commit here. Name a branch, a tag or a commit from the log.`,
     );
   }
+}
+
+function notARepository({ absolute, shown }: GuardedPath, guard: PathGuard): Failure {
+  const inside = (
+    statSync(absolute).isDirectory() ? readdirSync(absolute, { withFileTypes: true }) : []
+  )
+    .flatMap((entry) => (entry.isDirectory() ? join(absolute, entry.name) : []))
+    .filter((path) => existsSync(join(path, '.git')) && guard.permits(path, 'read'))
+    .slice(0, MAX_SUGGESTED)
+    .map((path) => printable(guard.show(path)));
+  const examples = inside.length > 0 ? `, such as ${inside.join(' or ')}` : '';
+  return new Failure(
+    'not_a_repository',
+    `${shown} is not in a git repository. Set workdir to the project's folder${examples}.`,
+  );
 }
 
 /** A worktree's or a submodule's git folder points back at its working tree. A forged link does not. */

@@ -17,7 +17,7 @@ export async function summarizeGit(
   if (!enclosingRepository(folder.absolute)) return 'Not a git repository.';
   try {
     const repository = await Repository.open(folder, guard, signal);
-    const view = { repository, pathspecs: repository.pathspecs() };
+    const view = { repository, paths: [] };
     const [status, log] = await Promise.all([
       viewStatus({ ...view, limit: CHANGED_FILES }),
       viewLog({ ...view, limit: COMMITS }),

@@ -1,7 +1,9 @@
 import { join } from 'node:path';
 import type { Reply } from '../../calls/reply.js';
+import { statIfPresent } from '../../changes/disk.js';
 import { Failure, Refusal } from '../../platform/failure.js';
 import { printable } from '../../platform/text.js';
+import type { GuardedPath } from '../../policy/guard.js';
 import { Page } from './page.js';
 import { PatchFilter } from './patch-filter.js';
 import type { Repository } from './repository.js';
@@ -13,21 +15,23 @@ const LOG_OPTIONS = ['--no-color', '--no-notes', '--no-patch', '--encoding=UTF-8
 
 export interface View {
   repository: Repository;
-  pathspecs: string[];
+  paths: GuardedPath[];
   ref?: string;
   staged?: boolean;
   offset?: number;
   limit?: number;
 }
 
-export async function viewStatus({ repository, pathspecs, offset, limit }: View): Promise<Reply> {
+export async function viewStatus({ repository, paths, offset, limit }: View): Promise<Reply> {
+  const pathspecs = repository.pathspecs(paths);
   const page = new Page(offset, limit);
   const facts = await readStatus(repository, pathspecs, ({ state, name }) =>
     repository.permits(name) ? page.add(`${state} ${printable(name)}`) : page.hide(),
   );
   const head = (await repository.head())?.slice(0, 12);
   const root = repository.guard.show(repository.root);
-  return page.toReply({ repository: root, ...facts, head }, 'The working tree is clean.');
+  const clean = paths.length > 0 ? 'These paths have no changes.' : 'The working tree is clean.';
+  return page.toReply({ repository: root, ...facts, head }, nothingIn(paths, clean));
 }
 
 export async function viewDiff(view: View): Promise<Reply> {
@@ -38,15 +42,18 @@ export async function viewDiff(view: View): Promise<Reply> {
     const { from, to, isSymmetric } = range;
     const start = isSymmetric ? await repository.git.ask(['merge-base', from, to]) : from;
     await addPatch(view, page, ['diff-tree', '-r', start ?? (await repository.emptyTree()), to]);
-    return page.toReply({}, 'No differences.');
+    return page.toReply({}, nothingIn(view.paths, 'No differences.'));
   }
   const base = ref ? await repository.commitOf(ref) : await repository.base();
   // Unlike `git diff`, this never rewrites the index.
   await addPatch(view, page, ['diff-index', ...(staged ? ['--cached'] : []), base]);
-  return page.toReply({}, 'No differences. Untracked files appear only in status.');
+  return page.toReply(
+    {},
+    nothingIn(view.paths, 'No differences. Untracked files appear only in status.'),
+  );
 }
 
-export async function viewLog({ repository, pathspecs, ref, ...paging }: View): Promise<Reply> {
+export async function viewLog({ repository, paths, ref, ...paging }: View): Promise<Reply> {
   const page = new Page(paging.offset, paging.limit ?? DEFAULT_COMMITS);
   const range = await rangeOf(repository, ref);
   let revisions = await (ref && !range ? repository.commitOf(ref) : repository.head());
@@ -58,11 +65,11 @@ export async function viewLog({ repository, pathspecs, ref, ...paging }: View): 
       '--format=%h %as %an%d: %s',
       revisions,
       '--',
-      ...pathspecs,
+      ...repository.pathspecs(paths),
     ];
     await repository.git.read(args, '\n', (line) => page.add(printable(line)));
   }
-  return page.toReply({}, 'No commits.');
+  return page.toReply({}, nothingIn(paths, 'No commits.'));
 }
 
 export async function viewShow(view: View): Promise<Reply> {
@@ -91,8 +98,16 @@ export async function viewShow(view: View): Promise<Reply> {
   return page.toReply(facts, '');
 }
 
+/** To git, a mistyped path looks the same as one in which nothing has happened. */
+function nothingIn(paths: GuardedPath[], verdict: string): string {
+  const missing = paths.find(({ absolute }) => !statIfPresent(absolute));
+  if (!missing) return verdict;
+  return `Nothing found: ${printable(missing.shown)} does not exist. Paths start at workdir.`;
+}
+
 async function addPatch(view: View, page: Page, [command = '', ...rest]: string[]): Promise<void> {
-  const { repository, pathspecs } = view;
+  const { repository } = view;
+  const pathspecs = repository.pathspecs(view.paths);
   const filter = new PatchFilter(page, (name) => repository.permits(name));
   const args = [command, ...PATCH_OPTIONS, SHALLOW_SUBMODULES, ...rest, '--', ...pathspecs];
   await repository.git.read(args, '\n', (line) => filter.add(line));

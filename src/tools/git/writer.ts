@@ -1,14 +1,20 @@
 import { rmSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import type { Reply } from '../../calls/reply.js';
 import { Refusal } from '../../platform/failure.js';
 import { newId } from '../../platform/secrets.js';
 import { printable } from '../../platform/text.js';
-import { firstFiltered, programsOf, type Step } from './programs.js';
+import type { GitAsCommand } from './as-command.js';
+import {
+  firstFiltered,
+  globalFilterRules,
+  hookFilesOf,
+  programsOf,
+  type Step,
+} from './programs.js';
 import type { Repository } from './repository.js';
 
-/** Runs git as any command would run, and throws if it fails. */
-export type RunAsCommand = (args: string[]) => Promise<void>;
+const OPEN_IT = 'The owner can add their folder to confinement.read in policy.yaml';
 
 /** Changes a repository. The programs that it names run only as a command, or not at all. */
 export class Writer {
@@ -18,7 +24,7 @@ export class Writer {
   constructor(
     readonly repository: Repository,
     /** Absent unless the grant may run commands. */
-    private readonly runAsCommand?: RunAsCommand,
+    private readonly command?: GitAsCommand,
   ) {}
 
   /** Without its filter a file would be stored or written wrongly, so that cannot be skipped. */
@@ -26,17 +32,26 @@ export class Writer {
     const filtered = await firstFiltered(this.repository, names, commit);
     if (!filtered) return;
     this.needsFilters = true;
-    if (this.runAsCommand) return;
-    throw new Refusal(
-      'filter_needed',
-      `${printable(filtered.name)} needs git's "${filtered.filter}" filter, which runs only for a connection with mcp:shell. Nothing was changed. The owner can do this step, or reconnect and tick it.`,
-    );
+    const refuse = (obstacle: string): Refusal =>
+      new Refusal(
+        'filter_needed',
+        `${printable(filtered.name)} needs git's "${filtered.filter}" filter, ${obstacle}. Nothing was changed.`,
+      );
+    if (!this.command) {
+      throw refuse(
+        'which runs only with mcp:shell. The owner can do this step, or reconnect and tick it',
+      );
+    }
+    const [hidden] = await this.command.outOfReach(globalFilterRules(this.repository));
+    if (hidden) throw refuse(`but confinement hides the rules in ${hidden}. ${OPEN_IT}`);
   }
 
   async run(step: Step, args: string[]): Promise<void> {
     const programs = programsOf(this.repository, step);
-    if (this.runAsCommand && (programs.length > 0 || this.needsFilters)) {
-      return this.runAsCommand(args);
+    if (this.command && (programs.length > 0 || this.needsFilters)) {
+      const hidden = await this.command.outOfReach(hookFilesOf(this.repository, step));
+      for (const file of hidden) this.skipped.add(basename(file));
+      return this.command.run(args);
     }
     for (const program of programs) this.skipped.add(program);
     await this.repository.git.text(args);
@@ -56,7 +71,9 @@ export class Writer {
   /** The reply, with what was skipped on the way to it. */
   withSkipped(reply: Reply): Reply {
     if (this.skipped.size === 0) return reply;
-    const note = 'Hooks and signing run only for a connection with mcp:shell.';
+    const note = this.command
+      ? `Confinement hides the skipped hooks. ${OPEN_IT}.`
+      : 'Hooks and signing run only for a connection with mcp:shell.';
     return {
       ...reply,
       facts: { ...reply.facts, skipped: [...this.skipped].join(',') },

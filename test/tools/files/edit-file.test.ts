@@ -1,9 +1,9 @@
 import { chmodSync, linkSync, readFileSync, statSync, symlinkSync, truncateSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { MAX_EDITED_BYTES } from '../../../src/tools/files/text-file.js';
-import { startEditing } from '../../support/trees.js';
+import { envelope, startEditing } from '../../support/trees.js';
 
-const { call, at, write, read, tree } = await startEditing();
+const { site, call, at, write, read, tree } = await startEditing();
 
 const edit = (old_text: string, new_text: string, more = {}) =>
   call('edit_file', { path: 'a.txt', edits: [{ old_text, new_text }], ...more });
@@ -124,4 +124,20 @@ test('a file or a result past the limit is refused', async () => {
   expect(tree()).toEqual(before);
   truncateSync(at('a.txt'), MAX_EDITED_BYTES + 1);
   expect((await edit('x', 'y')).facts.error).toBe('too_large');
+});
+
+test('a failed match quotes the file only to a connection that may read it', async () => {
+  write({ 'a.txt': 'the launch code is 4711\n' });
+  const blind = await site.connect(['mcp:patch']);
+  const edits = [{ old_text: 'the launch code is 0000', new_text: '' }];
+  const patch = envelope('*** Update File: a.txt', '-the launch code is 0000');
+  for (const [tool, input] of [
+    ['edit_file', { path: 'a.txt', edits }],
+    ['apply_patch', { patch }],
+  ] as const) {
+    expect((await call(tool, input)).text).toContain('is 4711');
+    const { facts, text } = await blind.call(tool, input);
+    expect(facts.error).toBe('no_match');
+    expect(text).not.toContain('is 4711');
+  }
 });

@@ -103,3 +103,8 @@ test('a match in a 50 MB line is cut short, and says where to read it', async ()
   const { body } = await client.call('read_file', { path: 'wide/min.js', start_byte });
   expect(body).toBe('needle();');
 });
+
+test('a pattern that was searched as plain text says so', async () => {
+  expect((await search({ query: 'needle|pin' })).body).toContain('set regex=true');
+  expect((await search({ query: 'absent' })).body).not.toContain('regex');
+});

@@ -129,3 +129,17 @@ describe('append', () => {
     expect(statSync(at('a.txt')).size).toBe(MAX_CHANGE_BYTES + 3);
   });
 });
+
+test.each(['utf8', 'utf16le'] as const)(
+  'overwriting keeps a %s byte-order mark, unless an encoding is named',
+  async (encoding) => {
+    write({ 'a.ps1': Buffer.from('\ufeffold', encoding) });
+    const overwrite = async (input: object) => {
+      await change('write_file', { path: 'a.ps1', mode: 'overwrite', ...input });
+      return readFileSync(at('a.ps1'));
+    };
+    expect(await overwrite({ content: 'é' })).toEqual(Buffer.from('\ufeffé', encoding));
+    expect(await overwrite({ content: '\ufeffa' })).toEqual(Buffer.from('\ufeffa', encoding));
+    expect(await overwrite({ content: 'é', encoding: 'utf-8' })).toEqual(Buffer.from('é'));
+  },
+);

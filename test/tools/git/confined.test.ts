@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { startGateway } from '../../support/gateway.js';
@@ -34,3 +34,31 @@ test.skipIf(lacks('bubblewrap'))('in a confined workspace, hooks are confined to
   git('config', '--global', 'gpg.program', 'false');
   expect((await change({ op: 'commit', message: 'm' })).text).toMatch(/^error=[^]*failed to sign/);
 });
+
+test.skipIf(lacks('bubblewrap'))(
+  'hooks and filter rules that confinement hides are reported',
+  async () => {
+    const confined = (path: string) => ({ workspaces: [{ path, confine: true }] });
+    const gateway = await startGateway({ policy: confined });
+    const client = await gateway.connect(['mcp:git', 'mcp:shell']);
+    const { write, git } = createRepository(gateway, 'app', { 'a.txt': 'a' });
+    const commit = () =>
+      client.call('git_change', { op: 'commit', workdir: 'app', paths: ['.'], message: 'm' });
+    const folder = join(gateway.user, 'git');
+    mkdirSync(folder);
+    writeFileSync(join(folder, 'pre-commit'), '#!/bin/sh\necho rejected; exit 1', { mode: 0o755 });
+    writeFileSync(join(folder, 'attributes'), '*.big filter=upper');
+    git('config', '--global', 'core.hooksPath', folder);
+    git('config', '--global', 'core.attributesFile', join(folder, 'attributes'));
+    git('config', '--global', 'filter.upper.clean', 'tr a-z A-Z');
+
+    write({ 'a.txt': 'new' });
+    expect((await commit()).facts).toMatchObject({ files: '1', skipped: 'pre-commit' });
+    write({ 'x.big': 'data' });
+    expect((await commit()).facts.error).toBe('filter_needed');
+
+    gateway.setPolicy((path) => ({ ...confined(path), confinement: { read: [folder] } }));
+    expect((await commit()).text).toMatch(/^error=git_failed[^]*rejected/);
+    expect(git('show', ':x.big')).toBe('DATA');
+  },
+);

@@ -23,6 +23,14 @@ describe('views', () => {
     expect(body).toBe(' M a.txt\nM  src/b.txt\n?? new é.txt');
   });
 
+  test('a wrong workdir or path is not taken for a clean tree', async () => {
+    expect((await inspect('.', 'status')).body).toMatch(/such as .*app/);
+    for (const op of ['status', 'diff', 'log']) {
+      const { text } = await inspect('app', op, { paths: ['app/a.txt'] });
+      expect(text).toContain('does not exist. Paths start at workdir.');
+    }
+  });
+
   test('diff covers the files, the index, some paths or a range', async () => {
     expect((await inspect('app', 'diff')).body).toMatch(/-two\n\+three[^]*\+staged/);
     expect((await inspect('app', 'diff', { staged: true })).text).not.toContain('three');
@@ -49,7 +57,7 @@ describe('views', () => {
       }
     }
     const { text } = await inspect('app', 'diff', { paths: ['--output=out', '[a].txt'] });
-    expect(text).toContain('No differences');
+    expect(text).toContain('--output=out does not exist');
     expect(repository.has('out')).toBe(false);
   });
 });

@@ -1,5 +1,5 @@
 import { Failure } from '../../../platform/failure.js';
-import { describeClosest, quote } from '../closest-text.js';
+import { NoMatch, quote } from '../closest-text.js';
 import { type Fits, LineIndex } from './line-index.js';
 import type { Chunk, ChunkLine } from './operations.js';
 
@@ -105,11 +105,8 @@ export class Locator {
         `${label} fits only at line ${elsewhere + 1}, which ${place}. Nothing was changed. Give chunks in file order, without overlap.`,
       );
     }
-    const closest = describeClosest(this.lines, block);
-    return new Failure(
-      'no_match',
-      `${label} does not match. Nothing was changed. It expects:\n${quote(block)}\n${closest}`,
-    );
+    const message = `${label} does not match. Nothing was changed. It expects:\n${quote(block)}`;
+    return new NoMatch(message, this.lines, block);
   }
 }
 
