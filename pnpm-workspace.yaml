@@ -1,5 +1,4 @@
 allowBuilds:
   better-sqlite3: true
-  cloudflared: false
   koffi: false
   node-pty: false
