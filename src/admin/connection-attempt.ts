@@ -21,6 +21,7 @@ export interface ConnectionAttempt {
   problem?: string;
 }
 
+const DISCOVERY: [OAuthEventName, Stage][] = [['discovered', 'discovered']];
 /** Clients with a metadata document do not register, so asking for consent proves that stage too. */
 const PROGRESS: [OAuthEventName, Stage][] = [
   ['client_registered', 'registered'],
@@ -39,13 +40,12 @@ type Event = JournalRow & { meaning: string };
 
 /** How far the newest attempt to connect got, as the journal tells it. */
 export function lastAttempt(database: Database): ConnectionAttempt | undefined {
-  const discovery = newestOf(database, [['discovered', 'discovered']]);
   const setback = newestOf(database, SETBACKS);
   const progress = newestOf(database, PROGRESS);
+  const beforeSetback = setback && newestOf(database, DISCOVERY, setback.id);
   // Connected clients and probes fetch the metadata too. Alone, that is not a new attempt.
-  const failedAfterDiscovery =
-    discovery && setback && setback.id > discovery.id && discovery.id > (progress?.id ?? 0);
-  const last = failedAfterDiscovery ? discovery : (progress ?? discovery);
+  const failedAfterDiscovery = beforeSetback && beforeSetback.id > (progress?.id ?? 0);
+  const last = failedAfterDiscovery ? beforeSetback : (progress ?? newestOf(database, DISCOVERY));
   if (!last) return undefined;
 
   const client = last.client ?? undefined;
@@ -62,10 +62,15 @@ export function lastAttempt(database: Database): ConnectionAttempt | undefined {
   };
 }
 
-function newestOf(database: Database, events: [OAuthEventName, string][]): Event | undefined {
+/** The test client of `doctor` is left out, or looking for a fault would hide it. */
+function newestOf(
+  database: Database,
+  events: [OAuthEventName, string][],
+  beforeId = Number.MAX_SAFE_INTEGER,
+): Event | undefined {
   const sql = `SELECT *, ? AS meaning FROM journal WHERE kind = 'oauth' AND tool = ?
-               ORDER BY id DESC LIMIT 1`;
+               AND id < ? AND client IS NOT 'gatehouse smoke' ORDER BY id DESC LIMIT 1`;
   return events
-    .flatMap(([name, meaning]) => database.get<Event>(sql, meaning, name) ?? [])
+    .flatMap(([name, meaning]) => database.get<Event>(sql, meaning, name, beforeId) ?? [])
     .sort((left, right) => right.id - left.id)[0];
 }

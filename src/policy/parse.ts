@@ -7,8 +7,10 @@ const QUOTED_WINDOWS_PATH = /"((?:[A-Za-z]:\\|\\\\[\w.-]+\\)(?!\\)[^"\r\n]*)"/g;
 
 /** The YAML with its comments, for reading or editing. */
 export function parsePolicyDocument(text: string): Document {
+  // The parser takes no lone CR for a line's end: a first comment would swallow the whole file.
+  const lines = text.replace(/\r(?!\n)/g, '\n');
   // YAML would read the backslashes of "C:\temp" as escapes.
-  return parseDocument(text.replace(QUOTED_WINDOWS_PATH, (_match, path) => JSON.stringify(path)));
+  return parseDocument(lines.replace(QUOTED_WINDOWS_PATH, (_match, path) => JSON.stringify(path)));
 }
 
 export function parsePolicy(text: string, fileName: string): PolicyRules {
@@ -17,7 +19,12 @@ export function parsePolicy(text: string, fileName: string): PolicyRules {
   if (syntaxError) {
     throw invalidPolicy(fileName, syntaxError.message.replace(/:\n[^]*/, ''));
   }
-  const parsed = policySchema.safeParse(document.toJS());
+  const content: unknown = document.toJS();
+  // A misread letter would make a deny pattern match nothing.
+  if (JSON.stringify(content).includes('\ufffd')) {
+    throw invalidPolicy(fileName, 'it must be saved as UTF-8');
+  }
+  const parsed = policySchema.safeParse(content);
   if (parsed.success) return parsed.data;
   const problems = parsed.error.issues.map(
     ({ path, message }) => `${path.join('.') || 'top level'}: ${message}`,
