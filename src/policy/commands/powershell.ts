@@ -1,32 +1,53 @@
-import { type Step, TooDeep, UNKNOWN, type WrittenCommand } from './command.js';
+import { type Step, TooDeep, UNKNOWN } from './command.js';
 
 const MAX_DEPTH = 50;
 
 /** Tried in this order at each position. */
-const TOKEN = new RegExp(
-  [
-    /(?<skipped>`\n|<#[^]*?(?:#>|$)|#.*|[*\d]?>&\d|[^\S\n]+|,)/,
-    /(?<redirection>[*\d]?>>?)/,
-    /(?<opening>[$@]?[({])/,
-    /(?<closing>[)}])/,
-    /(?<separator>[;|&\n])/,
-  ]
-    .map(({ source }) => source)
-    .join('|'),
-  'y',
+const TOKEN = anyOf(
+  /(?<skipped>`\n|<#[^]*?(?:#>|$)|#.*|[*\d]?>&\d|[^\S\n]+|,\s*)/,
+  /(?<redirection>[*\d]?>>?)/,
+  /(?<opening>[$@]?\(|@?\{)/,
+  /(?<closing>[)}])/,
+  /(?<separator>[;|&\n])/,
 );
+
+/** What may stand before a command: `[string] $out =`, `$a.b +=`, `$item in`, `return` or `.`. */
+const LEAD_IN = anyOf(
+  /(?:\[[\w.[\]]{1,100} *)?\$(?<assigned>[\w:]+)(?<part>[\w$.,[\]'" ]{0,200}?) *[-+*/%?]{0,2}=\s*/,
+  /\$(?<looped>\w+) +in\s/,
+  /(?:return|throw|\.) /,
+);
+const TABLE_KEY = /[\w'"-]{1,200} *=\s*/y;
 const VARIABLE_IN_BRACES = /\$\{[^}]{0,200}\}/y;
+const VALUE_START = /['"$]|@['"]/y;
+const VALUE_END = / *(?:[,;|)}>#\n]|$)/y;
 const WORD_END = /[\s;|&(){},>]/;
 
+interface Statement {
+  words: string[];
+  writes: string[];
+  /** The variable that takes its result. */
+  assigned?: string;
+  /** After `&` or `.`, a string or a variable names a program. */
+  isCalled?: boolean;
+  /** True for a string, a variable or a list of them, which runs nothing. */
+  isValue?: boolean;
+}
+
 /**
- * Every command in a line of PowerShell, or of cmd.exe, whose lines split the same way.
- * It reads words, strings, pipelines and blocks, and leaves expressions uninterpreted.
+ * Every command in a line of PowerShell, or of cmd.exe, whose lines split the same way. It reads
+ * words, strings, pipelines and blocks, and leaves expressions uninterpreted. Tree-sitter's grammar
+ * would not do: it loses lines as plain as `npm test -- --watch=false`.
  */
 export function readPowerShell(source: string): Step[] {
   const plain = source.replace(/[‘’]/g, "'").replace(/[“”]/g, '"').replace(/[–—]/g, '-');
   const reader = new Reader(plain);
   reader.readBlock(0);
   return reader.steps;
+}
+
+function anyOf(...patterns: RegExp[]): RegExp {
+  return new RegExp(patterns.map(({ source }) => source).join('|'), 'iy');
 }
 
 class Reader {
@@ -36,77 +57,99 @@ class Reader {
   constructor(private readonly source: string) {}
 
   /** Reads up to the bracket that closes the block, or to the end. */
-  readBlock(depth: number): void {
+  readBlock(depth: number, isTable = false): void {
     if (depth > MAX_DEPTH) throw new TooDeep();
-    let command: WrittenCommand = { words: [], writes: [] };
-    let next = command.words;
+    let statement: Statement = { words: [], writes: [] };
+    let next = statement.words;
     while (this.position < this.source.length) {
-      const token = this.take(VARIABLE_IN_BRACES, false) ? undefined : this.take(TOKEN)?.groups;
+      if (statement.words.length === 0 && this.readLeadIn(statement, isTable)) continue;
+      const token = this.take(TOKEN)?.groups;
       if (token?.skipped) continue;
       if (token?.closing && depth > 0) break;
-      if (token?.opening) this.readBlock(depth + 1);
-      if (!token || token.opening) next.push(token ? UNKNOWN : this.readWord(depth));
-      if (token?.separator) {
-        this.add(command);
-        command = { words: [], writes: [] };
+      if (token?.opening) {
+        this.readBlock(depth + 1, token.opening === '@{');
+        next.push(UNKNOWN);
+      } else if (token?.separator) {
+        this.add(statement);
+        statement = { words: [], writes: [], isCalled: token.separator === '&' };
+      } else if (!token) {
+        const mayBeValue = statement.words.length === 0 && this.sees(VALUE_START);
+        next.push(this.readWord(depth));
+        // In cmd.exe, a string with more words after it is a program.
+        if (mayBeValue && !statement.isCalled) statement.isValue = this.sees(VALUE_END);
       }
-      next = token?.redirection ? command.writes : command.words;
+      next = token?.redirection ? statement.writes : statement.words;
     }
-    this.add(command);
+    this.add(statement);
   }
 
-  private add({ words, writes }: WrittenCommand): void {
-    // `$result = git push` and `$result=git push` both run git.
-    const [first = '', ...rest] = words;
-    const [, variable, attached] = /^\$([\w:]+)(?:=(.*))?$/s.exec(first) ?? [];
-    const isSpaced = variable !== undefined && attached === undefined && rest[0] === '=';
-    let run = words;
-    if (isSpaced) run = rest.slice(1);
-    else if (attached !== undefined) run = attached ? [attached, ...rest] : rest;
-    if (variable !== undefined && run !== words) {
-      this.steps.push({ variable, value: run.length === 1 ? run.join('') : UNKNOWN });
-    }
+  private readLeadIn(statement: Statement, isTable: boolean): boolean {
+    const match = this.take(LEAD_IN) ?? (isTable && this.take(TABLE_KEY));
+    if (!match) return false;
+    const { assigned, part, looped } = match.groups ?? {};
+    const variable = assigned ?? looped;
+    if (assigned && !part) statement.assigned = assigned;
+    else if (variable) this.steps.push({ variable, value: UNKNOWN });
+    statement.isCalled = match[0] === '. ';
+    return true;
+  }
+
+  private add({ words, writes, assigned, isValue }: Statement): void {
+    const value = isValue && words.length === 1 ? words.join('') : UNKNOWN;
+    if (assigned) this.steps.push({ variable: assigned, value });
+    const run = isValue ? [] : words;
     if (run.length > 0 || writes.length > 0) this.steps.push({ words: run, writes });
   }
 
   private readWord(depth: number): string {
+    if (this.take(/@" *\n/y)) return this.readExpandable(depth, /\n"@/y);
+    const hereString = this.take(/@' *\n([^]*?)(?:\n'@|$)/y);
+    if (hereString) return hereString[1] ?? '';
     let word = '';
     while (this.position < this.source.length) {
-      const whole = this.take(VARIABLE_IN_BRACES) ?? this.take(/@(['"])\n[^]*?(?:\n\1@|$)/y);
-      if (whole) {
-        word += whole[0];
-        continue;
-      }
-      const character = this.source.charAt(this.position);
-      if (WORD_END.test(character)) break;
-      this.position += 1;
-      if (character === "'") word += this.take(/([^']*)'?/y)?.[1];
-      else if (character === '"') word += this.readExpandable(depth);
-      else word += character === '`' ? this.source.charAt(this.position++) : character;
+      const variable = this.take(VARIABLE_IN_BRACES);
+      if (variable) word += variable[0];
+      else if (WORD_END.test(this.source.charAt(this.position))) break;
+      else if (this.take(/'/y)) word += this.readVerbatim();
+      else if (this.take(/"/y)) word += this.readExpandable(depth, /"(?!")/y);
+      else word += this.readCharacter();
     }
     return word;
   }
 
+  /** The rest of a string in single quotes. */
+  private readVerbatim(): string {
+    const parts = [this.take(/([^']*)'?/y)?.[1]];
+    while (this.take(/'/y)) parts.push(this.take(/([^']*)'?/y)?.[1]);
+    return parts.join("'");
+  }
+
   /** The rest of a string in double quotes, in which `$(…)` runs commands. */
-  private readExpandable(depth: number): string {
+  private readExpandable(depth: number, end: RegExp): string {
     let text = '';
-    while (this.position < this.source.length) {
+    while (this.position < this.source.length && !this.take(end)) {
       if (this.take(/\$\(/y)) {
         this.readBlock(depth + 1);
         text += UNKNOWN;
-        continue;
-      }
-      const character = this.source.charAt(this.position++);
-      if (character === '"') break;
-      text += character === '`' ? this.source.charAt(this.position++) : character;
+      } else text += this.take(/""/y) ? '"' : this.readCharacter();
     }
     return text;
   }
 
-  private take(pattern: RegExp, advance = true): RegExpExecArray | null {
+  private readCharacter(): string {
+    this.take(/`/y);
+    return this.source.charAt(this.position++);
+  }
+
+  private sees(pattern: RegExp): boolean {
+    pattern.lastIndex = this.position;
+    return pattern.test(this.source);
+  }
+
+  private take(pattern: RegExp): RegExpExecArray | null {
     pattern.lastIndex = this.position;
     const match = pattern.exec(this.source);
-    if (match && advance) this.position = pattern.lastIndex;
+    if (match) this.position = pattern.lastIndex;
     return match;
   }
 }

@@ -54,9 +54,14 @@ function elevates({ program, args }: Command): boolean {
 function publishes(command: Command): boolean {
   const { program, args } = command;
   if (args.some((arg) => /^(--dry-run|-whatif)$/i.test(arg))) return false;
+  if (program === 'docker' && args.includes('--push')) return hasSubcommands(args, [isBuild]);
   if (/^mvnw?$/.test(program)) return args.includes('deploy');
   if (/^gradlew?$/.test(program)) return args.some((arg) => /(^|:)publish(?!.*Local$)/.test(arg));
   return isAnyOf(PUBLISHES, command);
+}
+
+function isBuild(subcommand: string): boolean {
+  return /^(buildx?|compose)$/.test(subcommand);
 }
 
 function shutsDown(command: Command): boolean {

@@ -35,13 +35,17 @@ const PREFIXES = new Map(
 );
 
 const RUNNERS = /^(npm exec|(pnpm|yarn) (exec|dlx)|bundle exec|(uv|poetry|pipenv|pipx|pdm) run)$/;
+const RUNNER_OPTIONS = ['-C', '-F', '--cwd', '--dir', '--filter', '--prefix', '--workspace'];
 const POSIX_SHELLS = /^(sh|bash|zsh|dash|ksh|ash|fish|su)$/;
 
 /** The commands that this one starts, as far as its words tell. */
 export function unwrap(program: string, args: string[], input: string | undefined): Wrapped[] {
   const valued = PREFIXES.get(program);
   if (valued) return [afterOptions(args, valued)];
-  if (RUNNERS.test(`${program} ${args[0]}`)) return [afterOptions(args.slice(1))];
+  const [subcommand = '', ...rest] = afterOptions(args, RUNNER_OPTIONS);
+  if (RUNNERS.test(`${program} ${subcommand}`)) return [afterOptions(rest)];
+  // These run an installed program by its bare name too.
+  if (/^(pnpm|yarn|bun)$/.test(program) && subcommand === 'rimraf') return [[subcommand, ...rest]];
   if (POSIX_SHELLS.test(program)) return line(scriptOfShell(args) ?? input, 'bash');
   if (/^(python[\d.]*|py)$/.test(program)) return args[0] === '-m' ? [args.slice(1)] : [];
 
