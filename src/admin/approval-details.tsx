@@ -26,6 +26,7 @@ export function ApprovalDetails({ approval, details }: DetailsProps): VNode {
     name,
     typeof value === 'string' ? value : JSON.stringify(value, undefined, 2),
   ]);
+  if (approval.origin === 'step') rows.push(['covers', 'Every step, risky or not.']);
   if (approval.paths.length > 0) rows.push(['real path', approval.paths.map(printable).join('\n')]);
   return (
     <dl class="details exact">

@@ -207,5 +207,5 @@ function bindingOf({ tool, input, call }: CheckedCall): Binding {
 
 function dialectOf(shell: string | undefined): Dialect {
   if (!shell) return process.platform === 'win32' ? 'powershell' : 'bash';
-  return /^(pwsh|powershell|cmd)$/.test(programName(shell)) ? 'powershell' : 'bash';
+  return /^(pwsh|powershell)$/.test(programName(shell)) ? 'powershell' : 'bash';
 }

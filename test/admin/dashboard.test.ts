@@ -81,6 +81,7 @@ describe.skipIf(lacks('chromium'))('the dashboard in Chromium', () => {
     await (await connectClient(gateway.url, tokens.access_token)).call('workspace_info');
     await see('Connected and working.');
     await see('1 call');
+    await page.locator('#latest').getByText('workspace_info').waitFor();
   });
 
   test('an approval shows what would run, and is decided by keyboard', async () => {
@@ -100,6 +101,25 @@ describe.skipIf(lacks('chromium'))('the dashboard in Chromium', () => {
     await see('Review in full');
     await press('Deny');
     expect((await client.call('write_file', long)).facts.error).toBe('approval_denied');
+  });
+
+  test('a double click approves one call, not the next that takes its place', async () => {
+    gateway.setPolicy({ mode: 'ask' });
+    const client = await gateway.connect();
+    const ask = async (path: string) =>
+      (await client.call('write_file', { path, content: '' })).facts.approval_id;
+    const [first, second] = [await ask('first.txt'), await ask('second.txt')];
+    await page.locator(`#${second}`).waitFor();
+    await press('Approve once');
+    await page.locator(`#${first}`).waitFor({ state: 'detached' });
+    await page.mouse.down({ clickCount: 2 });
+    await page.mouse.up({ clickCount: 2 });
+    await press('Deny');
+    await page.locator(`#${second}`).waitFor({ state: 'detached' });
+    expect(gateway.journal({ kind: 'owner', grantId: client.grantId })).toMatchObject([
+      { tool: 'deny' },
+      { tool: 'approve', detail: expect.stringContaining(first) },
+    ]);
   });
 
   test('Pause refuses calls until Resume', async () => {
@@ -145,7 +165,7 @@ describe.skipIf(lacks('chromium'))('the dashboard in Chromium', () => {
     await client.call('exec_command', node("fs.writeFileSync('kept.txt', 'after')"));
     await visit('/checkpoints');
     await follow('Review and restore');
-    await see('kept.txt');
+    expect(await page.locator('.files').innerText()).toMatch(/kept\.txt\s+reverts/);
     await press('Restore');
     await confirm('Restore');
     await see('Restored.');
@@ -197,19 +217,24 @@ describe.skipIf(lacks('chromium'))('the dashboard in Chromium', () => {
     expect(reply.facts.error).toBe('read_only_mode');
   });
 
-  test('every page shows markup as text, fits a phone, and passes axe-core', async () => {
+  test('a fault is shown with its fix', async () => {
+    gateway.setPolicy({ mode: 'careful' });
+    await visit('');
+    await see('reset it under Settings');
+    await expectSoundPage();
+  });
+
+  const PAGES = ['', 'activity', 'changes', 'checkpoints', 'jobs', 'tasks', 'access', 'settings'];
+  test.each(PAGES)('/%s shows markup as text, fits a phone, and passes axe-core', async (path) => {
     gateway.setPolicy({ mode: 'ask' });
-    await (
-      await gateway.connect(undefined, MARKUP)
-    ).call('exec_command', { cmd: `echo "${MARKUP}"` });
-    const paths = ['', 'activity', 'changes', 'checkpoints', 'jobs', 'tasks', 'access', 'settings'];
-    for (const path of paths) {
-      await visit(`/${path}`);
-      await expectSoundPage();
-      const details = page.locator(`main a[href^="/dashboard/${path}/"]`);
-      if ((await details.count()) === 0) continue;
-      const href = await details.first().getAttribute('href');
-      await visit(href?.replace('/dashboard', '') ?? '');
+    const client = await gateway.connect(undefined, MARKUP);
+    await client.call('exec_command', { cmd: `echo "${MARKUP}"` });
+    await visit(`/${path}`);
+    await expectSoundPage();
+    const details = page.locator(`main a[href^="/dashboard/${path}/"]`);
+    if ((await details.count()) > 0) {
+      await details.first().click();
+      await see(`All ${path}`);
       await expectSoundPage();
     }
     expect(problems).toEqual([]);

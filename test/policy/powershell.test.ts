@@ -65,6 +65,7 @@ const SCRIPTS = [
   ...FORMS,
   ...QUOTED_FORMS,
 ];
+const ANY_WORD = expect.any(String);
 /** Our reader also lists keywords and expressions, which is harmless unless it takes them for these. */
 const WATCHED = /^(git|sudo|shutdown|reboot|halt|stop-computer)$/i;
 
@@ -81,7 +82,7 @@ describe.skipIf(lacks('pwsh'))("our reader agrees with PowerShell's own parser o
 
   test.each(SCRIPTS)('%j', (script) => {
     const { errors, commands } = parsed[SCRIPTS.indexOf(script)];
-    const theirs = commands.map(({ words }) => words.map((word) => word ?? expect.any(String)));
+    const theirs = commands.map(({ words }) => words.map((word) => word ?? ANY_WORD));
     const ours = readPowerShell(script).flatMap((step) => ('words' in step ? [step.words] : []));
     const watched = (all: unknown[][]) => all.filter(([name]) => WATCHED.test(String(name)));
     expect(errors).toEqual([]);

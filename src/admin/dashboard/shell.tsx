@@ -9,10 +9,13 @@ import { Brand, Document, sendPage } from '../../pages/layout.js';
 import { builtFile, installRoot } from '../../platform/install.js';
 import type { DashboardCredentials } from '../credentials.js';
 
+const STYLES = ['frame', 'panels', 'pages', 'narrow'];
 const SCRIPTS = ['main', 'actions', 'api', 'live', 'toast'];
 
 const ASSETS = new Map([
-  ['dashboard.css', join(installRoot, 'assets', 'dashboard.css')],
+  ...STYLES.map(
+    (name) => [`${name}.css`, join(installRoot, `assets/dashboard/${name}.css`)] as const,
+  ),
   ['morphdom.js', createRequire(import.meta.url).resolve('morphdom/dist/morphdom-esm.js')],
   ...SCRIPTS.map((name) => [`${name}.js`, builtFile(`admin/dashboard/web/${name}.js`)] as const),
 ]);
@@ -48,7 +51,9 @@ export function registerShell(
 function Shell(): VNode {
   const head = (
     <>
-      <link rel="stylesheet" href="/dashboard/assets/dashboard.css" />
+      {STYLES.map((name) => (
+        <link rel="stylesheet" href={`/dashboard/assets/${name}.css`} />
+      ))}
       <script type="module" src="/dashboard/assets/main.js" />
     </>
   );

@@ -1,43 +1,16 @@
 import type { VNode } from 'preact';
 import { z } from 'zod';
-import { type JournalRow, type Outcome, OUTCOMES } from '../../../journal/entry.js';
+import { type JournalRow, OUTCOMES } from '../../../journal/entry.js';
 import { printable, shorten } from '../../../platform/text.js';
 import { type JournalQuery, journalQuery, searchAll, searchWindow } from '../../activity.js';
-import { readable } from '../../approval-details.js';
 import type { Page, ViewContext } from './context.js';
-import {
-  Action,
-  address,
-  Badge,
-  Empty,
-  exactTime,
-  Panel,
-  Select,
-  Time,
-  type Tone,
-} from './parts.js';
+import { Entry, outcomeLabel } from './entry.js';
+import { Action, address, Empty, Panel, Select, Time } from './parts.js';
 
 const PATH = '/dashboard/activity';
 const PAGE_ROWS = 50;
 
-const TONES: Record<Outcome, Tone> = {
-  ok: 'good',
-  failed: 'bad',
-  refused: 'bad',
-  waiting: 'warn',
-  running: 'busy',
-  unknown: 'warn',
-};
 const KIND_LABELS = { call: 'Tool calls', oauth: 'Sign-ins', owner: 'Your actions' };
-const LINKS = {
-  change: 'View diff',
-  checkpoint: 'View checkpoint',
-  job: 'View output',
-  task: 'View task',
-  approval: 'View approval',
-};
-/** The arguments that best say what a call was about, best first. */
-const TELLING = ['command', 'cmd', 'argv', 'op', 'query', 'path', 'url', 'goal', 'chars', 'reason'];
 
 export async function activityView({ database, journal, query }: ViewContext): Promise<Page> {
   const filters = journalQuery.parse(query);
@@ -89,7 +62,7 @@ export function ActivityTabs({ current }: { current: string }): VNode {
 
 function Filters({ filters }: { filters: JournalQuery }): VNode {
   const { text, kind, outcome, before: _page, ...fixed } = filters;
-  const outcomes = Object.fromEntries(OUTCOMES.map((name) => [name, name]));
+  const outcomes = Object.fromEntries(OUTCOMES.map((name) => [name, outcomeLabel(name)]));
   const exportOf = (format: string): string =>
     `GET ${address('/api/journal/export', { ...fixed, text, kind, outcome, format })}`;
   return (
@@ -177,54 +150,4 @@ function Group({ rows }: { rows: [JournalRow, ...JournalRow[]] }): VNode {
       ))}
     </Panel>
   );
-}
-
-function Entry({ row }: { row: JournalRow }): VNode {
-  const given: unknown = JSON.parse(row.arguments ?? 'null');
-  const links = Object.entries(LINKS).flatMap(([kind, label]) => {
-    const id = new RegExp(`\\b${kind}_id=(${kind}_[\\w-]+)`).exec(row.detail ?? '')?.[1];
-    return id ? [{ href: `/dashboard/${kind}s/${id}`, label }] : [];
-  });
-  return (
-    <details id={`entry-${row.id}`} class="entry">
-      <summary>
-        <span class="muted small clock">{exactTime(row.at).slice(11)}</span>
-        <strong class="clip">{printable(row.tool)}</strong>
-        <span class="clip gist">{printable(shorten(gistOf(row, given), 200))}</span>
-        <Result row={row} />
-      </summary>
-      <div class="entry-body">
-        <p class="muted small">
-          {exactTime(row.at)}
-          {row.client && ` · ${printable(row.client)}`}
-          {row.duration_ms !== null && ` · ${row.duration_ms} ms`}
-        </p>
-        {given !== null && <pre>{readable(JSON.stringify(given, undefined, 2))}</pre>}
-        {row.detail && <pre>{readable(row.detail)}</pre>}
-        <div class="buttons">
-          {links.map(({ href, label }) => (
-            <a class="button" href={href}>
-              {label}
-            </a>
-          ))}
-        </div>
-      </div>
-    </details>
-  );
-}
-
-/** A call that ran a failing command is itself fine, but "ok" would mislead. */
-function Result({ row: { outcome, detail } }: { row: JournalRow }): VNode {
-  const exitCode = /\bexit_code=([1-9]\d*)/.exec(detail ?? '')?.[1];
-  if (outcome === 'ok' && exitCode) return <Badge tone="warn">exit {exitCode}</Badge>;
-  return <Badge tone={TONES[outcome]}>{outcome}</Badge>;
-}
-
-function gistOf(row: JournalRow, given: unknown): string {
-  const values = new Map(typeof given === 'object' && given ? Object.entries(given) : []);
-  const words = TELLING.flatMap((name): unknown => values.get(name) ?? []).filter(
-    (value) => typeof value === 'string',
-  );
-  if (words.length > 0) return words.join(' ');
-  return (row.kind === 'oauth' ? row.client : undefined) ?? row.detail ?? '';
 }

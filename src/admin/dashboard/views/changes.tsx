@@ -19,6 +19,12 @@ const LINE_STYLES = new Map([
   [' ', undefined],
 ]);
 
+const RESTORE_BADGES = new Map([
+  ['A ', <Badge tone="good">comes back</Badge>],
+  ['M ', <Badge tone="busy">reverts</Badge>],
+  ['D ', <Badge tone="bad">is deleted</Badge>],
+]);
+
 type WithDiff<Summary> = Summary & { diff: string };
 
 export async function changesView(context: ViewContext): Promise<Page> {
@@ -170,9 +176,11 @@ export async function checkpointView({ read }: ViewContext, id: string): Promise
   const body = (
     <Panel id="preview" title="What restoring would change" aside={diff && restore}>
       {diff ? (
-        <div class="item">
-          <pre>{readable(diff)}</pre>
-        </div>
+        <ul class="item files">
+          {diff.split('\n').map((line) => (
+            <RestoredFile line={line} />
+          ))}
+        </ul>
       ) : (
         <Empty title="Nothing">The project is as it was then.</Empty>
       )}
@@ -184,4 +192,14 @@ export async function checkpointView({ read }: ViewContext, id: string): Promise
     body,
     isStill: true,
   };
+}
+
+function RestoredFile({ line }: { line: string }): VNode {
+  const badge = RESTORE_BADGES.get(line.slice(0, 2));
+  return (
+    <li class="spread">
+      <span class="mono grow">{printable(badge ? line.slice(2) : line)}</span>
+      {badge}
+    </li>
+  );
 }

@@ -13,7 +13,7 @@ export function CallsChart({ hours }: { hours: HourOfCalls[] }): VNode {
     </span>
   );
   return (
-    <Panel id="calls" title="Calls in the last 24 hours" aside={calls > 0 && legend}>
+    <Panel id="calls" title="Last 24 hours" aside={calls > 0 && legend}>
       {calls === 0 ? (
         <Empty title="No calls yet">
           They will show here, hour by hour, once a client is at work.

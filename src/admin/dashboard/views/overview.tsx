@@ -1,9 +1,9 @@
 import type { VNode } from 'preact';
-import type { HealthResult } from '../../../health/registry.js';
+import type { Settings } from '../../../config/settings.js';
+import type { JournalRow } from '../../../journal/entry.js';
 import type { WaitingPin } from '../../../oauth/consent/pending.js';
 import { printable } from '../../../platform/text.js';
-import { callsByHour } from '../../activity.js';
-import { readable } from '../../approval-details.js';
+import { callsByHour, searchWindow } from '../../activity.js';
 import {
   type ConnectionAttempt,
   lastAttempt,
@@ -13,10 +13,13 @@ import {
 import { ApprovalCard } from './approvals.js';
 import { CallsChart } from './chart.js';
 import type { Page, ViewContext } from './context.js';
-import { Badge, count, Panel, Time } from './parts.js';
+import { Entry } from './entry.js';
+import { Health } from './health.js';
+import { Empty, Panel, Time } from './parts.js';
 
 const MAX_INLINE_ARGUMENTS = 4000;
 const MAX_PINS = 10;
+const LATEST_CALLS = 5;
 
 const NEXT_STEPS: Record<Stage, string> = {
   discovered: 'A client found Gatehouse, and has not registered. Choose OAuth in its settings.',
@@ -49,24 +52,60 @@ export async function overviewView(context: ViewContext): Promise<Page> {
         </Panel>
       )}
       <div id="columns" class="columns">
-        <Panel id="connection" title="Connection">
-          <div class="item">
-            <h3>Connector address</h3>
-            <div class="copyable">
-              <code>{settings.resource}</code>
-              <button class="button" data-copy={settings.resource}>
-                Copy
-              </button>
-            </div>
-          </div>
-          <Attempt attempt={lastAttempt(database)} />
-        </Panel>
-        <Health results={health} />
+        <div>
+          <Panel id="connection" title="Connection">
+            <Address settings={settings} />
+            <Attempt attempt={lastAttempt(database)} />
+          </Panel>
+          <Health results={health} />
+        </div>
+        <div>
+          <LatestCalls rows={searchWindow(database, { kind: 'call' }, LATEST_CALLS).rows} />
+          <CallsChart hours={callsByHour(database)} />
+        </div>
       </div>
-      <CallsChart hours={callsByHour(database)} />
     </>
   );
   return { title: 'Overview', body };
+}
+
+function Address({ settings }: { settings: Settings }): VNode {
+  const { resource, issuer, localUrl, TUNNEL } = settings;
+  return (
+    <div class="item">
+      <h3>Connector address</h3>
+      <div class="copyable">
+        <code>{resource}</code>
+        <button class="button" data-copy={resource}>
+          Copy
+        </button>
+      </div>
+      {issuer === localUrl && TUNNEL === 'none' && (
+        <p class="muted small">
+          Only this computer reaches it. For ChatGPT, add a tunnel with <code>gatehouse setup</code>
+          .
+        </p>
+      )}
+    </div>
+  );
+}
+
+function LatestCalls({ rows }: { rows: JournalRow[] }): VNode {
+  const all = (
+    <a class="small" href="/dashboard/activity">
+      See all
+    </a>
+  );
+  return (
+    <Panel id="latest" title="Latest calls" aside={all}>
+      {rows.map((row) => (
+        <Entry row={row} />
+      ))}
+      {rows.length === 0 && (
+        <Empty title="Nothing lately">Each call shows here as it is made.</Empty>
+      )}
+    </Panel>
+  );
 }
 
 function Pin({ pin, client, request, redirect, expiresAt }: WaitingPin): VNode {
@@ -110,30 +149,8 @@ function Attempt({ attempt }: { attempt: ConnectionAttempt | undefined }): VNode
       <p class="muted small">
         {attempt
           ? NEXT_STEPS[attempt.reached]
-          : 'None yet. Add the address above as a connector in ChatGPT or another client.'}
+          : 'None yet. Add the address above to your client as a connector.'}
       </p>
     </div>
-  );
-}
-
-function Health({ results }: { results: HealthResult[] }): VNode {
-  const withState = (state: HealthResult['state']): HealthResult[] =>
-    results.filter((result) => result.state === state);
-  const [faults, warnings] = [withState('fault'), withState('warning')];
-  let summary = <Badge tone="good">All is well</Badge>;
-  if (warnings.length > 0) summary = <Badge tone="warn">{count(warnings.length, 'warning')}</Badge>;
-  if (faults.length > 0) summary = <Badge tone="bad">{count(faults.length, 'fault')}</Badge>;
-  return (
-    <Panel id="health" title="Health" aside={summary}>
-      <ul class="checks">
-        {[...faults, ...warnings, ...withState('ok')].map(({ name, state, summary: text, fix }) => (
-          <li class={state}>
-            <span class="unseen">{state}: </span>
-            <strong>{printable(name)}:</strong> <span class="muted">{readable(text)}</span>
-            {fix && <p class="fix">{readable(fix)}</p>}
-          </li>
-        ))}
-      </ul>
-    </Panel>
   );
 }

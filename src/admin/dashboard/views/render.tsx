@@ -19,8 +19,15 @@ import { tasksView, taskView } from './tasks.js';
 const SECTIONS = ['Overview', 'Activity', 'Jobs', 'Tasks', 'Access', 'Settings'] as const;
 type Section = (typeof SECTIONS)[number];
 
-/** By the first part of the address. `one` is for an address that goes on with an id. */
-const ROUTES = new Map<string, { section: Section; all: View; one?: View }>([
+interface Route {
+  section: Section;
+  all: View;
+  /** For an address that goes on with an id. */
+  one?: View;
+}
+
+/** By the first part of the address. */
+const ROUTES = new Map<string, Route>([
   ['', { section: 'Overview', all: overviewView }],
   ['approvals', { section: 'Overview', all: overviewView, one: approvalView }],
   ['activity', { section: 'Activity', all: activityView }],
@@ -45,9 +52,12 @@ export async function renderView(path: string, context: ViewContext): Promise<Re
   const waiting =
     context.gate.approvals.waiting().length + context.oauth.pending.waitingPins().length;
   const pausedSince = context.gate.pause.since();
+  const list = id && route?.one ? name : undefined;
   return {
     title: `${waiting > 0 ? `(${waiting}) ` : ''}${page.title} · Gatehouse`,
-    html: renderToString(<Frame {...{ page, waiting, pausedSince }} section={route?.section} />),
+    html: renderToString(
+      <Frame {...{ page, list, waiting, pausedSince }} section={route?.section} />,
+    ),
     isLive: !page.isStill,
   };
 }
@@ -70,11 +80,13 @@ async function makePage(view: View | undefined, context: ViewContext, id: string
 interface FrameProps {
   page: Page;
   section: Section | undefined;
+  /** For the page of one thing, the list that it is from. */
+  list: string | undefined;
   waiting: number;
   pausedSince: number | undefined;
 }
 
-function Frame({ page, section, waiting, pausedSince }: FrameProps): VNode {
+function Frame({ page, section, list, waiting, pausedSince }: FrameProps): VNode {
   return (
     <>
       <header class="top">
@@ -117,6 +129,11 @@ function Frame({ page, section, waiting, pausedSince }: FrameProps): VNode {
       </header>
       <main class="wrap">
         <div class="heading">
+          {list && (
+            <a class="back small" href={`/dashboard/${list}`}>
+              All {list}
+            </a>
+          )}
           <h1 tabIndex={-1}>{page.title}</h1>
           {page.subtitle && <p class="muted">{page.subtitle}</p>}
         </div>

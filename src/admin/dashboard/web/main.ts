@@ -35,6 +35,8 @@ function applyFilters(form: HTMLFormElement): void {
 
 document.addEventListener('click', (event) => {
   if (!(event.target instanceof Element)) return;
+  // The first click may have put another approval's button, or Resume, under the pointer.
+  if (event.detail > 1 && event.target.closest('[data-api] button')) return event.preventDefault();
   const text = event.target.closest<HTMLElement>('[data-copy]')?.dataset.copy;
   if (text) {
     navigator.clipboard.writeText(text).then(
