@@ -26,7 +26,7 @@ export function noteAttempt(home: Home, attempt: Attempt): boolean {
   }
 }
 
-/** A service that is waiting to try again ends when its note is gone. */
+/** A service whose note is gone does not try again. */
 export function cancelRetries(home: Home): void {
   rmSync(fileOf(home), { force: true });
 }

@@ -32,7 +32,6 @@ export async function runService(run: Run): Promise<void> {
     failures = Date.now() - startedAt > PACE.settled ? 1 : failures + 1;
     if (!(await awaitRetry(run, problem, retryDelay(failures, PACE)))) break;
   }
-  cancelRetries(home);
 }
 
 /** Undefined after a stop that was asked for. It has no terminal, so it shows no PIN or prompt. */
@@ -43,11 +42,11 @@ async function startOnce({ home, environment, stopped }: Run): Promise<string | 
     stdout: 'ignore',
     onLine: (line) => (lines = [...lines, shorten(line, 400)].slice(-LINES_KEPT)),
   });
-  noteAttempt(home, { pid: child.process.pid });
+  const isNoted = noteAttempt(home, { pid: child.process.pid });
   stopped.addEventListener('abort', () => child.process.kill('SIGTERM'), { signal: child.gone });
   if (stopped.aborted) child.process.kill('SIGTERM');
   const how = await child.ended;
-  if (child.process.exitCode === 0) return undefined;
+  if (child.process.exitCode === 0 || (isNoted && !readAttempt(home))) return undefined;
   return [`"gatehouse start" ${how}.`, ...lines].join('\n');
 }
 
@@ -56,7 +55,11 @@ async function awaitRetry({ home, stopped }: Run, problem: string, ms: number): 
   const isNoted = noteAttempt(home, { problem });
   for (let waited = 0; waited < ms && !stopped.aborted; waited += SECOND) {
     await pause(SECOND, stopped);
-    if ((isNoted && !readAttempt(home)) || (await isRunning(home))) return false;
+    if (isNoted && !readAttempt(home)) return false;
+    if (await isRunning(home)) {
+      if (readAttempt(home)?.problem === problem) cancelRetries(home);
+      return false;
+    }
   }
   return true;
 }

@@ -1,0 +1,65 @@
+import { cpSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { execa } from 'execa';
+import { describe, expect, test } from 'vitest';
+import { temporaryFolder } from '../../support/cleanup.js';
+import { lacks, programPath } from '../../support/needs.js';
+import { createServiceSite } from './stand-ins.js';
+
+const ACTIONS = ['install', 'uninstall'];
+
+const SYSTEMS = [
+  { folder: 'linux', extension: 'sh', skip: false, shell: () => ['/bin/sh'] },
+  { folder: 'macos', extension: 'sh', skip: false, shell: () => ['/bin/sh'] },
+  {
+    folder: 'windows',
+    extension: 'ps1',
+    skip: lacks('pwsh'),
+    shell: () => [programPath('pwsh'), '-NoProfile', '-NonInteractive', '-File'],
+  },
+];
+
+for (const { folder, extension, skip, shell } of SYSTEMS) {
+  describe.skipIf(skip)(`scripts/${folder}`, () => {
+    function run(root: string, action: string, env: Record<string, string | undefined>) {
+      const [program, ...args] = shell();
+      const script = join(root, 'scripts', folder, `${action}.${extension}`);
+      return execa(program, [...args, script], { env, extendEnv: false, reject: false });
+    }
+
+    test('installs and uninstalls the service', async () => {
+      const site = await createServiceSite();
+      expect((await run('.', 'install', site.env)).stdout).toContain('Gatehouse is running');
+      expect((await run('.', 'uninstall', site.env)).stdout).toContain('The service is removed');
+      expect(await site.status()).toBeUndefined();
+    });
+
+    test.each(ACTIONS)('%s asks for a build, and passes on the exit code', async (action) => {
+      const copy = join(temporaryFolder(), 'my cloné [1]');
+      const env = { PATH: process.env.PATH, HOME: temporaryFolder() };
+      cpSync(join('scripts', folder), join(copy, 'scripts', folder), { recursive: true });
+      expect(await run(copy, action, env)).toMatchObject({
+        exitCode: 1,
+        stderr: expect.stringContaining('not built'),
+      });
+      mkdirSync(join(copy, 'dist'));
+      writeFileSync(join(copy, 'dist', 'main.js'), 'process.exit(7)');
+      expect((await run(copy, action, env)).exitCode).toBe(7);
+    });
+  });
+}
+
+test('the PowerShell scripts are ASCII, which Windows PowerShell 5.1 reads in any code page', () => {
+  for (const action of ACTIONS) {
+    expect(readFileSync(`scripts/windows/${action}.ps1`, 'utf8')).toMatch(/^[ -~\n]+$/);
+  }
+});
+
+test.skipIf(lacks('shellcheck'))('the shell scripts pass shellcheck', async () => {
+  const scripts = ACTIONS.flatMap((name) => [
+    `scripts/linux/${name}.sh`,
+    `scripts/macos/${name}.sh`,
+  ]);
+  const result = await execa(programPath('shellcheck'), [...scripts, '.ci/run'], { reject: false });
+  expect(result).toMatchObject({ exitCode: 0, stdout: '' });
+});
