@@ -41,7 +41,6 @@ const ping = (id: number) => `${JSON.stringify({ jsonrpc: '2.0', id, method: 'pi
 
 test.each(['2.x', '1.x'] as const)('SDK %s works under the policy and journal', async (sdk) => {
   const { mcp, call } = await connect(sdk, [], sdk);
-  if (sdk === '2.x') expect(mcp.getNegotiatedProtocolVersion()).toBe('2026-07-28');
   const names = (await mcp.listTools()).tools.map(({ name }) => name);
   expect(names).toContain('write_file');
   expect(names).not.toContain('exec_command');
@@ -57,7 +56,8 @@ test.each(['2.x', '1.x'] as const)('SDK %s works under the policy and journal', 
 });
 
 test('it outlasts a restart and a new address, and never repeats a call that was cut off', async () => {
-  const { call } = await connect('Editor', ['--scope', 'read']);
+  const { mcp, call } = await connect('Editor', ['--scope', 'read']);
+  expect(mcp.getNegotiatedProtocolVersion()).toBe('2026-07-28');
   const waits = () => gateway.journal().filter(({ tool }) => tool === 'wait_for');
   const cutOff = call('wait_for', { path: 'never', yield_time_ms: 30_000 }).catch(String);
   await call('workspace_info');
