@@ -50,7 +50,7 @@ export function connectionSteps(settings: Settings, url: string): string[] {
   const { hostname } = new URL(url);
   const signIn = settings.GITHUB_CLIENT_ID ? ' sign in with GitHub,' : '';
   const consent = `tick what it may do,${signIn} and enter the PIN from "gatehouse pin".`;
-  if (isLoopbackName(hostname)) {
+  if (settings.TUNNEL === 'none' && isLoopbackName(hostname)) {
     return [
       `Give a client on this computer the address ${url}`,
       `On the page that opens, ${consent}`,

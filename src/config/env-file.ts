@@ -7,7 +7,7 @@ import { readTextFile } from '../platform/text.js';
 const NEW_FILE = "# Gatehouse's settings. .env.example describes each one.\n";
 
 /** What stands before a line's value, and the comment after it. */
-const AROUND_VALUE = /^([^=:]*[=:] *)(?:'[^']*'|"[^"]*"|`[^`]*`|[^#]*?)(\s*#.*)?\s*$/;
+const AROUND_VALUE = /^([^=:]*[=:](?: +(?=[^\s#]))?)(?:'[^']*'|"[^"]*"|`[^`]*`|[^#]*?)(\s*#.*)?\s*$/;
 
 /** The settings in a `.env` file, by upper-case name. A missing file holds none. */
 export function readEnvFile(path: string): Record<string, string> {

@@ -7,6 +7,7 @@ import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { WebSocket } from 'ws';
 import { parse } from 'yaml';
+import { ACCOUNT_COMMANDS, manage } from './cloudflared-account.mjs';
 
 const text = { type: 'string' };
 const TUNNEL_FLAGS = {
@@ -73,6 +74,7 @@ function forward(socket, origin, { id, method, path, headers, body }) {
 
 export async function run(edgeUrl) {
   const args = process.argv.slice(2);
+  if (args.some((word) => ACCOUNT_COMMANDS.includes(word))) return manage(edgeUrl, args);
   const flags = parseCommand(args);
   const configFile = flags.config ?? join(homedir(), '.cloudflared', 'config.yml');
   const config = existsSync(configFile) ? parse(readFileSync(configFile, 'utf8')) : {};

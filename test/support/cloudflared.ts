@@ -46,6 +46,14 @@ export async function startEdge() {
     isOffline: false,
   };
 
+  const account = {
+    zone: '127.0.0.1',
+    tunnels: [] as string[],
+    /** The tunnel that each hostname leads to. */
+    records: {} as Record<string, string>,
+    commands: [] as string[],
+  };
+
   async function openAddress() {
     const address: Address = await serveOnLoopback((request, response) => {
       void relay(address, request, response);
@@ -77,8 +85,26 @@ export async function startEdge() {
     );
   }
 
+  /** Cloudflare's API, as `cloudflared tunnel login`, `create` and `route dns` use it. */
+  function manage([command, ...words]: string[]) {
+    account.commands.push(command);
+    if (command === 'create') {
+      if (account.tunnels.includes(words[0])) return { error: 'tunnel with name already exists' };
+      account.tunnels.push(words[0]);
+    }
+    if (command !== 'route') return { tunnelId };
+    const [tunnel, wanted] = words;
+    const hostname = wanted.endsWith(account.zone) ? wanted : `${wanted}.${account.zone}`;
+    account.records[hostname] ??= tunnel;
+    if (account.records[hostname] === tunnel) return { hostname };
+    return { error: 'An A, AAAA, or CNAME record with that host already exists.' };
+  }
+
   const named = await openAddress();
   const control = await serveOnLoopback(async (request, response) => {
+    if (request.url === '/account') {
+      return void response.end(JSON.stringify(manage((await json(request)) as string[])));
+    }
     const launch = (await json(request)) as Launch;
     if (rules.isOffline && !launch.tunnelId) return void response.writeHead(503).end();
     launch.address = launch.tunnelId ? named : await openAddress();
@@ -113,6 +139,7 @@ export async function startEdge() {
     token: btoa(JSON.stringify({ a: 'account', s: randomUUID(), t: tunnelId })),
     namedUrl: named.url,
     rules,
+    account,
     launches,
     latest,
     /** How often Gatehouse has probed a public address. */
