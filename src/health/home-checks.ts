@@ -18,13 +18,13 @@ export function homeChecks(settings: Settings): HealthCheck[] {
     {
       name: 'permissions',
       causes: ['home'],
-      isCostly: process.platform === 'win32',
+      isOnRequest: process.platform === 'win32',
       run: () => checkPermissions(settings),
     },
     {
       name: 'database',
       causes: ['node', 'disk space'],
-      isCostly: true,
+      isOnRequest: true,
       run: () => checkDatabase(database),
     },
   ];

@@ -23,7 +23,7 @@ const NATIVE_MODULES: [name: string, script: string, use: string][] = [
 /** They need no settings. */
 export const PROGRAM_CHECKS: HealthCheck[] = [
   { name: 'node', run: checkNode },
-  { name: 'native modules', causes: ['node'], isCostly: true, run: checkNativeModules },
+  { name: 'native modules', causes: ['node'], isOnRequest: true, run: checkNativeModules },
 ];
 
 function checkNode(): Finding {

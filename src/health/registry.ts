@@ -12,8 +12,8 @@ export interface HealthCheck {
   name: string;
   /** Checks whose fault would explain this one's; it is then left out. */
   causes?: string[];
-  /** It starts a program, reads much or asks another site, so only `doctor` runs it. */
-  isCostly?: boolean;
+  /** Only `doctor` runs it, as when it starts a program, reads much or asks another site. */
+  isOnRequest?: boolean;
   /** Undefined when the check does not apply to this set-up. */
   run(): Finding | undefined | Promise<Finding | undefined>;
 }
@@ -37,8 +37,8 @@ export class HealthRegistry {
     for (const check of checks) this.checks.set(check.name, check);
   }
 
-  async report({ withCostly = false } = {}): Promise<HealthResult[]> {
-    const checks = [...this.checks.values()].filter(({ isCostly }) => withCostly || !isCostly);
+  async report({ isFull = false } = {}): Promise<HealthResult[]> {
+    const checks = [...this.checks.values()].filter(({ isOnRequest }) => isFull || !isOnRequest);
     const verdicts = new Map<HealthCheck, Promise<Verdict>>();
 
     function verdictOf(check: HealthCheck): Promise<Verdict> {

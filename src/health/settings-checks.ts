@@ -17,7 +17,7 @@ export function settingsChecks(settings: Settings): HealthCheck[] {
           : warning(`${envFile} has changed since the start.`, 'Run "gatehouse restart".'),
     },
     { name: 'shell', run: () => ok(`Commands run in ${findShell(SHELL)}.`) },
-    { name: 'github', isCostly: true, run: () => checkGitHub(settings) },
+    { name: 'github', isOnRequest: true, run: () => checkGitHub(settings) },
   ];
 }
 

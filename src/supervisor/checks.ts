@@ -10,7 +10,7 @@ export function supervisorChecks(settings: Settings): HealthCheck[] {
     {
       ...serviceCheck(settings),
       causes: ['database', 'policy', 'ports', 'tunnel program'],
-      isCostly: true,
+      isOnRequest: true,
     },
   ];
 }

@@ -181,3 +181,17 @@ test('names a wrong GitHub secret, without showing it', async () => {
   expect(result).toMatchObject(only(/^github: GitHub does not accept.*CLIENT_SECRET/));
   expect(result.faults[0]).not.toContain('mistyped');
 });
+
+test("names what stopped a client's last attempt, which its own handshake does not hide", async () => {
+  const site = await startGateway();
+  await fetch(`${site.url}/.well-known/oauth-protected-resource/mcp`);
+  await fetch(`${site.url}/oauth/register`, {
+    method: 'POST',
+    headers: { 'content-type': 'application/json' },
+    body: JSON.stringify({ redirect_uris: ['https://unlisted.example/callback'] }),
+  });
+  await expect.poll(() => site.journal({ tool: 'request_refused' })).toHaveLength(1);
+  const warning = /warning +last connection .*A request was refused/;
+  expect((await site.cli(['doctor'])).stdout).toMatch(warning);
+  expect((await site.cli(['doctor'])).stdout).toMatch(warning);
+});

@@ -14,7 +14,7 @@ import { supervisorChecks } from '../../supervisor/checks.js';
 import { checkServers } from '../../tools/servers/health.js';
 import { checkHandshake } from './handshake.js';
 
-const EVERY_CHECK = { withCostly: true };
+const EVERY_CHECK = { isFull: true };
 
 /** Faults that would make the handshake fail too. */
 const HANDSHAKE_CAUSES = [

@@ -1,20 +1,34 @@
+import { lastAttempt } from '../../admin/connection-attempt.js';
 import type { Settings } from '../../config/settings.js';
 import { homeChecks } from '../../health/home-checks.js';
 import { PROGRAM_CHECKS } from '../../health/program-checks.js';
-import { type HealthCheck, ok } from '../../health/registry.js';
+import { type Finding, type HealthCheck, ok, warning } from '../../health/registry.js';
 import { settingsChecks } from '../../health/settings-checks.js';
+import { HOUR } from '../../platform/durations.js';
 import { policyChecks } from '../../policy/health.js';
 import type { PolicyFile } from '../../policy/policy-file.js';
+import type { Database } from '../../store/database.js';
 import type { Core } from '../core.js';
 
-export function addHealth({ settings, policy, health, apiRoutes }: Core): void {
+export function addHealth({ settings, policy, database, health, apiRoutes }: Core): void {
   health.add(...foundationChecks(settings, policy), {
     name: 'gateway',
     run: () => ok(`Running on ports ${settings.PORT} and ${settings.ADMIN_PORT}.`),
   });
+  // Any stranger can cause a refusal, so it is shown only to an owner who asks.
+  health.add({ name: 'last connection', isOnRequest: true, run: () => checkLastAttempt(database) });
   apiRoutes.push((api) => {
-    api.post('/health/full', () => health.report({ withCostly: true }));
+    api.post('/health/full', () => health.report({ isFull: true }));
   });
+}
+
+function checkLastAttempt(database: Database): Finding | undefined {
+  const attempt = lastAttempt(database);
+  if (!attempt?.problem || Date.now() - attempt.at > HOUR) return undefined;
+  return warning(
+    `${attempt.client ?? 'A client'} got as far as "${attempt.reached}". ${attempt.problem}`,
+    'If that was you, mend this and connect again. "gatehouse journal" has each step.',
+  );
 }
 
 /** They need no gateway, so they also say why one cannot be built. */
