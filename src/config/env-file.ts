@@ -7,7 +7,8 @@ import { readTextFile } from '../platform/text.js';
 const NEW_FILE = "# Gatehouse's settings. .env.example describes each one.\n";
 
 /** What stands before a line's value, and the comment after it. */
-const AROUND_VALUE = /^([^=:]*[=:](?: +(?=[^\s#]))?)(?:'[^']*'|"[^"]*"|`[^`]*`|[^#]*?)(\s*#.*)?\s*$/;
+const AROUND_VALUE =
+  /^([^=:]*[=:](?: +(?=[^\s#]))?)(?:'[^']*'|"[^"]*"|`[^`]*`|[^#]*?)(\s*#.*)?\s*$/;
 
 /** The settings in a `.env` file, by upper-case name. A missing file holds none. */
 export function readEnvFile(path: string): Record<string, string> {
@@ -21,6 +22,12 @@ export function readEnvFile(path: string): Record<string, string> {
     const [entry] = Object.entries(parse(line));
     if (!entry) {
       throw new Failure('invalid_settings', `${path}, line ${index + 1}: write it as NAME=value.`);
+    }
+    if (entry[1].includes('\ufffd')) {
+      throw new Failure(
+        'invalid_settings',
+        `${path}, line ${index + 1}, is not UTF-8. Save the file as UTF-8.`,
+      );
     }
     values[entry[0].toUpperCase()] = restoreBackslashes(entry[1]);
   }

@@ -23,6 +23,11 @@ test('.env.example documents every setting, and is valid with every line switche
 
 test.each([
   ['CRLF', '# mine\r\nGATEHOUSE_PORT=9001\r\nGATEHOUSE_TUNNEL=quick\r\n'],
+  ['CR', '# mine\rGATEHOUSE_PORT=9001\rGATEHOUSE_TUNNEL=quick\r'],
+  [
+    'a Windows-1252 comment',
+    Buffer.from('# José\nGATEHOUSE_PORT=9001\nGATEHOUSE_TUNNEL=quick', 'latin1'),
+  ],
   ['a BOM', '\ufeffGATEHOUSE_PORT=9001\nGATEHOUSE_TUNNEL=quick'],
   ['UTF-16', Buffer.from('\ufeffGATEHOUSE_PORT=9001\r\nGATEHOUSE_TUNNEL=quick', 'utf16le')],
   [
@@ -73,4 +78,9 @@ test("the environment wins, and the working directory's .env is never read", asy
     1,
     expect.stringContaining('GATEHOUSE_NONSENSE'),
   ]);
+});
+
+test('a path in Windows-1252 is refused, not misread', () => {
+  const content = Buffer.from('GATEHOUSE_SHELL=C:\\José\\pwsh.exe', 'latin1');
+  expect(() => load(content)).toThrow('line 1, is not UTF-8');
 });
