@@ -184,7 +184,7 @@ test('names a wrong GitHub secret, without showing it', async () => {
 
 test("names what stopped a client's last attempt, which its own handshake does not hide", async () => {
   const site = await startGateway();
-  await fetch(`${site.url}/.well-known/oauth-protected-resource/mcp`);
+  await fetch(`${site.url}/.well-known/oauth-authorization-server`);
   await fetch(`${site.url}/oauth/register`, {
     method: 'POST',
     headers: { 'content-type': 'application/json' },
