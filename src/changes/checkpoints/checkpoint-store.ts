@@ -84,8 +84,8 @@ export class CheckpointStore {
     });
   }
 
-  /** Forgets the oldest checkpoints until the rest are within the caps. Gives how many went. */
-  prune({ bytes, count, ms }: Retention): number {
+  /** Forgets the oldest checkpoints until the rest are within the caps. */
+  prune({ bytes, count, ms }: Retention): void {
     // A content counts towards the newest checkpoint that needs it.
     const newestOverSize = `
       SELECT max(number) FROM (
@@ -95,7 +95,7 @@ export class CheckpointStore {
             WHERE root = file.root AND number < coalesce(until, 1e18))) AS number
           FROM checkpoint_files AS file WHERE kind = 'file' GROUP BY content))
       WHERE total > @bytes`;
-    return this.database.transaction(() => {
+    this.database.transaction(() => {
       const { changes } = this.database.run(
         `DELETE FROM checkpoints WHERE
            number <= (SELECT max(number) FROM checkpoints WHERE at < @oldest)
@@ -103,13 +103,12 @@ export class CheckpointStore {
            OR number <= (${newestOverSize})`,
         { oldest: Date.now() - ms, count, bytes },
       );
-      if (changes === 0) return 0;
+      if (changes === 0) return;
       this.database.run(
         `DELETE FROM checkpoint_files AS file WHERE NOT EXISTS (
            SELECT 1 FROM checkpoints
            WHERE root = file.root AND number >= since AND number < coalesce(until, 1e18))`,
       );
-      return changes;
     });
   }
 }
