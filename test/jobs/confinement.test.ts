@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { create as createTar } from 'tar';
 import { describe, expect, test } from 'vitest';
@@ -119,6 +119,46 @@ describe.skipIf(lacks('bubblewrap'))('under bubblewrap', async () => {
     gateway.write({ '.npmrc': '_authToken=hush\n' });
     expect(await succeeding(['cat .npmrc'])).toEqual([]);
     gateway.write({ '.npmrc': 'fund=false\n' });
+  });
+
+  test('a file that git holds only outside the workspace stays hidden', async () => {
+    const main = temporaryFolder();
+    writeFileSync(join(main, '.env'), 'hush');
+    const linked = join(workspace, 'linked');
+    const lines = ['init -q', 'add -f .env', 'commit -qm Secret', `worktree add -q ${linked}`];
+    for (const line of lines) git('-C', main, ...line.split(' '));
+    expect(await succeeding(['test -e linked/.env', 'cat linked/.env'])).toEqual([
+      'test -e linked/.env',
+    ]);
+    rmSync(linked, { recursive: true });
+  });
+
+  test("Gatehouse's own git starts no program that a confined command's repository names", async () => {
+    const marker = join(gateway.root, 'started');
+    const settings = ['core.fsmonitor', 'filter.own.clean', 'diff.own.textconv', 'diff.external'];
+    const made = await run(
+      [
+        'git init -q made && cd made && echo a > a.txt && echo a > .npmrc',
+        'git add -f . && git commit -qm First',
+        "echo '* filter=own diff=own' > .gitattributes && echo b > a.txt",
+        ...settings.map((key) => `git config ${key} 'touch ${marker}; cat'`),
+        'git init -q ../sharing && echo ../../made/.git > ../sharing/.git/commondir',
+        'cp .gitattributes .npmrc ../sharing/',
+      ].join(' && '),
+    );
+    expect(made.facts.exit_code).toBe('0');
+    const shellless = await gateway.connect(['mcp:read', 'mcp:git']);
+    for (const workdir of ['made', 'sharing']) {
+      for (const op of ['status', 'diff']) await client.call('git_inspect', { op, workdir });
+      await client.call('workspace_info', { path: workdir });
+      await shellless.call('git_change', { op: 'checkpoint', workdir });
+      await shellless.call('git_change', { op: 'stage', workdir, paths: ['.'] });
+      await run('true', { workdir });
+    }
+    expect(existsSync(marker)).toBe(false);
+    git('-C', 'made', 'status');
+    expect(existsSync(marker)).toBe(true);
+    for (const name of ['made', 'sharing']) rmSync(join(workspace, name), { recursive: true });
   });
 
   test('a package installs from an allowed host, and its tests run', async () => {

@@ -30,7 +30,7 @@ export interface FileRules {
 }
 
 /** Everything that a confined command may read and write. `support` is the runner's own folder. */
-export function fileRules(plan: Plan, support: string): FileRules {
+export async function fileRules(plan: Plan, support: string): Promise<FileRules> {
   const guard = new PathGuard(plan.workspaces, plan.ownPaths);
   const rules: Rules = new Map();
   const set = (access: Access, paths: string[]): void => {
@@ -58,7 +58,7 @@ export function fileRules(plan: Plan, support: string): FileRules {
 
   const { hidden: secrets, readOnly, repositories } = scanWorkspace(plan.root, guard);
   // The owner's own patterns hide a file whether or not git has a copy.
-  const committed = committedFiles(secrets, repositories);
+  const committed = await committedFiles(secrets, repositories);
   const builtInOnly = new PathGuard(
     plan.workspaces.map((workspace) => ({ ...workspace, deny: [] })),
     plan.ownPaths,

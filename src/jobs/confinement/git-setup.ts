@@ -1,28 +1,32 @@
-import { spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { existsSync, lstatSync, readFileSync, writeFileSync } from 'node:fs';
-import { homedir } from 'node:os';
+import { devNull, homedir } from 'node:os';
 import { join, relative } from 'node:path';
 import { SECOND } from '../../platform/durations.js';
+import { enclosingRepository, gitFolderOf } from '../../platform/git-folders.js';
+import { literal, SafeGit } from '../../platform/git.js';
 import { expandTilde } from '../../platform/user-paths.js';
 import { isWithin } from './plan.js';
 
 /** The owner's other settings may hold a token, or need a key that is out of reach. */
 const CARRIED_SETTINGS = String.raw`^(user\.(name|email)|core\.(autocrlf|eol|excludesfile)|init\.defaultbranch|pull\.(rebase|ff)|safe\.directory|filter\.lfs\.[a-z]+)$`;
 const MAX_COMPARED_BYTES = 1024 * 1024;
+const GIT_TIME_MS = 10 * SECOND;
 
 /**
  * Writes the global git configuration for a confined command: the owner's identity, and a list
  * of the hidden files, on which `git add --all` would otherwise fail. Gives the file's path.
  */
-export function writeGitConfig(
+export async function writeGitConfig(
   folder: string,
   workdir: string,
   hidden: string[],
   repositories: string[],
-): string {
+): Promise<string> {
   const query = ['config', '--global', '--includes', '-z', '--get-regexp', CARRIED_SETTINGS];
-  const settings = git(workdir, query).map((entry): [string, string] => {
+  // The owner's identity may depend on the repository, through includeIf.
+  const entries = await askGit(enclosingRepository(workdir) ?? workdir, query);
+  const settings = entries.map((entry): [string, string] => {
     const [key = '', ...value] = entry.split('\n');
     return [key, value.join('\n')];
   });
@@ -47,8 +51,14 @@ export function writeGitConfig(
   return file;
 }
 
-/** The files whose exact content git holds already, so that hiding them would protect nothing. */
-export function committedFiles(paths: string[], repositories: string[]): Set<string> {
+/**
+ * The files whose exact content lies in a `.git` folder beside them. Hiding one would protect
+ * nothing, and would break `git commit --all`.
+ */
+export async function committedFiles(
+  paths: string[],
+  repositories: string[],
+): Promise<Set<string>> {
   const byRepository = new Map<string, string[]>();
   for (const path of paths) {
     const repository = repositoryOf(path, repositories);
@@ -59,7 +69,10 @@ export function committedFiles(paths: string[], repositories: string[]): Set<str
 
   const committed = new Set<string>();
   for (const [repository, files] of byRepository) {
-    for (const entry of git(repository, ['ls-files', '--stage', '-z', '--', ...files])) {
+    // A linked worktree's objects may lie outside the sandbox, where the command cannot read them.
+    if (!existsSync(join(repository, '.git', 'objects'))) continue;
+    const names = files.map((path) => literal(relative(repository, path)));
+    for (const entry of await askGit(repository, ['ls-files', '--stage', '-z', '--', ...names])) {
       const [, id, name = ''] = /^\d+ (\w+) 0\t(.*)$/s.exec(entry) ?? [];
       const path = join(repository, name);
       if (files.includes(path) && blobId(readFileSync(path)) === id) committed.add(path);
@@ -84,15 +97,13 @@ function configEntry(key: string, value: string): string {
   return `[${section}${subsection}]\n${name} = "${quoted}"\n`;
 }
 
-/** This git runs unconfined, so the repository must not be able to make it start a program. */
-function git(cwd: string, args: string[]): string[] {
-  const safely = ['-c', 'core.fsmonitor=false', '--literal-pathspecs'];
-  const { stdout } = spawnSync('git', [...safely, ...args], {
-    cwd,
-    env: { ...process.env, GIT_ALLOW_PROTOCOL: '', GIT_NO_LAZY_FETCH: '1' },
-    encoding: 'utf8',
-    timeout: 10 * SECOND,
-  });
-  // Null where git is not installed.
-  return ((stdout as string | null) ?? '').split('\0').filter(Boolean);
+/** Nothing if git is missing or the repository is damaged, which a command may be about to mend. */
+async function askGit(root: string, args: string[]): Promise<string[]> {
+  try {
+    const gitFolder = existsSync(join(root, '.git')) ? gitFolderOf(root) : devNull;
+    const git = await SafeGit.open({ root, gitFolder }, AbortSignal.timeout(GIT_TIME_MS));
+    return await git.list(args);
+  } catch {
+    return [];
+  }
 }

@@ -34,8 +34,8 @@ function insideLine({ isTerminal }: Plan): string {
 }
 
 async function buildSandbox(plan: Plan, support: string): Promise<Sandboxed> {
-  const { rules, hidden, repositories } = fileRules(plan, support);
-  process.env.GIT_CONFIG_GLOBAL = writeGitConfig(support, plan.workdir, hidden, repositories);
+  const { rules, hidden, repositories } = await fileRules(plan, support);
+  process.env.GIT_CONFIG_GLOBAL = await writeGitConfig(support, plan.workdir, hidden, repositories);
   // The library puts its sockets in the temporary folder, and litters the current one.
   process.env.TMPDIR = support;
   process.chdir(support);
