@@ -50,23 +50,33 @@ async function act(run: Run, steps: Step[], expect?: Expectation): Promise<Reply
   // An approved call is repeated whole, and must not run its first steps twice.
   const earlier = interrupted.get(fingerprint);
   interrupted.delete(fingerprint);
-  if (earlier) run.progress = { ...earlier };
+  if (earlier) run.progress = earlier.progress;
+  const resumedAt = hasBegun(run.progress) ? run.progress.steps + 1 : undefined;
 
   try {
-    const reply = await runSteps(run, steps.slice(run.progress.steps), expect);
-    const facts = { steps_done: steps.length, resumed_at: earlier && earlier.steps + 1 };
-    return { ...reply, facts: { ...facts, ...reply.facts } };
+    const before = await run.look();
+    if (earlier && earlier.title !== before.window.title) {
+      throw new Failure(
+        'window_changed',
+        "The window's title has changed since the owner was asked. Look at it, and send the steps that are still needed.",
+      );
+    }
+    const reply = await runSteps(run, before, steps.slice(run.progress.steps), expect);
+    return { ...reply, facts: { steps_done: steps.length, resumed_at: resumedAt, ...reply.facts } };
   } catch (error) {
     if (!(error instanceof Failure)) throw error;
-    const { progress } = run;
-    if (error.code === APPROVAL_REQUIRED && hasBegun(progress))
-      interrupted.set(fingerprint, progress);
+    const { progress, title } = run;
+    if (error.code === APPROVAL_REQUIRED) interrupted.set(fingerprint, { progress, title });
     throw withProgress(error, progress, steps);
   }
 }
 
-async function runSteps(run: Run, steps: Step[], expect?: Expectation): Promise<Reply> {
-  const before = await run.look();
+async function runSteps(
+  run: Run,
+  before: Sight,
+  steps: Step[],
+  expect?: Expectation,
+): Promise<Reply> {
   const risks = steps.flatMap((step) => foreseeRisks(before, step));
   await run.askAbout(risks, before);
   for (const step of steps) {

@@ -18,6 +18,8 @@ import { EFFECT_MS, type Run } from './steps/run.js';
 
 /** Some apps size themselves in whole rows and columns, and frames vary by a pixel. */
 const TOLERANCE = 4;
+/** A window manager may drop a new place while it is still restoring the window. */
+const PLACING_ATTEMPTS = 3;
 
 export type Arrangement =
   | { op: 'focus' | 'minimize' | 'maximize' | 'restore' | 'close' | 'quit' }
@@ -26,6 +28,7 @@ export type Arrangement =
 
 interface Plan {
   requests: WindowRequest[];
+  attempts?: number;
   isReached(window: AppWindow | undefined): boolean;
 }
 
@@ -46,10 +49,15 @@ export async function arrange(run: Run, arrangement: Arrangement): Promise<Reply
   const window = scene.window(run.windowId, 'act');
   if (arrangement.op === 'quit') return quit(run, scene, window);
   const plan = planFor(scene, window, arrangement);
-  for (const request of plan.requests) await run.desktop.driver.useWindow(window.id, request);
-
+  const { requests, attempts = 1 } = plan;
   const isReached = (seen: Scene): boolean => plan.isReached(seen.find(window.id, 'see'));
-  const after = await pollUntil(run.call, EFFECT_MS, () => run.scene(), isReached);
+
+  let after = scene;
+  for (let attempt = 0; attempt < attempts; attempt++) {
+    for (const request of requests) await run.desktop.driver.useWindow(window.id, request);
+    after = await pollUntil(run.call, EFFECT_MS / attempts, () => run.scene(), isReached);
+    if (isReached(after)) break;
+  }
   const current = after.find(window.id, 'see');
   return {
     facts: {
@@ -114,6 +122,7 @@ function placeAt(target: Rect): Plan {
   return {
     // A maximised window ignores a new place.
     requests: [{ do: 'restore' }, { do: 'resize', to: target }, { do: 'move', to: target }],
+    attempts: PLACING_ATTEMPTS,
     isReached: (seen) => seen?.bounds !== undefined && isNear(seen.bounds, target, TOLERANCE),
   };
 }

@@ -32,6 +32,13 @@ export interface Progress {
   keys: number;
 }
 
+/** Where a call stopped to ask the owner. */
+interface Interruption {
+  progress: Progress;
+  /** Tells which document or conversation the question was about. */
+  title?: string;
+}
+
 /** The driver, the policy, and what each caller has last seen. */
 export class Desktop {
   readonly turns = new Turns();
@@ -39,8 +46,8 @@ export class Desktop {
   readonly looks = new LRUCache<string, Memo>({ max: 30 });
   /** By `viewerOf`. */
   readonly shots = new LRUCache<string, Shot>({ max: 30 });
-  /** By fingerprint: how far a call had come when it stopped to ask the owner. */
-  readonly interrupted = new LRUCache<string, Progress>({ max: 100, ttl: 30 * MINUTE });
+  /** By the call's fingerprint. */
+  readonly interrupted = new LRUCache<string, Interruption>({ max: 100, ttl: 30 * MINUTE });
   /** Windows in which an earlier step may have selected text. */
   readonly selections = new LRUCache<string, true>({ max: 100 });
 

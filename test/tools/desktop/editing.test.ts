@@ -154,13 +154,15 @@ describe.skipIf(lacks('desktop'))('a real editor', () => {
     await expect.poll(async () => (await editor.observe()).facts.menu).toBeUndefined();
   });
 
-  test('a risky menu entry asks before any step has run', async () => {
+  test('a risky menu entry asks first, and the approval does not outlast a change of title', async () => {
     await editor.act([setText('keep')]);
-    const asked = await editor.act([
-      setText('lost'),
-      { action: 'menu', path: ['Edit', 'Delete Line'] },
-    ]);
+    const steps = [setText('lost'), { action: 'menu', path: ['Edit', 'Delete Line'] }];
+    const asked = await editor.act(steps);
     expect(asked.facts).toMatchObject({ error: 'approval_required', steps_done: '0' });
+
+    await gateway.cli(['approve', asked.facts.approval_id]);
+    await editor.act([{ action: 'keys', text: 'ctrl+s' }], { text: '*', gone: true });
+    expect((await editor.act(steps)).facts.error).toBe('window_changed');
     expect(await content()).toBe('keep');
   });
 
@@ -184,6 +186,7 @@ describe.skipIf(lacks('desktop'))('a real editor', () => {
   });
 
   test('quitting with unsaved work is not called a success', async () => {
+    await editor.act([setText('unsaved')]);
     const quit = await client.call('desktop_control', { op: 'quit', app: 'mousepad' });
     expect(quit.facts.verified).toBe('no');
     expect(quit.body).toContain('dialog=yes');

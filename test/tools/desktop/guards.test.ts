@@ -143,6 +143,20 @@ describe.skipIf(lacks('desktop'))('guards, on real dialogs', () => {
     expect((await progress.act([{ action: 'press', ref: disabled }])).facts.error).toBe('disabled');
   });
 
+  test('wait_for sees a window come and go, and says when it has not', async () => {
+    const wait = async (input: object) =>
+      (await client.call('wait_for', { window: 'AWAITED', ...input })).facts;
+    const now = { yield_time_ms: 0 };
+    expect(await wait(now)).toMatchObject({ error: 'not_met' });
+    const child = start('zenity', '--info', '--title=Awaited', '--text=Ready');
+    const { window_id: window } = await wait({ text: 'ready' });
+    expect(await wait({ window, ...now })).toMatchObject({ met: 'true', title: 'Awaited' });
+    expect(await wait({ window, text: 'Failed', ...now })).toMatchObject({ error: 'not_met' });
+    expect(await wait({ window, gone: true, ...now })).toMatchObject({ error: 'not_met' });
+    child.kill();
+    expect(await wait({ window, gone: true })).toMatchObject({ met: 'true' });
+  });
+
   test('a click on a scaled picture lands, and one that changes nothing is not verified', async () => {
     const info = await dialog(
       'Info',

@@ -35,7 +35,8 @@ export async function awaitOutcome(
   const look = (): Promise<Outcome> => readOutcome(run, before, expect);
   const isDone = ({ changes, isExpected }: Outcome): boolean =>
     expect ? isExpected : changes.length > 0;
-  await pollUntil(run.call, expect ? EXPECT_WAIT_MS : CHANGE_WAIT_MS, look, isDone);
+  const first = await pollUntil(run.call, expect ? EXPECT_WAIT_MS : CHANGE_WAIT_MS, look, isDone);
+  if (!isDone(first)) return first;
   await sleep(SETTLE_MS);
   return look();
 }

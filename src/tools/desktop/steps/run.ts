@@ -10,9 +10,13 @@ import type { Scene } from '../scene.js';
 /** How long an app gets to show the effect of a step. */
 export const EFFECT_MS: number = 5 * SECOND;
 
-/** One call's hold on one window. Every step looks afresh, so policy and references are rechecked. */
+/** One call's hold on one window. A fresh look precedes every action, so policy and references are rechecked. */
 export class Run {
   progress: Progress = { steps: 0, keys: 0 };
+  /** The window's title at the last look. */
+  title?: string;
+  /** The last look, while nothing has been done since. Reading it again would only cost time. */
+  private current?: Sight;
 
   constructor(
     readonly desktop: Desktop,
@@ -22,7 +26,9 @@ export class Run {
 
   async look(): Promise<Sight> {
     const scene = await this.scene();
-    return this.desktop.read(scene, scene.window(this.windowId, 'act'));
+    this.current = await this.desktop.read(scene, scene.window(this.windowId, 'act'));
+    this.title = this.current.window.title;
+    return this.current;
   }
 
   lookUntil(isWanted: (sight: Sight) => boolean, waitMs: number = EFFECT_MS): Promise<Sight> {
@@ -31,7 +37,7 @@ export class Run {
 
   /** Looks, and refuses if a dialog keeps a person out of the window too. */
   async lookUnblocked(): Promise<Sight> {
-    const sight = await this.look();
+    const sight = this.current ?? (await this.look());
     const dialog = sight.scene.dialogOver(sight.window);
     if (!dialog?.modal) return sight;
     throw new Failure(
@@ -60,11 +66,13 @@ export class Run {
 
   sendInput(request: InputRequest): Promise<void> {
     this.call.signal.throwIfAborted();
+    this.current = undefined;
     return this.desktop.driver.sendInput(request);
   }
 
   use(item: Item, request: ElementRequest): Promise<void> {
     this.call.signal.throwIfAborted();
+    this.current = undefined;
     return this.desktop.driver.useElement(item.handle, request);
   }
 
@@ -75,6 +83,7 @@ export class Run {
   }
 
   scene(): Promise<Scene> {
+    this.current = undefined;
     return this.desktop.scene(this.call);
   }
 }
