@@ -44,8 +44,8 @@ interface Result {
 }
 
 interface WaitParts {
-  /** Gatehouse's own listeners. */
-  ownPorts(): Promise<number[]>;
+  /** Gatehouse's own listeners. One that is not running has no port. */
+  ownPorts(): Promise<(number | undefined)[]>;
   waitForWindow(wait: Wait & { window: string }, call: Call): Promise<Result>;
 }
 
@@ -77,8 +77,8 @@ export function waitFor(parts: WaitParts): Tool {
 async function watch(wait: Wait, call: Call, parts: WaitParts): Promise<Result> {
   const { path, port, url, window, text, gone = false, until } = wait;
   if (window) return parts.waitForWindow({ ...wait, window }, call);
-  if (url) return watchUrl(localUrl(url, await parts.ownPorts()), wait);
-  if (port) refuseOwnPort(port, await parts.ownPorts());
+  if (url) return watchUrl(await localUrl(url, parts), wait);
+  if (port) await refuseOwnPort(port, parts);
 
   function isThere(): Promise<boolean> {
     // Guarded at every look: what appears may be a link that leads out.
@@ -100,7 +100,7 @@ async function watchUrl(url: URL, { text, gone, until }: Wait): Promise<Result> 
   return { met, facts: { http_status: answer?.status || undefined } };
 }
 
-function localUrl(text: string, ownPorts: number[]): URL {
+async function localUrl(text: string, parts: WaitParts): Promise<URL> {
   const url = URL.parse(text.includes('://') ? text : `http://${text}`);
   if (!url || !/^https?:$/.test(url.protocol)) {
     throw new Failure('invalid_arguments', 'url must be like http://localhost:3000/health.');
@@ -108,12 +108,12 @@ function localUrl(text: string, ownPorts: number[]): URL {
   if (!isLoopbackName(url.hostname)) {
     throw new Refusal('not_local', 'wait_for reaches only localhost, 127.0.0.1 and [::1].');
   }
-  refuseOwnPort(Number(url.port || (url.protocol === 'https:' ? 443 : 80)), ownPorts);
+  await refuseOwnPort(Number(url.port || (url.protocol === 'https:' ? 443 : 80)), parts);
   return url;
 }
 
-function refuseOwnPort(port: number, ownPorts: number[]): void {
-  if (ownPorts.includes(port)) {
+async function refuseOwnPort(port: number, parts: WaitParts): Promise<void> {
+  if ((await parts.ownPorts()).includes(port)) {
     throw new Refusal('protected_port', `Port ${port} is Gatehouse's own. Use another.`);
   }
 }

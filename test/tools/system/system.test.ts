@@ -12,6 +12,7 @@ import { startGateway } from '../../support/gateway.js';
 import { isAlive, runToEnd } from '../../support/jobs.js';
 import { freePort, serveOnLoopback } from '../../support/loopback.js';
 import { lacks, programPath } from '../../support/needs.js';
+import { startTunnelled } from '../../support/supervised.js';
 
 const gateway = await startGateway();
 const client = await gateway.connect();
@@ -168,6 +169,13 @@ describe('wait_for', () => {
     await expect.poll(() => readCard(gateway.settings.home)).toBeDefined();
     const card = await readCard(gateway.settings.home);
     expect((await lookOnce({ port: card?.port })).facts.error).toBe('protected_port');
+  });
+
+  test("refuses the tunnel's status port", async () => {
+    const site = await startTunnelled();
+    const port = (await site.status()).tunnel?.statusPort;
+    const reply = await (await site.connect()).call('wait_for', { url: `localhost:${port}/ready` });
+    expect(reply.facts.error).toBe('protected_port');
   });
 
   test('needs a further scope for anything but a path', async () => {
