@@ -1,37 +1,37 @@
 import { spawn } from 'node:child_process';
-import { closeSync, existsSync, openSync, readFileSync } from 'node:fs';
+import { closeSync, openSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { breakingAway, findKeeper, type Keeper } from '../platform/breakaway.js';
 import { MINUTE, SECOND } from '../platform/durations.js';
 import { childEnvironment } from '../platform/environment.js';
 import { Failure } from '../platform/failure.js';
 import { builtFile } from '../platform/install.js';
 import { createPrivateFolder } from '../platform/private-files.js';
 import { newId } from '../platform/secrets.js';
+import type { Invocation } from '../platform/shells.js';
 import type { JobPlaces } from './places.js';
 
 const START_TIME_MS = 20 * SECOND;
-const CGROUP_FILE = '/proc/self/cgroup';
 
 /** Starts a detached job host, and gives its id once it is listening. */
 export async function startHost(
   places: JobPlaces,
   idleMs: number = MINUTE,
-  cgroup: string = existsSync(CGROUP_FILE) ? readFileSync(CGROUP_FILE, 'utf8') : '',
+  keeper: Keeper | undefined = findKeeper(places.homeRoot),
 ): Promise<string> {
   const logs = join(places.homeRoot, 'logs');
   const logFile = join(logs, 'job-host.txt');
   for (const folder of [places.hosts, logs]) createPrivateFolder(folder);
 
-  // systemd ends every process of a service, detached or not, unless it has a scope of its own.
-  const ownScope = ['systemd-run', '--user', '--scope', '--collect', '--quiet'];
-  const prefixes = /\.service$/m.test(cgroup) ? [ownScope, []] : [[]];
-  for (const prefix of prefixes) {
+  // A host that the service manager can reach is better than none.
+  for (const leaving of new Set([keeper, undefined])) {
     const id = newId('host');
     const node = [process.execPath, '--max-semi-space-size=1'];
-    const host = [builtFile('jobs/host/main.js'), places.homeRoot, id, String(idleMs)];
+    const argv = [...node, builtFile('jobs/host/main.js'), places.homeRoot, id, String(idleMs)];
+    const invocation = leaving ? breakingAway(leaving, argv) : { argv, env: {} };
     const isReady = (): boolean => places.card(id) !== undefined;
-    if (await launch([...prefix, ...node, ...host], places.hosts, logFile, isReady)) return id;
+    if (await launch(invocation, places.hosts, logFile, isReady)) return id;
   }
   throw new Failure(
     'host_failed',
@@ -40,7 +40,7 @@ export async function startHost(
 }
 
 async function launch(
-  [program = '', ...args]: string[],
+  { argv: [program = '', ...args], env }: Invocation,
   cwd: string,
   logFile: string,
   isReady: () => boolean,
@@ -48,15 +48,17 @@ async function launch(
   const log = openSync(logFile, 'a', 0o600);
   const child = spawn(program, args, {
     cwd,
-    env: childEnvironment(),
+    env: { ...childEnvironment(), ...env },
     stdio: ['ignore', log, log],
-    detached: true,
+    // On Windows, PowerShell runs nothing if it is detached from every console.
+    detached: process.platform !== 'win32' || program === process.execPath,
     windowsHide: true,
   });
   closeSync(log);
   child.unref();
   let hasFailed = false;
-  for (const event of ['error', 'exit']) child.once(event, () => (hasFailed = true));
+  child.once('error', () => (hasFailed = true));
+  child.once('exit', (code) => (hasFailed = code !== 0));
 
   const deadline = performance.now() + START_TIME_MS;
   while (!hasFailed && performance.now() < deadline) {

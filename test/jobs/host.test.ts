@@ -1,4 +1,4 @@
-import { spawn } from 'node:child_process';
+import { execFileSync, spawn } from 'node:child_process';
 import { chmodSync, existsSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { connect } from 'node:net';
 import { delimiter, join } from 'node:path';
@@ -10,8 +10,7 @@ import { startHost } from '../../src/jobs/start-host.js';
 import { createPrivateFolder } from '../../src/platform/private-files.js';
 import { onCleanUp, temporaryFolder } from '../support/cleanup.js';
 import { isAlive } from '../support/jobs.js';
-
-const SERVICE = '0::/user.slice/user@1000.service/app.slice/gatehouse.service\n';
+import { lacks, programPath } from '../support/needs.js';
 
 afterEach(() => vi.unstubAllEnvs());
 
@@ -78,8 +77,44 @@ test.each([
   async (_name, script) => {
     const args = fakeSystemdRun(script);
     const places = newPlaces();
-    await startHost(places, undefined, SERVICE);
+    await startHost(places, undefined, 'systemd');
     expect(args()).toMatch(/^--user --scope /);
     expect(places.cards()).toHaveLength(1);
+  },
+);
+
+/** Real PowerShell under its Windows name, with stand-ins for the two WMI commands. */
+function fakeWmi(create: string) {
+  const folder = temporaryFolder();
+  const commands = `
+    function New-CimInstance($ClassName, [switch]$ClientOnly, $Property) { $Property }
+    function Invoke-CimMethod($ClassName, $MethodName, $Arguments) {
+      Set-Content ${folder}/flags $Arguments.ProcessStartupInformation.CreateFlags
+      ${create}
+    }`;
+  writeFileSync(join(folder, 'wmi.ps1'), commands);
+  const script = `GATEHOUSE_LINE=". ${folder}/wmi.ps1; $GATEHOUSE_LINE" exec ${programPath('pwsh')} "$@"`;
+  writeFileSync(join(folder, 'pwsh.exe'), `#!/bin/sh\n${script}`, { mode: 0o755 });
+  vi.stubEnv('PATH', folder + delimiter + process.env.PATH);
+  return () => Number(readFileSync(join(folder, 'flags'), 'utf8'));
+}
+
+test.skipIf(lacks('pwsh')).each([
+  [
+    'works',
+    `sh -c "$($Arguments.CommandLine) by-wmi > /dev/null 2>&1 &"; @{ ReturnValue = 0 }`,
+    true,
+  ],
+  ['is denied', '@{ ReturnValue = 2 }', false],
+])(
+  'as a scheduled task it breaks away through WMI, and starts once if that %s',
+  async (_name, create, isByWmi) => {
+    const flags = fakeWmi(create);
+    const places = newPlaces(join(temporaryFolder(), "Zoë's home"));
+    await startHost(places, undefined, 'task-scheduler');
+    expect(flags()).toBe(0x1000008);
+    const [{ pid }, ...others] = places.cards();
+    const command = execFileSync('ps', ['-ww', '-o', 'args=', '-p', String(pid)]);
+    expect([command.includes('by-wmi'), others]).toEqual([isByWmi, []]);
   },
 );

@@ -1,0 +1,39 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { findShell, type Invocation, shellInvocation } from './shells.js';
+
+/** Lies in the home while Task Scheduler starts Gatehouse. */
+export const SCHEDULED_TASK_FILE = 'service-task.xml';
+
+const CGROUP_FILE = '/proc/self/cgroup';
+const DETACHED_PROCESS = 0x8;
+const CREATE_BREAKAWAY_FROM_JOB = 0x1000000;
+
+/** A child of WMI's service is in none of our Job Objects, even one that forbids breaking away. */
+const CREATE_THROUGH_WMI = `
+$flags = [uint32]${DETACHED_PROCESS | CREATE_BREAKAWAY_FROM_JOB}
+$startup = New-CimInstance -ClassName Win32_ProcessStartup -ClientOnly -Property @{ CreateFlags = $flags }
+$given = @{ CommandLine = $env:GATEHOUSE_PROGRAM; CurrentDirectory = $PWD.Path; ProcessStartupInformation = $startup }
+exit (Invoke-CimMethod -ClassName Win32_Process -MethodName Create -Arguments $given -ErrorAction Stop).ReturnValue`;
+
+/** The service managers that may end every process of a service, detached or not. */
+export type Keeper = 'systemd' | 'task-scheduler';
+
+export function findKeeper(homeRoot: string): Keeper | undefined {
+  if (process.platform === 'win32') {
+    return existsSync(join(homeRoot, SCHEDULED_TASK_FILE)) ? 'task-scheduler' : undefined;
+  }
+  const cgroup = existsSync(CGROUP_FILE) ? readFileSync(CGROUP_FILE, 'utf8') : '';
+  return /\.service$/m.test(cgroup) ? 'systemd' : undefined;
+}
+
+/** Starts the program beyond the keeper's reach. It may itself exit with 0 once that is done. */
+export function breakingAway(keeper: Keeper, argv: string[]): Invocation {
+  if (keeper === 'systemd') {
+    return { argv: ['systemd-run', '--user', '--scope', '--collect', '--quiet', ...argv], env: {} };
+  }
+  // A Windows path holds no quote, but a backslash at its end would escape the closing one.
+  const line = argv.map((word) => `"${word.replace(/\\+$/, '$&$&')}"`).join(' ');
+  const shell = shellInvocation(findShell(undefined, 'win32'), CREATE_THROUGH_WMI, false);
+  return { argv: shell.argv, env: { ...shell.env, GATEHOUSE_PROGRAM: line } };
+}
