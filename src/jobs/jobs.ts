@@ -1,4 +1,4 @@
-import { EventEmitter, once } from 'node:events';
+import { EventEmitter } from 'node:events';
 import { existsSync, rmSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Grants } from '../grants/grants.js';
@@ -43,12 +43,9 @@ export class Jobs {
     const id = request.id ?? newId('job');
     if (!/^[\w-]{1,100}$/.test(id)) throw new Error(`${id} cannot be the id of a job.`);
     const launch = await this.parts.launcher.prepare(request);
-    if (
-      !(await this.handOver(id, request, launch)) &&
-      !(await this.handOver(id, request, launch))
-    ) {
-      throw new HostLost();
-    }
+    const handOver = (): Promise<boolean> => this.handOver(id, request, launch);
+    const isTaken = (await handOver()) || (await handOver());
+    if (!isTaken) throw new HostLost();
     const job = this.get(id);
     void this.follow(job);
     return job;
@@ -87,13 +84,17 @@ export class Jobs {
   async wait(id: string, waitMs: number, signal?: AbortSignal): Promise<Job> {
     const job = this.get(id);
     if (job.status !== 'running' || waitMs <= 0 || signal?.aborted) return job;
-    const finished = new AbortController();
-    const giveUp = (): void => finished.abort();
-    const timer = Number.isFinite(waitMs) ? setTimeout(giveUp, waitMs) : undefined;
-    signal?.addEventListener('abort', giveUp);
-    await once(this.endings, `ended ${id}`, { signal: finished.signal }).catch(() => undefined);
-    signal?.removeEventListener('abort', giveUp);
-    clearTimeout(timer);
+    await new Promise<void>((resolve) => {
+      const finish = (): void => {
+        clearTimeout(timer);
+        signal?.removeEventListener('abort', finish);
+        this.endings.off(`ended ${id}`, finish);
+        resolve();
+      };
+      const timer = Number.isFinite(waitMs) ? setTimeout(finish, waitMs) : undefined;
+      signal?.addEventListener('abort', finish);
+      this.endings.on(`ended ${id}`, finish);
+    });
     return this.get(id);
   }
 

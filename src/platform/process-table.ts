@@ -62,7 +62,7 @@ export function readFromProc(pid: string): ProcessEntry | undefined {
 /** Empty if the process has just ended, or belongs to another account. */
 function readProcFile(pid: string, name: string): string {
   try {
-    return readFileSync(`/proc/${pid}/${name}`, 'latin1');
+    return readFileSync(`/proc/${pid}/${name}`, 'utf8');
   } catch {
     return '';
   }

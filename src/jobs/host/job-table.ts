@@ -1,8 +1,12 @@
+import { SECOND } from '../../platform/durations.js';
 import { Failure } from '../../platform/failure.js';
 import { listProcesses } from '../../platform/process-table.js';
 import type { JobPlaces } from '../places.js';
 import type { Ending, HostApi, JobSpec, Screen } from '../protocol.js';
 import { HostedJob } from './hosted-job.js';
+
+/** Short, because the session of an ended command is trusted until the next sweep. */
+const SWEEP_DELAY_MS = 2 * SECOND;
 
 /** The jobs of one host. A job stays here until the last of its processes has gone. */
 export class JobTable implements HostApi {
@@ -84,6 +88,6 @@ export class JobTable implements HostApi {
     setTimeout(() => {
       this.isSweepDue = false;
       this.sweep().catch(console.error);
-    }, 500);
+    }, SWEEP_DELAY_MS);
   }
 }
