@@ -141,7 +141,7 @@ describe.skipIf(lacks('bubblewrap'))('under bubblewrap', async () => {
         'git init -q made && cd made && echo a > a.txt && echo a > .npmrc',
         'git add -f . && git commit -qm First',
         "echo '* filter=own diff=own' > .gitattributes && echo b > a.txt",
-        ...settings.map((key) => `git config ${key} 'touch ${marker}; cat'`),
+        ...settings.map((key) => `git config ${key} 'touch ${marker} #'`),
         'git init -q ../sharing && echo ../../made/.git > ../sharing/.git/commondir',
         'cp .gitattributes .npmrc ../sharing/',
       ].join(' && '),
@@ -155,7 +155,8 @@ describe.skipIf(lacks('bubblewrap'))('under bubblewrap', async () => {
       await shellless.call('git_change', { op: 'stage', workdir, paths: ['.'] });
       await run('true', { workdir });
     }
-    expect(existsSync(marker)).toBe(false);
+    const { body } = await client.call('git_inspect', { op: 'status', workdir: 'made' });
+    expect([body.includes('a.txt'), existsSync(marker)]).toEqual([true, false]);
     git('-C', 'made', 'status');
     expect(existsSync(marker)).toBe(true);
     for (const name of ['made', 'sharing']) rmSync(join(workspace, name), { recursive: true });
