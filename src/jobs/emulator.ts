@@ -1,13 +1,23 @@
 import xterm, { type IBuffer, type Terminal } from '@xterm/headless';
 import { TERMINAL_SIZE } from './protocol.js';
 
+/** The codes that repeat a character, scroll, or add or skip lines and tabs, a given number of times. */
+const COUNTED_CODES = ['b', 'S', 'T', 'L', 'M', 'I', 'Z'];
+/** More than fits on the screen. The emulator would loop for minutes on a count in the millions. */
+const MAX_COUNT = 200;
+
 export function openEmulator(scrollback: number): Terminal {
-  return new xterm.Terminal({
+  const emulator = new xterm.Terminal({
     ...TERMINAL_SIZE,
     scrollback,
     allowProposedApi: true,
     logLevel: 'off',
   });
+  for (const final of COUNTED_CODES) {
+    // A handler that gives true has swallowed the code.
+    emulator.parser.registerCsiHandler({ final }, ([count]) => Number(count) > MAX_COUNT);
+  }
+  return emulator;
 }
 
 /** Settles once the emulator has drawn this and everything before it. */

@@ -11,6 +11,9 @@ const UNFINISHED_ESCAPE = new RegExp(
 );
 const LINE_RESTART = new RegExp(String.raw`${ESC}\[(?:[01]?G|2K)`, 'g');
 const CURSOR_UP = new RegExp(String.raw`${ESC}\[(\d*)[AF]`, 'g');
+const RESET = '\x1bc';
+const CLEAR_SCREEN = '\x1b[2J\x1b[H';
+const CLEAR_HISTORY = '\x1b[3J';
 const MAX_ESCAPE_BYTES = 256;
 
 /** Piped output without its escape codes. Of a line that was redrawn, the last state stays. */
@@ -25,11 +28,12 @@ export function plainText(output: string): string {
   return lines.join('\n');
 }
 
-/** A terminal's output as it would look, which only an emulator can tell. */
+/** A terminal's output as it would look, with what a watcher cleared away still above it. */
 export async function terminalText(output: string): Promise<string> {
   const { draw, openEmulator, textOf } = await import('./emulator.js');
   const emulator = openEmulator(output.length);
-  await draw(emulator, output);
+  emulator.options.scrollOnEraseInDisplay = true;
+  await draw(emulator, output.replaceAll(RESET, CLEAR_SCREEN).replaceAll(CLEAR_HISTORY, ''));
   const text = textOf(emulator.buffer.normal);
   emulator.dispose();
   return output.endsWith('\n') && text ? `${text}\n` : text;

@@ -24,6 +24,14 @@ test('a terminal line that wrapped is one line again', async () => {
   expect(await terminalText(`${line}\r\nabc\x1b[2DX`)).toBe(`${line}\naXc`);
 });
 
+test.each(['\x1b[H\x1b[2J\x1b[3J', '\x1bc'])('what %j clears stays in the log', async (clear) => {
+  expect(await terminalText(`error\r\n${clear}watching`)).toBe('error\nwatching');
+});
+
+test.each('bSTLMIZ'.split(''))('the code %s is ignored past a count of 200', async (code) => {
+  expect(await terminalText(`a\x1b[201${code}\x1b[999999999${code}b\x1b[2b`)).toBe('abbb');
+});
+
 test('pages of any size, over segments cut anywhere, add up to the text', async () => {
   const piece = fc.constantFrom('a', 'é', '文', '😀', '\n', '\x1b[31m', '\x1b[0m');
   const sizes = [fc.integer({ min: 8, max: 40 }), fc.integer({ min: 1, max: 50 })] as const;
