@@ -60,9 +60,8 @@ describe.skipIf(lacks('desktop'))('a desktop that is not well', () => {
       expect(await listWindows(client)).toContainEqual(
         expect.objectContaining({ window_id: id, tree: 'no' }),
       );
-      expect((await lively.act([{ action: 'type', text: 'still here' }])).facts.verified).toBe(
-        'yes',
-      );
+      const typed = await lively.act([{ action: 'type', text: 'still here' }]);
+      expect(typed.text).toContain('verified=yes');
     } finally {
       frozen.kill('SIGCONT');
     }
