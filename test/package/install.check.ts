@@ -2,8 +2,7 @@ import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync
 import { dirname, join, relative } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { execa } from 'execa';
-import { beforeAll, expect, test } from 'vitest';
-import { installRoot } from '../../src/platform/install.js';
+import { beforeAll, test } from 'vitest';
 import { onCleanUp, temporaryFolder } from '../support/cleanup.js';
 import { createSite } from '../support/site.js';
 
@@ -12,6 +11,8 @@ const SECRET = 'planted-secret-value';
 const LEFTOVERS = ['.env', '.env.local', 'gatehouse.db', 'keys/signing.pem', 'logs/gateway.log'];
 const PUBLISHED =
   /^(package\.json|README\.md|LICENSE|\.env\.example|dist\/.+\.js|assets\/.+|migrations\/.+\.sql|config\/.+\.(yaml|json)|deploy\/.+\.example\.yml|scripts\/(windows|macos|linux)\/.+)$/;
+/** Optimising SQLite would take most of the run. */
+const QUICK_COMPILE = { CFLAGS: '-O0', CXXFLAGS: '-O0' };
 
 const scratch = temporaryFolder();
 const source = join(scratch, 'source');
@@ -42,12 +43,12 @@ beforeAll(async () => {
   sources['npm pack'] = join(scratch, JSON.parse(stdout)[0].filename);
 });
 
-test.each(['npm pack', 'a git URL'] as const)(
+test.concurrent.for(['npm pack', 'a git URL'] as const)(
   'from %s, it holds only the product, starts and passes smoke',
-  async (origin) => {
+  async (origin, { expect }) => {
     const prefix = join(temporaryFolder(), 'my programs é');
     const install = ['install', '--global', '--install-links', '--no-audit', '--prefix', prefix];
-    await execa('npm', [...install, sources[origin]], { cwd: scratch });
+    await execa('npm', [...install, sources[origin]], { cwd: scratch, env: QUICK_COMPILE });
     const modules = await execa`npm root --global --prefix ${prefix}`;
     const installed = join(modules.stdout, 'gatehouse-mcp');
 
@@ -55,10 +56,10 @@ test.each(['npm pack', 'a git URL'] as const)(
     expect(files.filter((path) => !PUBLISHED.test(path) || /\.test\./.test(path))).toEqual([]);
     const holdsSecret = (path: string) => readFileSync(join(installed, path)).includes(SECRET);
     expect(files.filter(holdsSecret)).toEqual([]);
-    const compiled = filesIn(join(installRoot, 'src'))
+    const compiled = filesIn(join(source, 'src'))
       .filter((path) => /(?<!\.d)\.tsx?$/.test(path))
       .map((path) => `dist/${path.replace(/\.tsx?$/, '.js')}`);
-    const assets = filesIn(join(installRoot, 'assets')).map((path) => `assets/${path}`);
+    const assets = filesIn(join(source, 'assets')).map((path) => `assets/${path}`);
     expect([...compiled, ...assets].filter((path) => !files.includes(path))).toEqual([]);
 
     const site = await createSite();
