@@ -30,7 +30,8 @@ test('an approval that expires stops its task, which asks again when it is run',
 
   const second = (await task.run()).facts.approval_id;
   expect(second).not.toBe(first);
-  expect((await site.cli(['approve', second])).exitCode).toBe(0);
+  // Not by command, whose own process would be an hour behind.
+  site.core.gate.approvals.decide(second, 'approved', 'cli');
   await expect.poll(task.status).toBe('ready');
   expect(linesOf(site, 'old')).toEqual([]);
 });
