@@ -1,6 +1,8 @@
+import { existsSync } from 'node:fs';
 import { intro, log, outro } from '@clack/prompts';
 import { type Command, Option } from 'commander';
 import { runningSettings } from '../health/instance.js';
+import { isPrivate, makePrivate } from '../platform/private-files.js';
 import { printable } from '../platform/text.js';
 import { MODES } from '../policy/schema.js';
 import { connectionSteps } from './connect.js';
@@ -47,6 +49,11 @@ export function define(command: Command): void {
 async function setUp(walk: Walk): Promise<void> {
   const { options } = walk;
   intro('Gatehouse setup');
+  const { root } = walk.settings.home;
+  if (existsSync(root) && !isPrivate(root)) {
+    makePrivate(root);
+    walk.changed(`Restricted ${root} to your account, since it will hold secrets.`);
+  }
   for (const [index, step] of STEPS.entries()) {
     const { status, summary } = await step.inspect(walk);
     const isRequested = options.change || step.options.some((name) => options[name] !== undefined);

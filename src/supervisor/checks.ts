@@ -1,18 +1,10 @@
 import type { Settings } from '../config/settings.js';
 import { type Finding, type HealthCheck, ok } from '../health/registry.js';
-import { serviceCheck } from './service/service.js';
 import { chooseProvider } from './tunnels/choose.js';
 
 /** Whoever starts a gateway adds these to its registry. */
 export function supervisorChecks(settings: Settings): HealthCheck[] {
-  return [
-    { name: 'tunnel program', run: () => checkTunnelProgram(settings) },
-    {
-      ...serviceCheck(settings),
-      causes: ['database', 'policy', 'ports', 'tunnel program'],
-      isOnRequest: true,
-    },
-  ];
+  return [{ name: 'tunnel program', run: () => checkTunnelProgram(settings) }];
 }
 
 function checkTunnelProgram(settings: Settings): Finding | undefined {

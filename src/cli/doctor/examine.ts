@@ -11,6 +11,7 @@ import { stoppedChecks } from '../../health/stopped-checks.js';
 import { MINUTE } from '../../platform/durations.js';
 import { PolicyFile } from '../../policy/policy-file.js';
 import { supervisorChecks } from '../../supervisor/checks.js';
+import { serviceCheck } from '../../supervisor/service/service.js';
 import { checkServers } from '../../tools/servers/health.js';
 import { checkHandshake } from './handshake.js';
 
@@ -40,10 +41,13 @@ export async function examine(): Promise<HealthResult[]> {
   // Whatever keeps it from answering is found again, and explained, by the checks.
   const results = await askGateway(settings).catch(() => undefined);
   if (!results) return examineStopped(settings);
-  if (results.some(({ name, state }) => state === 'fault' && HANDSHAKE_CAUSES.includes(name))) {
-    return results;
+  const own = new HealthRegistry();
+  // Here, not in the gateway: it compares the service with the command that the owner ran.
+  own.add(serviceCheck(settings));
+  if (!results.some(({ name, state }) => state === 'fault' && HANDSHAKE_CAUSES.includes(name))) {
+    own.add({ name: 'handshake', run: () => checkHandshake(settings) });
   }
-  return [...results, { name: 'handshake', ...(await checkHandshake(settings).catch(faultOf)) }];
+  return [...results, ...(await own.report())];
 }
 
 async function askGateway(settings: Settings): Promise<HealthResult[] | undefined> {
@@ -60,6 +64,10 @@ async function examineStopped(settings: Settings): Promise<HealthResult[]> {
     name: 'servers',
     causes: ['policy'],
     run: () => checkServers(settings),
+  });
+  registry.add({
+    ...serviceCheck(settings),
+    causes: ['database', 'policy', 'ports', 'tunnel program'],
   });
   try {
     return await registry.report(EVERY_CHECK);
