@@ -2,7 +2,7 @@ import xa11y, { type App, type Element } from '@crowecawcaw/xa11y';
 import { LRUCache } from 'lru-cache';
 import { SECOND } from '../../../platform/durations.js';
 import { Failure, messageOf } from '../../../platform/failure.js';
-import type { Screen, Survey } from '../driver.js';
+import type { AppWindow, Screen, Survey } from '../driver.js';
 import { earlyId, type Entry, join, windowsAmong } from './window-matching.js';
 
 const PATIENCE_MS = 4 * SECOND;
@@ -46,14 +46,14 @@ export class WindowList {
 
   /** A new window may be in one list a moment before it is in the other. Its first id stays. */
   private keepId({ window, element }: Entry): void {
-    const early = element && earlyId(window.pid, element);
-    if (
-      early &&
-      window.layerId &&
-      this.entries.has(early) &&
-      !this.entries.get(early)?.window.layerId
-    )
-      this.aliases.set(window.id, early);
+    // If the app has stopped answering meanwhile, there is no element to go by.
+    const isSame = ({ id, pid, title }: AppWindow): boolean =>
+      element ? id === earlyId(window.pid, element) : pid === window.pid && title === window.title;
+    const early = [...this.entries.values()]
+      .map((entry) => entry.window)
+      .find((known) => !known.layerId && isSame(known));
+    if (early && window.layerId && (element || !this.entries.has(window.id)))
+      this.aliases.set(window.id, early.id);
     window.id = this.aliases.get(window.id) ?? window.id;
   }
 
