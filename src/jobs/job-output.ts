@@ -28,7 +28,8 @@ export class JobOutput {
   /** Up to `maxBytes` from `offset`, with nothing left out but what the log itself dropped. */
   async page(offset: number, maxBytes: number): Promise<Excerpt> {
     const chunk = this.readWhole(offset, maxBytes);
-    const dropped = chunk.start - offset - partialLength(this.log.read(offset, 3).bytes);
+    const skipped = chunk.start - offset;
+    const dropped = skipped && skipped - partialLength(this.log.read(offset, 3).bytes);
     const text = await this.clean(chunk);
     if (dropped <= 0) return { text, nextOffset: endOf(chunk) };
     return {

@@ -73,6 +73,11 @@ export class JobStore {
     return this.database.all<Row>(`${SELECT} WHERE status = 'running'`).map(toJob);
   }
 
+  runningCount(): number {
+    const sql = "SELECT count(*) AS count FROM jobs WHERE status = 'running'";
+    return this.database.get<{ count: number }>(sql)?.count ?? 0;
+  }
+
   /** The most recently ended first. */
   ended(): Job[] {
     const sql = `${SELECT} WHERE status != 'running' ORDER BY ended_at DESC`;

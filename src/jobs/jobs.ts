@@ -77,7 +77,7 @@ export class Jobs {
   }
 
   runningCount(): number {
-    return this.parts.store.running().length;
+    return this.parts.store.runningCount();
   }
 
   /** The job once it has ended, or as it is when the time is up or the signal aborts. */
