@@ -30,6 +30,8 @@ export interface CallResult {
   /** The reply as the model reads it: masked and bounded. */
   text: string;
   missingScopes?: Scope[];
+  /** True if the tool itself does not exist, rather than one that its arguments name. */
+  isUnknownTool?: boolean;
 }
 
 /** Runs just before a change, and may add facts to its reply. */
@@ -181,7 +183,8 @@ export class CallPath {
     }
     const outcome = failure instanceof Refusal ? 'refused' : 'failed';
     const result = this.toResult(outcome, failureReply(failure), trace.facts);
-    return failure instanceof MissingScopes ? { ...result, missingScopes: failure.scopes } : result;
+    if (failure instanceof MissingScopes) return { ...result, missingScopes: failure.scopes };
+    return { ...result, isUnknownTool: !trace.tool && failure.code === 'unknown_tool' };
   }
 
   private toResult(outcome: Outcome, handlerReply: Reply, facts?: Facts): CallResult {

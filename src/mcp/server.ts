@@ -62,6 +62,7 @@ export function createServer(parts: McpParts, exchange: Exchange): Server {
   }));
   server.setRequestHandler('tools/call', async ({ params }) => {
     const result = await call(params.name, params.arguments, params._meta?.['openai/session']);
+    if (result.isUnknownTool) throw new ProtocolError(ProtocolErrorCode.InvalidParams, result.text);
     return toToolResult(result, result.missingScopes && exchange.challenge);
   });
   server.setRequestHandler('resources/list', () => ({

@@ -73,7 +73,7 @@ test('without its scope a server is not listed, called or started', async () => 
 test('only the listed tools are served, and they are known at once after a restart', async () => {
   gateway.setPolicy({ servers: { memory: { ...memory, tools: ['read_graph'] } } });
   const client = await gateway.connect(['mcp:server:memory']);
-  expect((await client.call('memory__delete_entities')).facts.error).toBe('unknown_tool');
+  await expect(client.call('memory__delete_entities')).rejects.toThrow('error=unknown_tool');
 
   await gateway.restart('SIGTERM');
   expect(await namesOf(client)).toEqual(['memory__read_graph']);
