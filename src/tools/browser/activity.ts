@@ -60,6 +60,8 @@ export class Activity {
 
   private addConsoleMessage(message: ConsoleMessage): void {
     const { url, lineNumber } = message.location();
+    // The browser asks for an icon by itself, so its absence is no fault of the page.
+    if (url.endsWith('/favicon.ico')) return;
     this.addMessage(message.type(), message.text(), url ? `${url}:${lineNumber + 1}` : undefined);
   }
 
