@@ -1,4 +1,4 @@
-import type { Scope } from '../grants/scopes.js';
+import { BUILT_IN_SCOPES, type Scope } from '../grants/scopes.js';
 import { Failure } from '../platform/failure.js';
 import { didYouMean, shorten } from '../platform/text.js';
 import type { Tool } from './tool.js';
@@ -16,13 +16,37 @@ export interface ToolSource {
   find(name: string, scopes: readonly Scope[]): Promise<Tool | undefined>;
 }
 
-/** Every tool, in the stable order in which clients list them. */
+interface Family {
+  scopes: readonly Scope[];
+  load(): Promise<unknown>;
+}
+
+/** Every tool, listed in a stable order: by scope, then by name. */
 export class Toolbox {
-  private readonly tools = new Map<string, Tool>();
+  private tools = new Map<string, Tool>();
+  private readonly unloaded = new Set<Family>();
   private source?: ToolSource;
 
   add(...tools: Tool[]): void {
-    for (const tool of tools) this.tools.set(tool.name, tool);
+    const all = [...this.tools.values(), ...tools].sort(byScopeAndName);
+    this.tools = new Map(all.map((tool) => [tool.name, tool]));
+  }
+
+  /**
+   * Puts off `load`, which adds tools of these scopes, until a caller holds one of them, so that a
+   * family which nobody was granted costs no time or memory. Gives a way to load it sooner.
+   */
+  addOnFirstUse<Result>(
+    scopes: readonly Scope[],
+    load: () => Promise<Result>,
+  ): () => Promise<Result> {
+    let loading: Promise<Result> | undefined;
+    async function loadOnce(): Promise<Result> {
+      loading ??= load();
+      return loading;
+    }
+    this.unloaded.add({ scopes, load: loadOnce });
+    return loadOnce;
   }
 
   mount(source: ToolSource): void {
@@ -30,23 +54,43 @@ export class Toolbox {
   }
 
   async list(scopes: readonly Scope[]): Promise<Tool[]> {
-    return [...this.builtIn(scopes), ...((await this.source?.list(scopes)) ?? [])];
+    return [...(await this.builtIn(scopes)), ...((await this.source?.list(scopes)) ?? [])];
   }
 
   /** Finds a tool whatever its scope, so that the caller can be told which scope it lacks. */
   async find(name: string, scopes: readonly Scope[]): Promise<Tool> {
-    const tool = this.tools.get(name) ?? (await this.source?.find(name, scopes));
+    const tool =
+      this.tools.get(name) ??
+      (await this.source?.find(name, scopes)) ??
+      (await this.builtInTool(name));
     if (tool) return tool;
-    throw unknownTool(name, this.builtIn(scopes));
+    throw unknownTool(name, await this.builtIn(scopes));
   }
 
-  builtInTool(name: string): Tool | undefined {
+  async builtInTool(name: string): Promise<Tool | undefined> {
+    for (const family of this.unloaded) {
+      if (this.tools.has(name)) break;
+      await this.load(family);
+    }
     return this.tools.get(name);
   }
 
-  private builtIn(scopes: readonly Scope[]): Tool[] {
+  private async builtIn(scopes: readonly Scope[]): Promise<Tool[]> {
+    for (const family of this.unloaded) {
+      if (family.scopes.some((scope) => scopes.includes(scope))) await this.load(family);
+    }
     return [...this.tools.values()].filter((tool) => scopes.includes(tool.scope));
   }
+
+  private async load(family: Family): Promise<void> {
+    await family.load();
+    this.unloaded.delete(family);
+  }
+}
+
+function byScopeAndName(left: Tool, right: Tool): number {
+  const byScope = BUILT_IN_SCOPES.indexOf(left.scope) - BUILT_IN_SCOPES.indexOf(right.scope);
+  return byScope || (left.name < right.name ? -1 : 1);
 }
 
 export function unknownTool(name: string, known: Tool[]): Failure {

@@ -6,6 +6,7 @@ type Work = () => unknown;
 export class Lifecycle {
   private readonly starts: Work[] = [];
   private readonly stops: Work[] = [];
+  private hasStarted = false;
 
   constructor(private readonly log: Log) {}
 
@@ -21,7 +22,7 @@ export class Lifecycle {
 
   /** Housekeeping: soon after the start and then repeatedly. A failure is logged, not fatal. */
   every(intervalMs: number, work: Work): void {
-    this.onStart(() => {
+    const begin = (): void => {
       let running: Promise<void> | undefined;
       const run = (): void => {
         running ??= this.attempt(work).finally(() => (running = undefined));
@@ -31,11 +32,14 @@ export class Lifecycle {
         timers.forEach(clearTimeout);
         return running;
       });
-    });
+    };
+    if (this.hasStarted) begin();
+    else this.onStart(begin);
   }
 
   async start(): Promise<void> {
     for (const work of this.starts) await work();
+    this.hasStarted = true;
   }
 
   async stop(): Promise<void> {

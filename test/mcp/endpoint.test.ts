@@ -3,6 +3,7 @@ import { expect, test } from 'vitest';
 import { BUILT_IN_SCOPES } from '../../src/grants/scopes.js';
 import { postRpc } from '../support/client.js';
 import { startGateway } from '../support/gateway.js';
+import { startInProcess } from '../support/in-process.js';
 
 const gateway = await startGateway({ env: { GATEHOUSE_PUBLIC_URL: 'https://gate.example.com' } });
 const { token } = await gateway.grant();
@@ -54,6 +55,17 @@ test('a token lists only the tools of its scopes, with their security schemes, a
   ]);
 });
 
+test.each(BUILT_IN_SCOPES)(
+  'the first list for %s holds all of its tools, in the lasting order',
+  async (scope) => {
+    const { toolbox } = (await startInProcess()).core;
+    const first = await toolbox.list([scope]);
+    const all = await toolbox.list(BUILT_IN_SCOPES);
+    expect(first).toEqual(all.filter((tool) => tool.scope === scope));
+    expect(first).not.toEqual([]);
+  },
+);
+
 test('a missing scope is a 403 that names held and needed scopes', async () => {
   const narrow = await gateway.grant(['mcp:git']);
   const response = await postRpc(gateway.url, narrow.token, 'tools/call', {
@@ -73,9 +85,10 @@ test('the permissions are also a resource', async () => {
 
 test('a misspelt tool or argument is named', async () => {
   const client = await gateway.connect();
-  expect((await client.call('read_fil')).text).toMatch(
-    /^error=unknown_tool\n.*Did you mean read_file\?/,
-  );
+  await expect(client.call('read_fil')).rejects.toMatchObject({
+    code: -32_602,
+    message: expect.stringContaining('Did you mean read_file?'),
+  });
   expect((await client.call('read_file', { path: 'a', ofset: 1 })).text).toMatch(
     /^error=invalid_arguments\n.*ofset/,
   );

@@ -126,7 +126,7 @@ function summaryOf(task: Task, { store, redactor }: Parts): TaskSummary {
   };
 }
 
-function viewOf(id: string, parts: Parts): TaskView {
+async function viewOf(id: string, parts: Parts): Promise<TaskView> {
   const { store, redactor, toolbox } = parts;
   const redacted = (evidence?: Evidence): Evidence | undefined =>
     evidence && { ...evidence, text: redactor.redact(evidence.text) };
@@ -134,9 +134,9 @@ function viewOf(id: string, parts: Parts): TaskView {
     description: redactor.summarizeText(describeCheck(check), MAX_ARGUMENT_TEXT),
     evidence: redacted(evidence),
   });
-  const stepView = ({ plan, status, attempt, progress }: Step): StepView => {
+  const stepView = async ({ plan, status, attempt, progress }: Step): Promise<StepView> => {
     const given = plan.arguments ?? {};
-    const recorded = toolbox.builtInTool(plan.tool)?.recorded?.({ ...given }) ?? given;
+    const recorded = (await toolbox.builtInTool(plan.tool))?.recorded?.({ ...given }) ?? given;
     return {
       id: plan.id,
       tool: plan.tool,
@@ -152,7 +152,7 @@ function viewOf(id: string, parts: Parts): TaskView {
   const task = store.get(id);
   return {
     ...summaryOf(task, parts),
-    steps: store.steps(id).map(stepView),
+    steps: await Promise.all(store.steps(id).map(stepView)),
     criteria: task.criteria.map((check, index) => checkView(check, task.verdicts[index])),
   };
 }

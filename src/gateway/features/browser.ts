@@ -1,18 +1,14 @@
 import { join } from 'node:path';
-import type { Finding } from '../../health/registry.js';
 import { SECOND } from '../../platform/durations.js';
-import { Failure } from '../../platform/failure.js';
 import { browserAct } from '../../tools/browser/browser-act.js';
 import { browserControl } from '../../tools/browser/browser-control.js';
 import { browserEvaluate } from '../../tools/browser/browser-evaluate.js';
 import { browserSnapshot } from '../../tools/browser/browser-snapshot.js';
 import { browserTabs } from '../../tools/browser/browser-tabs.js';
-import { ExtensionLink } from '../../tools/browser/extension/extension-link.js';
-import { EXTENSION_PATH, readPairingKey } from '../../tools/browser/extension/pairing.js';
+import type { ExtensionLink } from '../../tools/browser/extension/extension-link.js';
 import { Offers } from '../../tools/browser/offers.js';
 import { SiteGuard } from '../../tools/browser/site-guard.js';
 import { EndpointLink } from '../../tools/browser/sources/endpoint.js';
-import { findBrowser } from '../../tools/browser/sources/installed-browser.js';
 import { OwnersBrowser } from '../../tools/browser/sources/owners-browser.js';
 import { Profile } from '../../tools/browser/sources/profile.js';
 import type { Source, SourceName } from '../../tools/browser/sources/source.js';
@@ -20,11 +16,14 @@ import { Tabs } from '../../tools/browser/tabs.js';
 import type { Core } from '../core.js';
 import type { ChangesFeature } from './changes.js';
 
-export function addBrowser(core: Core, changes: ChangesFeature): void {
+export function addBrowser(
+  core: Core,
+  { changes }: ChangesFeature,
+  extension: ExtensionLink,
+): void {
   const { settings, lifecycle } = core;
   const guard = new SiteGuard(settings, core.policy);
   const profile = new Profile(settings, guard);
-  const extension = new ExtensionLink(settings.home);
   const owners = new Map<SourceName, OwnersBrowser>([
     ['chrome', new OwnersBrowser(extension, guard)],
   ]);
@@ -49,28 +48,7 @@ export function addBrowser(core: Core, changes: ChangesFeature): void {
     browserEvaluate(tabs),
   );
 
-  core.upgrades.set(EXTENSION_PATH, (request, socket, head) => {
-    extension.upgrade(request, socket, head).catch(() => socket.destroy());
-  });
   core.releases.onRevoked((grantId) => tabs.releaseGrant(grantId));
-  core.health.add({ name: 'browser', run: () => checkBrowser(settings.BROWSER_PATH) });
-  lifecycle.every(2 * SECOND, () => {
-    const key = readPairingKey(settings.home);
-    if (key) core.redactor.protect(key);
-    extension.dropUnlessPairedBy(key);
-  });
   lifecycle.every(5 * SECOND, () => tabs.sweep());
   lifecycle.onStop(() => tabs.stop());
-}
-
-/** A browser is optional, so only one that the owner named and is missing is a warning. */
-function checkBrowser(configured: string | undefined): Finding {
-  const browser = findBrowser(configured);
-  if (!(browser instanceof Failure))
-    return { state: 'ok', summary: `The browser tools use ${browser}.` };
-  return {
-    state: configured ? 'warning' : 'ok',
-    summary: 'The browser tools have no browser of their own.',
-    fix: browser.message,
-  };
 }

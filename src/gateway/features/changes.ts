@@ -7,17 +7,11 @@ import { Checkpoints } from '../../changes/checkpoints/checkpoints.js';
 import { recover } from '../../changes/recovery.js';
 import { History } from '../../changes/history.js';
 import { HOUR } from '../../platform/durations.js';
-import { applyPatchTool } from '../../tools/files/apply-patch.js';
-import { deletePathTool } from '../../tools/files/delete-path.js';
-import { editFileTool } from '../../tools/files/edit-file.js';
-import { listChangesTool } from '../../tools/files/list-changes.js';
-import { manageFilesTool } from '../../tools/files/manage-files.js';
-import { saveFileTool } from '../../tools/files/save-file.js';
-import { undoTool } from '../../tools/files/undo.js';
-import { writeFileTool } from '../../tools/files/write-file.js';
 import type { Core } from '../core.js';
 
-export interface ChangesFeature extends Pick<Changes, 'make'> {
+export interface ChangesFeature {
+  changes: Changes;
+  history: History;
   checkpoints: Checkpoints;
 }
 
@@ -27,16 +21,6 @@ export function addChanges(core: Core): ChangesFeature {
   const automatic = new AutomaticCheckpoints(checkpoints, core.log);
   const history = new History(changes, checkpoints, () => core.policy.current().guard);
 
-  core.toolbox.add(
-    writeFileTool(changes, core.repeats),
-    editFileTool(changes),
-    applyPatchTool(changes),
-    manageFilesTool(changes),
-    saveFileTool(changes, core.network),
-    deletePathTool(changes),
-    listChangesTool(changes, history),
-    undoTool(history),
-  );
   core.calls.beforeChange((call) =>
     automatic.before(allPaths(call), { ...actorOf(call), guard: call.policy.guard }),
   );
@@ -45,5 +29,5 @@ export function addChanges(core: Core): ChangesFeature {
   core.lifecycle.onStop(() => changes.saved.close());
   core.lifecycle.every(HOUR, () => checkpoints.prune());
 
-  return { make: (request, plan) => changes.make(request, plan), checkpoints };
+  return { changes, history, checkpoints };
 }

@@ -75,7 +75,7 @@ async function holdWorktrees(run: RunContext, steps: Step[], parts: RunParts): P
   const task = store.get(run.id);
   const plans = steps.map(({ plan }) => plan);
   const caller = parts.calls.callerOf(task);
-  const needed = worktreesOf(invocationsOf(plans, task.criteria), caller, parts);
+  const needed = await worktreesOf(invocationsOf(plans, task.criteria), caller, parts);
   const worktrees = [...new Set([...task.worktrees, ...needed])];
   run.signal.throwIfAborted();
   if (worktrees.length === task.worktrees.length && task.status !== 'queued') return;

@@ -14,17 +14,23 @@ interface Parts {
 }
 
 /** The worktrees that these calls may write to. Outside git, a workspace counts as one. */
-export function worktreesOf(invocations: Invocation[], caller: Caller, parts: Parts): string[] {
-  const paths = invocations.flatMap((invocation) => pathsChangedBy(invocation, caller, parts));
-  return [...new Set(paths.map(worktreeAround))];
+export async function worktreesOf(
+  invocations: Invocation[],
+  caller: Caller,
+  parts: Parts,
+): Promise<string[]> {
+  const paths = await Promise.all(
+    invocations.map((invocation) => pathsChangedBy(invocation, caller, parts)),
+  );
+  return [...new Set(paths.flat().map(worktreeAround))];
 }
 
-function pathsChangedBy(
+async function pathsChangedBy(
   invocation: Invocation,
   caller: Caller,
   { toolbox, policy }: Parts,
-): GuardedPath[] {
-  const tool = toolbox.builtInTool(invocation.tool);
+): Promise<GuardedPath[]> {
+  const tool = await toolbox.builtInTool(invocation.tool);
   if (!tool || tool.effect === 'read') return [];
   try {
     const requests = tool.paths?.(validateInput(tool, invocation.arguments), caller) ?? {};
