@@ -9,6 +9,7 @@ await import('./build.mjs');
 const checks = [
   ['oxlint', '--type-aware', '--deny-warnings'],
   ['oxfmt', '--check'],
+  ['knip'],
   ['vitest', 'run', ...process.argv.slice(2)],
 ];
 for (const [program, ...args] of checks) {

@@ -2,7 +2,7 @@ import type { FastifyRequest, RouteShorthandOptions } from 'fastify';
 import ipaddr from 'ipaddr.js';
 
 /** The caller's address as Cloudflare reports it. One household holds a whole IPv6 /64. */
-export function callerAddress(request: FastifyRequest): string {
+function callerAddress(request: FastifyRequest): string {
   const reported = String(request.headers['cf-connecting-ip']);
   if (!ipaddr.isValid(reported)) return request.ip;
   return ipaddr.process(reported).toByteArray().slice(0, 8).join('.');

@@ -1,6 +1,7 @@
 import { rmSync, writeFileSync } from 'node:fs';
 import { userInfo } from 'node:os';
 import { join } from 'node:path';
+import { SCHEDULED_TASK_FILE } from '../../platform/breakaway.js';
 import { Failure } from '../../platform/failure.js';
 import { escapeXml, type Manager, managerProgram, type Service } from './manager.js';
 
@@ -12,7 +13,7 @@ export function scheduledTask(service: Service): Manager {
     'Run this as yourself, and check that your organisation allows scheduled tasks.',
   );
   const task = ['/TN', service.name];
-  const file = join(service.homeRoot, 'service-task.xml');
+  const file = join(service.homeRoot, SCHEDULED_TASK_FILE);
   const isEnabled = (): Promise<boolean> => schtasks.succeeds('/Query', ...task);
   return {
     title: `scheduled task ${service.name}`,
