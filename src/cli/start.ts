@@ -121,6 +121,9 @@ async function printBanner(settings: Settings): Promise<void> {
       'ChatGPT needs a tunnel: try "gatehouse start --tunnel quick", or run "gatehouse setup".',
     );
   }
+  if (process.env.npm_lifecycle_event) {
+    print('In a checkout, type "npx --yes pnpm@12.30.1 gatehouse" for "gatehouse".');
+  }
   if (settings.TUNNEL !== 'quick') print(CONNECT);
 }
 
