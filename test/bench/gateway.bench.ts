@@ -10,7 +10,7 @@ import { postRpc } from '../support/client.js';
 import { startGateway, type TestGateway } from '../support/gateway.js';
 import { freePort } from '../support/loopback.js';
 import { callsPerSecond, medianMilliseconds, prepareRequest } from './load.js';
-import { expectFigure, interleave, milliseconds, residentMegabytes } from './measure.js';
+import { expectFigure, interleave, median, milliseconds, residentMegabytes } from './measure.js';
 
 const ROUNDS = 7;
 const FILE = `${'export const value = 1234567890;\n'.repeat(124)}END\n`;
@@ -80,6 +80,8 @@ async function compare<Side>(
 }
 
 test('idle memory', async () => {
+  // With every tool family loaded, and after a call.
+  await reader(gateway.url)();
   await sleep(15_000);
   expectFigure('idle memory', residentMegabytes(gateway.pid()), ' MB', { atMost: 130 });
 });
@@ -108,6 +110,35 @@ test('tools/list', async () => {
     'calls/s',
   );
   expectFigure('tools/list', ratio, '×', { atLeast: 5 }, basis);
+});
+
+test('memory under lasting load', async () => {
+  const read = reader(gateway.url);
+  const params = {
+    protocolVersion: '2025-11-25',
+    capabilities: {},
+    clientInfo: { name: 'x', version: '1' },
+  };
+  async function initialize() {
+    await (await postRpc(gateway.url, token, 'initialize', params)).text();
+  }
+  const samples = [];
+  for (let round = 0; round < 12; round++) {
+    await Promise.all([callsPerSecond(read, 12, 3), callsPerSecond(initialize, 4, 3)]);
+    samples.push(residentMegabytes(gateway.pid()));
+  }
+  const [early, late] = [samples.slice(2, 7), samples.slice(7)].map(median);
+  const basis = `${late.toFixed(0)} against ${early.toFixed(0)} MB`;
+  expectFigure('memory under load, late against early', late / early, '×', { atMost: 1.2 }, basis);
+});
+
+test('first tools/list after a start', async () => {
+  const site = await startGateway();
+  const first = await site.grant();
+  const time = await milliseconds(async () =>
+    (await postRpc(site.url, first.token, 'tools/list')).text(),
+  );
+  expectFigure('first tools/list, which loads every family', time, ' ms', { atMost: 1000 });
 });
 
 test('time to ready', async () => {
