@@ -1,9 +1,10 @@
 import { devNull } from 'node:os';
+import { join } from 'node:path';
 import which from 'which';
 import { Failure } from './failure.js';
+import { pointedAt } from './git-folders.js';
+import { FrozenSettings, type Setting } from './git-frozen.js';
 import { type ProgramEnd, readRecords, type RecordReader } from './program-output.js';
-
-type Setting = [key: string, value: string];
 
 /** Git before 2.31 ignores settings in the environment, and so does not report this one back. */
 const PROBE: Setting = ['gatehouse.probe', 'true'];
@@ -47,17 +48,23 @@ export class SafeGit {
     private readonly signal: AbortSignal,
     /** The repository's and the owner's settings, as they are without the safeguards. */
     readonly config: ReadonlyMap<string, string>,
-    private readonly settings: Setting[],
+    /** What all the worktrees of the repository share. */
+    readonly commonFolder: string,
+    /** Absent only while the settings are being listed. */
+    private readonly frozen?: FrozenSettings,
   ) {}
 
   static async open(place: GitPlace, signal: AbortSignal): Promise<SafeGit> {
     const file = await locateGit();
-    const reader = new SafeGit(file, place, signal, new Map(), [PROBE]);
-    const config = new Map((await reader.list(['config', '--list', '-z'])).map(parseSetting));
+    const commonFolder = pointedAt(join(place.gitFolder, 'commondir')) ?? place.gitFolder;
+    const reader = new SafeGit(file, place, signal, new Map(), commonFolder);
+    const settings = (await reader.list(['config', '--list', '-z'])).map(parseSetting);
+    const config = new Map(settings);
     if (!config.has(PROBE[0])) {
       throw new Failure('git_missing', 'This git is older than 2.31. Install a newer one.');
     }
-    return new SafeGit(file, place, signal, config, [...NO_PROGRAMS, ...switchOffNamed(config)]);
+    const frozen = new FrozenSettings(settings, commonFolder);
+    return new SafeGit(file, place, signal, config, commonFolder, frozen);
   }
 
   /** Streams the output. Gives true if the reader stopped it early. */
@@ -97,11 +104,17 @@ export class SafeGit {
       file: this.file,
       args: ['--no-pager', `--git-dir=${gitFolder}`, `--work-tree=${root}`, ...args],
       cwd: root,
-      env: { ...ENVIRONMENT, ...asEnvironment(this.settings), ...env },
       input,
       signal: this.signal,
     };
-    return readRecords(program, separator, read);
+    const start = (safeguards: Record<string, string>): Promise<ProgramEnd> =>
+      readRecords({ ...program, env: { ...ENVIRONMENT, ...safeguards, ...env } }, separator, read);
+    const [command = ''] = args;
+    // This one starts no program, and is there to read the real files.
+    if (!this.frozen || command === 'config') return start(asEnvironment([PROBE]));
+    return this.frozen.during(command, (frozen) =>
+      start({ ...frozen, ...asEnvironment(NO_PROGRAMS) }),
+    );
   }
 }
 
@@ -127,16 +140,6 @@ function succeeded(end: ProgramEnd): ProgramEnd {
 function parseSetting(record: string): Setting {
   const [key = '', ...value] = record.split('\n');
   return [key, value.length > 0 ? value.join('\n') : 'true'];
-}
-
-/** Filters and configured hooks have names of the repository's choosing, and no common switch. */
-function switchOffNamed(config: ReadonlyMap<string, string>): Setting[] {
-  const sections = new Set([...config.keys()].map((key) => key.slice(0, key.lastIndexOf('.'))));
-  return [...sections].flatMap((section): Setting[] => {
-    if (section.startsWith('hook.')) return [[`${section}.enabled`, 'false']];
-    if (!section.startsWith('filter.')) return [];
-    return ['clean', 'smudge', 'process', 'required'].map((name) => [`${section}.${name}`, '']);
-  });
 }
 
 /** Unlike `-c`, this form is safe for a key that holds an equals sign. */

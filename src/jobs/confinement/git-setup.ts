@@ -4,6 +4,7 @@ import { devNull, homedir } from 'node:os';
 import { join, relative } from 'node:path';
 import { SECOND } from '../../platform/durations.js';
 import { enclosingRepository, gitFolderOf } from '../../platform/git-folders.js';
+import { formatSetting, type Setting } from '../../platform/git-frozen.js';
 import { literal, SafeGit } from '../../platform/git.js';
 import { expandTilde } from '../../platform/user-paths.js';
 import { isWithin } from './plan.js';
@@ -26,7 +27,7 @@ export async function writeGitConfig(
   const query = ['config', '--global', '--includes', '-z', '--get-regexp', CARRIED_SETTINGS];
   // The owner's identity may depend on the repository, through includeIf.
   const entries = await askGit(enclosingRepository(workdir) ?? workdir, query);
-  const settings = entries.map((entry): [string, string] => {
+  const settings = entries.map((entry): Setting => {
     const [key = '', ...value] = entry.split('\n');
     return [key, value.join('\n')];
   });
@@ -47,7 +48,7 @@ export async function writeGitConfig(
   settings.push(['core.excludesfile', excludes]);
 
   const file = join(folder, 'gitconfig');
-  writeFileSync(file, settings.map(([key, value]) => configEntry(key, value)).join(''));
+  writeFileSync(file, settings.map(formatSetting).join(''));
   return file;
 }
 
@@ -87,14 +88,6 @@ function repositoryOf(path: string, outermostFirst: string[]): string | undefine
 
 function blobId(content: Buffer): string {
   return createHash('sha1').update(`blob ${content.length}\0`).update(content).digest('hex');
-}
-
-function configEntry(key: string, value: string): string {
-  const [section, ...names] = key.split('.');
-  const name = names.pop();
-  const subsection = names.length > 0 ? ` "${names.join('.')}"` : '';
-  const quoted = value.replace(/["\\]/g, '\\$&').replaceAll('\n', '\\n');
-  return `[${section}${subsection}]\n${name} = "${quoted}"\n`;
 }
 
 /** Nothing if git is missing or the repository is damaged, which a command may be about to mend. */

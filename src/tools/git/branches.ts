@@ -1,7 +1,8 @@
-import { existsSync, readdirSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { existsSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { basename, join, sep } from 'node:path';
 import type { Reply } from '../../calls/reply.js';
 import { Failure, Refusal } from '../../platform/failure.js';
+import { pointedAt } from '../../platform/git-folders.js';
 import { printable, shorten } from '../../platform/text.js';
 import type { GuardedPath } from '../../policy/guard.js';
 import type { Repository } from './repository.js';
@@ -60,7 +61,18 @@ export async function addWorktree(
   await writer.checkFilters(names, commit);
   const target = exists ? ['--', absolute, branch] : ['-b', branch, '--', absolute, commit];
   await writer.run('checkout', ['worktree', 'add', '--quiet', ...target]);
+  relink(absolute, repository);
   return { facts: { worktree: shown, branch, created: !exists, head: commit.slice(0, 12) } };
+}
+
+/** Older git links a new worktree by way of its private common folder, which is gone by now. */
+function relink(worktree: string, { commonFolder }: Repository): void {
+  const dotGit = join(worktree, '.git');
+  const target = pointedAt(dotGit);
+  if (!target || existsSync(target)) return;
+  const gitFolder = join(commonFolder, 'worktrees', basename(target));
+  rmSync(dotGit);
+  writeFileSync(dotGit, `gitdir: ${gitFolder.replaceAll(sep, '/')}\n`, { flag: 'wx' });
 }
 
 async function targetOf(repository: Repository, branch: string, ref?: string): Promise<Target> {

@@ -50,7 +50,7 @@ export class Repository {
 
   /** What all the worktrees of the repository share. */
   get commonFolder(): string {
-    return pointedAt(join(this.gitFolder, 'commondir')) ?? this.gitFolder;
+    return this.git.commonFolder;
   }
 
   /** For a file named as git names it: from the root, with forward slashes. */
