@@ -5,7 +5,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import type { JournalRow } from '../../src/journal/entry.js';
-import { median, residentMegabytes } from '../bench/measure.js';
+import { expectFigure, median, residentMegabytes } from '../bench/measure.js';
 import { startTunnelled } from '../support/supervised.js';
 import { createWorker, MARKER, PAGE_BYTES } from './worker.js';
 
@@ -55,7 +55,7 @@ test.runIf(process.platform === 'linux')(
     const working = Promise.all(workers.map(({ work }) => work()));
 
     const random = seededRandom(100);
-    const memory: number[] = [];
+    const memory: Record<'supervisor' | 'gateway', number>[] = [];
     const start = performance.now();
     for (let kill = 0; kill < kills; kill++) {
       await sleep(
@@ -67,9 +67,8 @@ test.runIf(process.platform === 'linux')(
         .toBe('up');
       const status = await site.status();
       const { pid = NaN, restarts } = status[victim] ?? {};
-      memory.push(
-        residentMegabytes(status.pid) + (victim === 'gateway' ? residentMegabytes(pid) : NaN),
-      );
+      if (victim === 'gateway')
+        memory.push({ supervisor: residentMegabytes(status.pid), gateway: residentMegabytes(pid) });
       process.kill(pid, 'SIGKILL');
       await expect.poll(async () => (await site.status())[victim]?.restarts).not.toBe(restarts);
     }
@@ -112,14 +111,17 @@ test.runIf(process.platform === 'linux')(
     };
     expect(Math.min(...Object.values(done))).toBeGreaterThan(0);
     if (!isLong) return;
-    const samples = memory.filter((megabytes) => !Number.isNaN(megabytes));
-    const [early, late] = [samples.slice(0, 10), samples.slice(-10)].map(median);
-    console.log({
-      ...done,
-      seconds: Math.round((performance.now() - start) / 1000),
-      earlyMegabytes: early,
-      lateMegabytes: late,
-    });
-    expect(late).toBeLessThan(early * 1.2);
+    console.log({ ...done, seconds: Math.round((performance.now() - start) / 1000) });
+    for (const part of ['supervisor', 'gateway'] as const) {
+      const samples = memory.map((sample) => sample[part]);
+      const [early, late] = [samples.slice(0, 10), samples.slice(-10)].map(median);
+      expectFigure(
+        `memory of the ${part}, late against early`,
+        late / early,
+        '×',
+        { atMost: 1.2 },
+        `${late.toFixed(0)} against ${early.toFixed(0)} MB`,
+      );
+    }
   },
 );

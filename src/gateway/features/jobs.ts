@@ -7,10 +7,6 @@ import { Jobs } from '../../jobs/jobs.js';
 import { Launcher } from '../../jobs/launcher.js';
 import { JobPlaces } from '../../jobs/places.js';
 import { HOUR, MINUTE } from '../../platform/durations.js';
-import { execCommand } from '../../tools/commands/exec-command.js';
-import { readJob } from '../../tools/commands/read-job.js';
-import { stopJob } from '../../tools/commands/stop-job.js';
-import { writeStdin } from '../../tools/commands/write-stdin.js';
 import type { Core } from '../core.js';
 
 export type JobsFeature = Jobs;
@@ -37,7 +33,18 @@ export function addJobs(core: Core): JobsFeature {
     await stopJobsOfGrants(settings.home, [grantId]);
   });
 
-  core.toolbox.add(execCommand(jobs, core.repeats), readJob(jobs), writeStdin(jobs), stopJob(jobs));
+  core.toolbox.addOnFirstUse(['mcp:shell'], async () => {
+    const { execCommand } = await import('../../tools/commands/exec-command.js');
+    const { readJob } = await import('../../tools/commands/read-job.js');
+    const { stopJob } = await import('../../tools/commands/stop-job.js');
+    const { writeStdin } = await import('../../tools/commands/write-stdin.js');
+    core.toolbox.add(
+      execCommand(jobs, core.repeats),
+      readJob(jobs),
+      writeStdin(jobs),
+      stopJob(jobs),
+    );
+  });
   core.health.add(
     ...confinementChecks({
       ...core,
