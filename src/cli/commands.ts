@@ -1,4 +1,7 @@
+import { createRequire } from 'node:module';
 import type { Command } from 'commander';
+
+const require = createRequire(import.meta.url);
 
 interface CommandFile {
   define: (command: Command) => void;
@@ -9,7 +12,8 @@ export const COMMANDS: Record<string, () => Promise<CommandFile>> = {
   status: () => import('./status.js'),
   setup: () => import('./setup.js'),
   start: () => import('./start.js'),
-  serve: () => import('./serve.js'),
+  // require reads its hundreds of modules directly; import sends each through the thread pool.
+  serve: async () => require('./serve.js') as CommandFile,
   stop: () => import('./stop.js'),
   restart: () => import('./restart.js'),
   connect: () => import('./connect.js'),
