@@ -68,8 +68,9 @@ async function compare<Side>(
   theirs: Side,
   measure: (side: Side) => Promise<number>,
   unit: string,
+  rounds = ROUNDS,
 ) {
-  const figures = await interleave(ROUNDS, {
+  const figures = await interleave(rounds, {
     ours: () => measure(ours),
     theirs: () => measure(theirs),
   });
@@ -160,6 +161,7 @@ test('time to ready', async () => {
     startBaseline,
     timeStart,
     'ms',
+    21,
   );
   expectFigure('serve to ready', ratio, '×', { atMost: 1.5 }, basis);
 });
