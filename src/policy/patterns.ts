@@ -10,9 +10,13 @@ export function matchWithContents(patterns: readonly string[]): Matcher {
 }
 
 export function matchExactly(globs: string[]): Matcher {
-  const matches = picomatch(globs, { dot: true, nocase: true, nonegate: true, windows: false });
-  // The patterns' wildcards do not cross a line break, which a file name may hold.
-  return (path) => matches(path.normalize('NFC').replace(/[\n\r\u2028\u2029]/g, '_'));
+  let matches: Matcher | undefined;
+  return (path) => {
+    // Compiled on first use, since many processes import the built-in lists and never match.
+    matches ??= picomatch(globs, { dot: true, nocase: true, nonegate: true, windows: false });
+    // The patterns' wildcards do not cross a line break, which a file name may hold.
+    return matches(path.normalize('NFC').replace(/[\n\r\u2028\u2029]/g, '_'));
+  };
 }
 
 export function anywhere(pattern: string): string {
