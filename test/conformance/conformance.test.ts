@@ -61,10 +61,15 @@ describe.skipIf(lacks('node24'))('the official conformance suite', () => {
     ['resources-list', []],
     ['dns-rebinding-protection', []],
     ['http-header-validation', []],
-    // These two call the suite's own tool, test_missing_capability.
+    // These call the suite's test_missing_capability, test_streaming_elicitation and test_logging_tool.
     [
       'server-stateless',
-      ['sep-2575-server-rejects-undeclared-capability', 'sep-2575-missing-capability-http-400'],
+      [
+        'sep-2575-server-rejects-undeclared-capability',
+        'sep-2575-missing-capability-http-400',
+        'sep-2575-http-server-no-independent-requests-on-stream',
+        'sep-2575-server-no-log-without-loglevel',
+      ],
     ],
     // Gatehouse has no prompts.
     ['caching', ['sep-2549-prompts-list-caching-hints']],

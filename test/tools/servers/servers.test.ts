@@ -53,7 +53,7 @@ test('the real memory server works mounted, through validation and the journal',
   const search = tools.find(({ name }) => name === 'memory__search_nodes');
   expect(search?.inputSchema.required).toEqual(['query']);
   expect((await client.call('memory__search_nodes')).text).toMatch(/invalid_arguments[^]*query/);
-  expect((await client.call('memory__read_grap')).text).toContain('mean memory__read_graph?');
+  await expect(client.call('memory__read_grap')).rejects.toThrow('mean memory__read_graph?');
   expect(await health()).toMatchObject({ state: 'ok' });
 });
 
