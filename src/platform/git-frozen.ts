@@ -1,6 +1,6 @@
-import { copyFile, mkdir, mkdtemp, rm, stat, symlink, writeFile } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
+import { copyFile, mkdir, rm, stat, symlink, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { createOwnTemporaryFolder } from './own-temporary.js';
 
 export type Setting = [key: string, value: string];
 
@@ -34,7 +34,7 @@ export class FrozenSettings {
 
   /** Lends the environment in which one git command sees these settings and no others. */
   async during<T>(command: string, run: (env: Record<string, string>) => Promise<T>): Promise<T> {
-    const folder = await mkdtemp(join(tmpdir(), 'gatehouse-git-'));
+    const folder = createOwnTemporaryFolder();
     try {
       await this.fill(folder);
       if (NEEDS_WORKTREES.includes(command)) await this.linkWorktrees(folder, command);

@@ -1,11 +1,10 @@
 import { execFileSync } from 'node:child_process';
 import { readFileSync, rmSync, statSync } from 'node:fs';
-import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { MINUTE } from './durations.js';
 import { childEnvironment } from './environment.js';
 import { Failure, messageOf } from './failure.js';
-import { newId } from './secrets.js';
+import { createOwnTemporaryFolder } from './own-temporary.js';
 
 const SYSTEM_SID = 'S-1-5-18';
 
@@ -31,13 +30,14 @@ export function hasPrivateAcl(path: string): boolean {
 }
 
 function readAcl(path: string): string {
-  const listing = join(tmpdir(), newId('gatehouse-acl'));
+  const folder = createOwnTemporaryFolder();
+  const listing = join(folder, 'acl');
   try {
     runSystemTool('icacls', [path, '/save', listing, '/q']);
     // The first line is the file's name.
     return readFileSync(listing, 'utf16le').split('\n')[1] ?? '';
   } finally {
-    rmSync(listing, { force: true });
+    rmSync(folder, { recursive: true, force: true });
   }
 }
 

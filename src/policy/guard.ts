@@ -1,4 +1,5 @@
 import { Refusal } from '../platform/failure.js';
+import { isInOwnTemporaryFolder } from '../platform/own-temporary.js';
 import { expandTilde } from '../platform/user-paths.js';
 import { below, type PathRules, pathRulesFor, splitNames } from './path-rules.js';
 import {
@@ -122,7 +123,7 @@ export class PathGuard {
   }
 
   private judge(absolute: string, access: PathAccess, name: string): Workspace | Refusal {
-    if (this.ownPaths.some((own) => below(this.caseless, own, absolute) !== undefined)) {
+    if (this.isOwn(absolute)) {
       return new Refusal(
         'protected_path',
         `${name} belongs to Gatehouse itself, which no tool may touch.`,
@@ -142,6 +143,13 @@ export class PathGuard {
       return new Refusal('protected_path', `${name} is inside .git. Use git_change instead.`);
     }
     return workspace;
+  }
+
+  private isOwn(absolute: string): boolean {
+    return (
+      isInOwnTemporaryFolder(absolute) ||
+      this.ownPaths.some((own) => below(this.caseless, own, absolute) !== undefined)
+    );
   }
 
   private isHidden(absolute: string): boolean {

@@ -50,7 +50,7 @@ export async function fileRules(plan: Plan, support: string): Promise<FileRules>
   );
   // Even inside the workspace: a link among the temporary folders would open its target.
   set('hidden', [...plan.ownPaths, dirname(plan.scratch)]);
-  set('read', [support, libraryHelpers()]);
+  set('read', [libraryHelpers()]);
   set('write', [plan.scratch, plan.root]);
   for (const { root, access } of guard.workspaces) {
     if (isInside(root) && guard.permits(root, 'read')) set(access, [root]);
@@ -69,6 +69,8 @@ export async function fileRules(plan: Plan, support: string): Promise<FileRules>
   // These are not resolved again: a running command could have replaced one with a link.
   for (const path of readOnly) rules.set(path, 'read');
   for (const path of hidden) rules.set(path, 'hidden');
+  // Last, since the scan hides it where the workspace holds the temporary folder.
+  rules.set(support, 'read');
   return { rules, hidden, repositories };
 }
 

@@ -2,11 +2,12 @@
 // allowed hosts, so a confined job needs the gateway no more than any other job does.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, mkdtempSync, realpathSync, rmdirSync, rmSync } from 'node:fs';
-import { constants, tmpdir } from 'node:os';
+import { existsSync, rmdirSync, rmSync } from 'node:fs';
+import { constants } from 'node:os';
 import { join } from 'node:path';
 import { SandboxManager } from '@anthropic-ai/sandbox-runtime';
 import { messageOf } from '../../platform/failure.js';
+import { createOwnTemporaryFolder } from '../../platform/own-temporary.js';
 import { type Sandboxed, withMounts } from './bubblewrap.js';
 import { fileRules } from './file-rules.js';
 import { writeGitConfig } from './git-setup.js';
@@ -70,7 +71,7 @@ async function run(plan: Plan, support: string): Promise<number> {
 
 const plan = JSON.parse(process.env[PLAN_VARIABLE] ?? '') as Plan;
 delete process.env[PLAN_VARIABLE];
-const support = realpathSync(mkdtempSync(join(tmpdir(), 'gatehouse-')));
+const support = createOwnTemporaryFolder();
 process.once('exit', () => {
   // Nobody may list this one, so it cannot be removed recursively.
   if (existsSync(join(support, 'sealed'))) rmdirSync(join(support, 'sealed'));

@@ -1,12 +1,12 @@
 // The job host: `main.js <home> <host id> <idle milliseconds>`. It owns the commands, so that
 // they outlive the gateway. Keep its imports few: it is resident for as long as any job is.
 import { once } from 'node:events';
-import { existsSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, rmSync, writeFileSync } from 'node:fs';
 import { createServer, type Socket } from 'node:net';
-import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Failure, messageOf } from '../../platform/failure.js';
 import { version } from '../../platform/install.js';
+import { createOwnTemporaryFolder } from '../../platform/own-temporary.js';
 import { newId, newSecret, sameSecret } from '../../platform/secrets.js';
 import { explainError } from '../../platform/system-errors.js';
 import { JobPlaces } from '../places.js';
@@ -34,7 +34,7 @@ function chooseAddress(): string {
   if (process.platform === 'win32') return `\\\\.\\pipe\\${newId('gatehouse')}`;
   const inHome = join(places.hosts, `${id}.sock`);
   if (Buffer.byteLength(inHome) <= MAX_SOCKET_PATH) return inHome;
-  const folder = mkdtempSync(join(tmpdir(), 'gatehouse-host-'));
+  const folder = createOwnTemporaryFolder();
   process.once('exit', () => rmSync(folder, { recursive: true, force: true }));
   return join(folder, 'sock');
 }
