@@ -6,10 +6,10 @@ import { listSteps } from '../../changes/describe.js';
 import type { Draft } from '../../changes/draft.js';
 import type { SeenVersions } from '../../changes/versions.js';
 import { Failure } from '../../platform/failure.js';
-import type { GuardedPath, PathGuard, PathRequest } from '../../policy/guard.js';
+import type { GuardedPath, PathRequest } from '../../policy/guard.js';
 import { changeFacts } from './change-reply.js';
 import { encodingOf } from './decoding.js';
-import { notFound } from './near-misses.js';
+import { type Asker, notFound } from './near-misses.js';
 import { requireFresh } from './overwriting.js';
 import { applyChunks } from './patch/apply-chunks.js';
 import type { Operation } from './patch/operations.js';
@@ -19,7 +19,7 @@ import { editText, encode } from './text-file.js';
 interface Patching {
   draft: Draft;
   seen: SeenVersions;
-  guard: PathGuard;
+  asker: Asker;
   encoding?: string;
   notes: string[];
 }
@@ -48,7 +48,7 @@ export function applyPatchTool(changes: Changes): Tool {
       const paths = Object.values(call.paths).flatMap((some) => some.map((one) => one.absolute));
       const notes: string[] = [];
       const made = await changes.make({ actor: actorOf(call), paths, isDryRun }, async (draft) => {
-        const patching = { draft, seen: changes.seen, guard, encoding, notes };
+        const patching = { draft, seen: changes.seen, asker: call, encoding, notes };
         for (const [index, operation] of parsePatch(patch).entries()) {
           await planOperation(patching, operation, call.paths[index] ?? []);
         }
@@ -76,14 +76,14 @@ async function planOperation(
   [file, from, to]: GuardedPath[],
 ): Promise<void> {
   if (!file) throw new Error('A patch operation came without its path');
-  const { draft, guard, encoding, notes } = patching;
+  const { draft, asker, encoding, notes } = patching;
   const { kind } = await draft.tree.look(file.absolute);
   if (operation.kind === 'add') {
     if (kind !== 'absent') await requireRead(patching, file);
     const bytes = await encode(operation.text, encodingOf(new Uint8Array(), encoding), file.shown);
     return draft.write(file.absolute, bytes, operation.mode);
   }
-  if (kind === 'absent') throw await notFound(file, guard);
+  if (kind === 'absent') throw await notFound(file, asker);
   if (kind === 'folder') {
     throw new Failure('not_a_file', `${file.shown} is a folder, and a patch changes only files.`);
   }

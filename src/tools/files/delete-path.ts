@@ -30,7 +30,7 @@ export function deletePathTool(changes: Changes): Tool {
       const request = { actor: actorOf(call), paths: [doomed.absolute] };
       const made = await changes.make(request, async (draft) => {
         const { kind } = await draft.tree.look(doomed.absolute);
-        if (kind === 'absent') throw await notFound(doomed, guard);
+        if (kind === 'absent') throw await notFound(doomed, call);
         if (kind === 'folder') {
           if (!recursive && (await draft.tree.list(doomed.absolute)).length > 0) {
             throw new Failure(

@@ -38,7 +38,7 @@ export function editFileTool(changes: Changes): Tool {
 
       const request = { actor: actorOf(call), paths: [file.absolute] };
       const made = await changes.make(request, async (draft) => {
-        await statExisting(file, call.policy.guard);
+        await statExisting(file, call);
         await editText(draft, file.absolute, encoding, applyEdits);
       });
       return { facts: { ...changeFacts(made, file), replaced } };

@@ -31,9 +31,10 @@ export const listDirectory: Tool = defineTool({
   scope: 'mcp:read',
   effect: 'read',
   paths: ({ path }) => ({ folder: { path, access: 'read' as const } }),
-  async handler({ depth, glob, hash = false, offset = 0 }, { paths, policy, deadline }) {
+  async handler({ depth, glob, hash = false, offset = 0 }, call) {
+    const { paths, policy, deadline } = call;
     const { folder } = paths;
-    if (!(await statExisting(folder, policy.guard)).isDirectory()) {
+    if (!(await statExisting(folder, call)).isDirectory()) {
       throw new Failure('not_a_folder', `${folder.shown} is a file. Use read_file.`);
     }
     const matches = glob ? globMatcher(glob) : () => true;

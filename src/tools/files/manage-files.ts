@@ -61,7 +61,7 @@ export function manageFilesTool(changes: Changes): Tool {
       const run = (plan: Plan): Promise<Made> =>
         changes.make({ ...request, reads: [source.absolute] }, async (draft) => {
           const isMissing = (await draft.tree.look(source.absolute)).kind === 'absent';
-          if (isMissing && op !== 'mkdir') throw await notFound(source, guard);
+          if (isMissing && op !== 'mkdir') throw await notFound(source, call);
           const placing = { draft, seen: changes.seen, overwrite, guard };
           leftOut = (await plan(placing, source.absolute, target.absolute)) || undefined;
         });

@@ -1,6 +1,7 @@
 import { existsSync, type Stats, statSync } from 'node:fs';
 import { basename, dirname, parse } from 'node:path';
 import { distance } from 'fastest-levenshtein';
+import type { Call } from '../../calls/tool.js';
 import { caseless } from '../../changes/disk.js';
 import { errorCode, Failure } from '../../platform/failure.js';
 import { printable } from '../../platform/text.js';
@@ -11,25 +12,33 @@ const MAX_ENTRIES = 5000;
 const MAX_DEPTH = 12;
 const MAX_CANDIDATES = 3;
 
+export type Asker = Pick<Call, 'caller' | 'policy'>;
+
 export function isMissing(error: unknown): boolean {
   return errorCode(error) === 'ENOENT' || errorCode(error) === 'ENOTDIR';
 }
 
 /** The facts of a path that must exist. */
-export async function statExisting(path: GuardedPath, guard: PathGuard): Promise<Stats> {
+export async function statExisting(path: GuardedPath, asker: Asker): Promise<Stats> {
   try {
     return statSync(path.absolute);
   } catch (error) {
-    throw isMissing(error) ? await notFound(path, guard) : error;
+    throw isMissing(error) ? await notFound(path, asker) : error;
   }
 }
 
 /** The failure for a missing path, naming the existing paths that were probably meant. */
-export async function notFound(path: GuardedPath, guard: PathGuard): Promise<Failure> {
+export async function notFound(path: GuardedPath, { caller, policy }: Asker): Promise<Failure> {
+  const cause = `${printable(path.shown)} does not exist.`;
+  // File names are content too.
+  if (!caller.scopes.includes('mcp:read')) {
+    return new Failure('not_found', `${cause} Check the path.`);
+  }
+  const { guard } = policy;
   const names = (await findCandidates(path, guard)).map((found) => printable(guard.show(found)));
   const advice =
     names.length > 0 ? `Did you mean ${names.join(' or ')}?` : 'Find it with search_files.';
-  return new Failure('not_found', `${printable(path.shown)} does not exist. ${advice}`);
+  return new Failure('not_found', `${cause} ${advice}`);
 }
 
 /** Looks near the path first, and then further out, within one budget of entries. */

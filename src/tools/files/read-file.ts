@@ -65,7 +65,7 @@ class FileReader {
     try {
       descriptor = openSync(file.absolute, OPEN_FLAGS);
     } catch (error) {
-      throw isMissing(error) ? await notFound(file, call.policy.guard) : error;
+      throw isMissing(error) ? await notFound(file, call) : error;
     }
     try {
       const stats = fstatSync(descriptor, { bigint: true });

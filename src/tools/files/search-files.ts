@@ -44,9 +44,11 @@ export const searchFiles: Tool = defineTool({
   scope: 'mcp:read',
   effect: 'read',
   paths: ({ path = '.' }) => ({ start: { path, access: 'read' as const } }),
-  async handler({ limit = DEFAULT_LIMIT, ...request }, { paths: { start }, policy: { guard } }) {
+  async handler({ limit = DEFAULT_LIMIT, ...request }, call) {
+    const { start } = call.paths;
+    const { guard } = call.policy;
     const { absolute } = start;
-    const stats = await statExisting(start, guard);
+    const stats = await statExisting(start, call);
     const isFolder = stats.isDirectory();
     if (!isFolder && !stats.isFile()) {
       throw new Failure('not_a_file', `${start.shown} is a pipe or a device. Name a plain file.`);

@@ -33,13 +33,16 @@ export function workspaceInfoTool(describeGit: DescribeGit): Tool {
     paths: ({ path }) => ({
       project: path === undefined ? undefined : { path, access: 'read' as const },
     }),
-    async handler(_input, { caller, policy: { guard, rules }, paths: { project }, signal }) {
+    async handler(_input, call) {
+      const { caller, signal } = call;
+      const { guard, rules } = call.policy;
+      const { project } = call.paths;
       const scopes = caller.scopes.join(',');
       const lines = guard.workspaces.map(({ root, access, mode, confine }) =>
         formatFacts({ workspace: root, access, mode, confine }),
       );
       if (project) {
-        const isFolder = (await statExisting(project, guard)).isDirectory();
+        const isFolder = (await statExisting(project, call)).isDirectory();
         const folder = isFolder
           ? project
           : guard.resolve({ path: dirname(project.absolute), access: 'read' });

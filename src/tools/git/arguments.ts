@@ -1,10 +1,11 @@
 import { z } from 'zod';
-import type { GuardedPath, PathAccess, PathGuard, PathRequest } from '../../policy/guard.js';
+import type { Call } from '../../calls/tool.js';
+import type { GuardedPath, PathAccess, PathRequest } from '../../policy/guard.js';
 
 const MAX_PATHS = 100;
 
 /** Fails for a path that is not there, with the paths that were probably meant. */
-export type RequireExisting = (path: GuardedPath, guard: PathGuard) => Promise<unknown>;
+export type RequireExisting = (path: GuardedPath, call: Call) => Promise<unknown>;
 
 export const pathsArgument: z.ZodType<string[]> = z.array(z.string()).max(MAX_PATHS);
 

@@ -72,7 +72,7 @@ export function gitChangeTool(
     async handler(request, call) {
       const { workdir } = call.paths;
       const { guard } = call.policy;
-      await requireExisting(workdir, guard);
+      await requireExisting(workdir, call);
       if (request.op === 'checkpoint') {
         const taken = await checkpoints.take(projectOf(workdir), { ...actorOf(call), guard });
         const { root, files } = taken.checkpoint;

@@ -26,8 +26,9 @@ export function gitInspectTool(requireExisting: RequireExisting): Tool {
       workdir: { path: workdir, access: 'read' as const },
       files: pathRequests(paths, workdir, 'read'),
     }),
-    async handler({ op, ...request }, { paths, policy, signal }) {
-      await requireExisting(paths.workdir, policy.guard);
+    async handler({ op, ...request }, call) {
+      const { paths, policy, signal } = call;
+      await requireExisting(paths.workdir, call);
       const repository = await Repository.open(paths.workdir, policy.guard, signal);
       return VIEWS[op]({ ...request, repository, paths: paths.files });
     },

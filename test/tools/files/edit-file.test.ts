@@ -116,6 +116,19 @@ test('a path that is nearly right gets a suggestion', async () => {
   expect((await edit('x', 'y')).body).toMatch(/Did you mean src.a\.txt/);
 });
 
+test('a grant that may not read is told no other names', async () => {
+  write({ 'src/a.txt': 'x' });
+  const blind = await site.connect(['mcp:patch', 'mcp:write', 'mcp:delete', 'mcp:git']);
+  const replies = [
+    await blind.call('edit_file', { path: 'a.txt', edits: [{ old_text: 'x', new_text: 'y' }] }),
+    await blind.call('apply_patch', { patch: envelope('*** Delete File: a.txt') }),
+    await blind.call('manage_files', { op: 'move', path: 'a.txt', destination: 'b.txt' }),
+    await blind.call('delete_path', { path: 'a.txt' }),
+    await blind.call('git_change', { op: 'checkpoint', workdir: 'a.txt' }),
+  ];
+  for (const { body } of replies) expect(body).toBe('a.txt does not exist. Check the path.');
+});
+
 test('a file or a result past the limit is refused', async () => {
   write({ 'a.txt': 'x'.repeat(1025) });
   const before = tree();
