@@ -5,10 +5,10 @@ import type { Ending, Happening, Outcome } from '../journal/entry.js';
 import type { Journal } from '../journal/journal.js';
 import type { Log } from '../journal/log.js';
 import type { Redactor } from '../journal/redactor.js';
-import { type Facts, Failure, Refusal } from '../platform/failure.js';
-import { sha256 } from '../platform/secrets.js';
+import { type Facts, Failure, Refusal, UnknownOutcome } from '../platform/failure.js';
 import { explainError } from '../platform/system-errors.js';
 import type { PolicyFile } from '../policy/policy-file.js';
+import type { Seal } from '../policy/seal.js';
 import { guardPaths, MissingScopes, requireScopes, validateInput } from './checks.js';
 import { APPROVAL_REQUIRED, type Gate } from './gate.js';
 import { failureReply, formatFacts, renderReply, type Reply } from './reply.js';
@@ -42,6 +42,7 @@ interface Parts {
   grants: Grants;
   policy: PolicyFile;
   gate: Gate;
+  seal: Seal;
   journal: Journal;
   redactor: Redactor;
   log: Log;
@@ -151,12 +152,16 @@ export class CallPath {
   ): Call {
     const { caller } = context;
     const policy = this.parts.policy.current();
+    let fingerprint: string | undefined;
     const call: Call = {
       ...context,
       tool: tool.name,
       policy,
       paths: guardPaths(policy.guard, tool.paths?.(input, caller) ?? {}),
-      fingerprint: () => sha256(canonicalJson([caller.grant.id, tool.name, input])),
+      fingerprint: () =>
+        (fingerprint ??= this.parts.seal.digest(
+          canonicalJson([caller.grant.id, tool.name, input]),
+        )),
       ask: async (reason, options) =>
         this.parts.gate.askMidway({ tool, input, call }, reason, options?.inEveryMode),
       beforeNewWork: () => this.parts.gate.admitNewWork({ tool, input, call }),
@@ -181,8 +186,7 @@ export class CallPath {
         'Gatehouse met an unexpected error. The owner can see it with "gatehouse logs".',
       );
     }
-    const outcome = failure instanceof Refusal ? 'refused' : 'failed';
-    const result = this.toResult(outcome, failureReply(failure), trace.facts);
+    const result = this.toResult(outcomeOf(failure), failureReply(failure), trace.facts);
     if (failure instanceof MissingScopes) return { ...result, missingScopes: failure.scopes };
     return { ...result, isUnknownTool: !trace.tool && failure.code === 'unknown_tool' };
   }
@@ -227,8 +231,13 @@ function summaryOf(reply: Reply): string {
   return reply.error ? `${facts} ${reply.text?.split('\n', 1)[0] ?? ''}`.trim() : facts;
 }
 
+function outcomeOf(failure: Failure): Outcome {
+  if (failure instanceof Refusal) return 'refused';
+  return failure instanceof UnknownOutcome ? 'unknown' : 'failed';
+}
+
 function tooSlow(): Failure {
-  return new Failure(
+  return new UnknownOutcome(
     'timeout',
     'The call did not finish in time and may still take effect. Check the result before repeating it.',
   );

@@ -15,6 +15,7 @@ import type { PublicPages } from '../oauth/server.js';
 import { HOUR, MINUTE, SECOND } from '../platform/durations.js';
 import { PublicNetwork, type Wiring } from '../platform/public-network.js';
 import { PolicyFile } from '../policy/policy-file.js';
+import { Seal } from '../policy/seal.js';
 import { Lifecycle } from './lifecycle.js';
 import { openRecords, type Records } from './records.js';
 
@@ -62,6 +63,7 @@ export function buildCore(settings: Settings, wiring?: Wiring): Core {
   const releases = new Releases(grants);
   const network = new PublicNetwork(wiring);
   const toolbox = new Toolbox();
+  const seal = new Seal(settings.home);
   const gate = new Gate({ settings, ...records, log });
 
   const lifecycle = new Lifecycle(log);
@@ -91,7 +93,7 @@ export function buildCore(settings: Settings, wiring?: Wiring): Core {
     network,
     toolbox,
     gate,
-    calls: new CallPath({ toolbox, grants, policy, gate, journal, redactor, log }),
+    calls: new CallPath({ toolbox, grants, policy, gate, seal, journal, redactor, log }),
     repeats: new Repeats(database),
     oauth: buildOAuthParts({
       ...records,

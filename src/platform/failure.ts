@@ -15,6 +15,9 @@ export class Failure extends Error {
 /** A failure that is a decision, not an accident: the journal records it as "refused". */
 export class Refusal extends Failure {}
 
+/** A failure after which the call may still have taken effect: the journal records "unknown". */
+export class UnknownOutcome extends Failure {}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

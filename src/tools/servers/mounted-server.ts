@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { CallToolResult, Client, Tool as ListedTool } from '@modelcontextprotocol/client';
 import type { Call } from '../../calls/tool.js';
 import { MINUTE, SECOND } from '../../platform/durations.js';
-import { Failure, messageOf } from '../../platform/failure.js';
+import { Failure, messageOf, UnknownOutcome } from '../../platform/failure.js';
 import type { ServerRules } from '../../policy/sections/servers.js';
 import type { Catalogue } from './catalogue.js';
 import { connect } from './connection.js';
@@ -84,7 +84,7 @@ export class MountedServer {
     } catch (error) {
       if (error instanceof ProtocolError) throw new Failure('server_error', error.message);
       void this.dropIfDead(client);
-      throw new Failure(
+      throw new UnknownOutcome(
         'server_lost',
         `The server "${this.name}" did not answer (${messageOf(error)}). The call may have taken effect: check before repeating it.`,
       );

@@ -25,10 +25,8 @@ export interface Observation {
 export function observeCall({ outcome, reply, text }: CallResult): Observation {
   const facts = reply.facts ?? {};
   const whole = `${formatFacts(facts)}\n${reply.text ?? ''}`;
-  // A mounted server that crashes in a call may have acted first.
-  const failure = outcome === 'unknown' || reply.error === 'server_lost' ? 'unknown' : 'failed';
   return {
-    outcome: outcome === 'ok' ? 'ok' : failure,
+    outcome: outcome === 'ok' || outcome === 'unknown' ? outcome : 'failed',
     facts,
     isJob: false,
     text: bothEnds(text),

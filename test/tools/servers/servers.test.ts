@@ -95,6 +95,7 @@ test('failures are failures, a crashed server restarts, and a removed one ends',
   const client = await gateway.connect(['mcp:server:app']);
   expect(await client.call('app__fail')).toMatchObject({ isError: true, body: 'It went wrong.' });
   expect((await client.call('app__crash')).facts.error).toBe('server_lost');
+  expect(gateway.journal({ tool: 'app__crash' })[0].outcome).toBe('unknown');
 
   const { pid, env } = JSON.parse((await client.call('app__environment')).body);
   expect(env.APP_TOKEN).toBe('[redacted]');
