@@ -7,9 +7,14 @@ import { migrate } from './migrate.js';
 
 type Parameters = unknown[];
 
+/** How long a write waits for another program's lock. The whole process waits with it. */
+const LOCK_WAIT_MS = 3000;
+const STILL_LOCKED_WAIT_MS = 10;
+
 /** The one SQLite connection of a process. Statements are prepared once, on first use. */
 export class Database {
   private readonly statements = new Map<string, Sqlite.Statement>();
+  private wasLocked = false;
 
   constructor(readonly connection: Sqlite.Database) {}
 
@@ -22,12 +27,12 @@ export class Database {
   }
 
   run(sql: string, ...parameters: Parameters): Sqlite.RunResult {
-    return this.prepare(sql).run(...parameters);
+    return this.write(() => this.prepare(sql).run(...parameters));
   }
 
   /** All or nothing. Survives `kill -9`, but perhaps not a power cut. */
   transaction<Result>(work: () => Result): Result {
-    return this.connection.transaction(work).immediate();
+    return this.write(() => this.connection.transaction(work).immediate());
   }
 
   /** A transaction that is on the disk when it returns, so it survives a power cut. */
@@ -43,6 +48,24 @@ export class Database {
 
   close(): void {
     this.connection.close();
+  }
+
+  /** A lock that outlasted one wait is not waited for again, or it would stall every caller. */
+  private write<Result>(work: () => Result): Result {
+    try {
+      const result = work();
+      this.noteLock(false);
+      return result;
+    } catch (error) {
+      if (errorCode(error) === 'SQLITE_BUSY') this.noteLock(true);
+      throw error;
+    }
+  }
+
+  private noteLock(isLocked: boolean): void {
+    if (isLocked === this.wasLocked) return;
+    this.wasLocked = isLocked;
+    this.connection.pragma(`busy_timeout = ${isLocked ? STILL_LOCKED_WAIT_MS : LOCK_WAIT_MS}`);
   }
 
   private prepare(sql: string): Sqlite.Statement {
@@ -77,7 +100,7 @@ export function openDatabase(path: string): Database {
 export function connect(path: string): Sqlite.Database {
   createPrivately(path);
   try {
-    return new Sqlite(path, { timeout: 3000 });
+    return new Sqlite(path, { timeout: LOCK_WAIT_MS });
   } catch (error) {
     if (errorCode(error) !== 'ERR_DLOPEN_FAILED') throw error;
     throw new Failure(

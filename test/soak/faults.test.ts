@@ -35,6 +35,25 @@ test('with the database locked, a change is refused whole, and nobody is disconn
   expect(gateway.journal({ kind: 'call' }).map(({ outcome }) => outcome)).toEqual(['ok', 'failed']);
 });
 
+test('a lock is waited for once, a listing goes on under it, and its row is kept', async () => {
+  const gateway = await startInProcess();
+  gateway.write({ 'a.txt': 'text' });
+  const client = await gateway.connect();
+  const write = () => client.call('write_file', { path: 'b.txt', content: 'b' });
+  const lockWait = () => gateway.core.database.connection.pragma('busy_timeout', { simple: true });
+
+  const intruder = new Sqlite(gateway.settings.home.database);
+  intruder.exec('BEGIN IMMEDIATE');
+  expect((await write()).facts.error).toBe('database_locked');
+  expect(lockWait()).toBe(10);
+  expect((await client.call('list_directory', { path: '.' })).body).toContain('a.txt');
+  intruder.close();
+
+  expect((await write()).isError).toBe(false);
+  expect(lockWait()).toBe(3000);
+  expect(gateway.journal({ tool: 'list_directory' })).toHaveLength(1);
+});
+
 test('a damaged database stops the start with one message, and is left as it is', async () => {
   const gateway = await startGateway();
   await gateway.kill('SIGTERM');
