@@ -1,11 +1,11 @@
 import type { Locator } from 'playwright-core';
 import { z } from 'zod';
+import { pageOf } from '../../calls/paging.js';
 import { PAGE_CHARACTERS, type Reply } from '../../calls/reply.js';
 import { defineTool, type Tool } from '../../calls/tool.js';
 import type { Redactor } from '../../journal/redactor.js';
 import { refSchema } from './acting/steps.js';
 import { locate, requireCurrent } from './locate.js';
-import { pageOf } from './seeing/paging.js';
 import { messageLine, networkLines } from './seeing/records.js';
 import { lookForChanges, outlineLines, screenshot, textLines } from './seeing/views.js';
 import type { Tab } from './tab.js';
@@ -86,12 +86,10 @@ async function look(
     tab.lastView = { key, lines };
   }
   const { lines } = tab.lastView;
-  const { text, nextOffset } = pageOf(
-    lines,
-    offset,
-    VIEW_CHARACTERS,
-    (next) => `Continue with offset=${next}, or narrow it with find.`,
-  );
+  const { text, nextOffset } = pageOf(lines, offset, {
+    characters: VIEW_CHARACTERS,
+    howToContinue: (next) => `Continue with offset=${next}, or narrow it with find.`,
+  });
   const nothing = view === 'changes' ? 'Nothing changed since the last look.' : 'Nothing to show.';
   return { facts: { lines: lines.length, next_offset: nextOffset }, text: text || nothing };
 }

@@ -1,9 +1,9 @@
 import { z } from 'zod';
-import { formatFacts, PAGE_CHARACTERS } from '../../calls/reply.js';
+import { pageOf } from '../../calls/paging.js';
+import { formatFacts } from '../../calls/reply.js';
 import { defineTool, type Tool } from '../../calls/tool.js';
 import { shorten } from '../../platform/text.js';
 import type { Offers } from './offers.js';
-import { pageOf } from './seeing/paging.js';
 import type { SourceName } from './sources/source.js';
 import { withoutLogin } from './tab.js';
 import type { Tabs } from './tabs.js';
@@ -41,12 +41,7 @@ export function browserTabs(tabs: Tabs, offers: Offers, sources: () => SourceNam
         }),
       );
       const lines = [...controlled, ...claimable, ...listing.problems];
-      const page = pageOf(
-        lines,
-        offset,
-        PAGE_CHARACTERS,
-        (next) => `Continue with offset=${next}.`,
-      );
+      const page = pageOf(lines, offset);
       return {
         facts: {
           controlled: controlled.length,

@@ -1,7 +1,7 @@
+import { pageOf } from '../../calls/paging.js';
 import type { Reply } from '../../calls/reply.js';
 import type { Facts } from '../../platform/failure.js';
 import { explainPageError } from './page-errors.js';
-import { pageOf } from './seeing/paging.js';
 import { messageLine } from './seeing/records.js';
 import { lookForChanges } from './seeing/views.js';
 import type { Tab } from './tab.js';
@@ -45,9 +45,11 @@ async function findChanges(tab: Tab, deadline: number): Promise<Findings> {
     if (look.lines.length === 0 && !look.isOutline) {
       return { changed: false, lines: ['Nothing changed in the outline of the page.'] };
     }
-    const { text } = pageOf(look.lines, 0, CHANGE_CHARACTERS, (offset) =>
-      look.isOutline ? `Use browser_snapshot with offset=${offset}.` : 'Use browser_snapshot.',
-    );
+    const { text } = pageOf(look.lines, 0, {
+      characters: CHANGE_CHARACTERS,
+      howToContinue: (offset) =>
+        look.isOutline ? `Use browser_snapshot with offset=${offset}.` : 'Use browser_snapshot.',
+    });
     return { changed: true, lines: [look.isOutline ? 'Outline:' : 'Changes:', text] };
   } catch (error) {
     return {

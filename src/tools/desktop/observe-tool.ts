@@ -1,3 +1,4 @@
+import { pageOf } from '../../calls/paging.js';
 import { PAGE_CHARACTERS, type Reply } from '../../calls/reply.js';
 import { type Call, defineTool, type Tool } from '../../calls/tool.js';
 import { Failure } from '../../platform/failure.js';
@@ -80,18 +81,8 @@ async function readWindow(desktop: Desktop, windowId: string, call: Call): Promi
 }
 
 function pageOfLines(lines: string[], offset: number, unit: string): Reply {
-  const page: string[] = [];
-  let size = 0;
-  for (const line of lines.slice(offset)) {
-    size += line.length + 1;
-    if (size > PAGE_CHARACTERS) break;
-    page.push(line);
-  }
-  const end = offset + page.length;
-  return {
-    facts: { [unit]: lines.length, next_offset: end < lines.length ? end : undefined },
-    text: page.join('\n'),
-  };
+  const { text, nextOffset } = pageOf(lines, offset);
+  return { facts: { [unit]: lines.length, next_offset: nextOffset }, text };
 }
 
 function pageOfText(item: Item, offset: number): Reply {

@@ -1,17 +1,19 @@
-import { Failure } from '../../../platform/failure.js';
+import { Failure } from '../platform/failure.js';
+import { PAGE_CHARACTERS } from './reply.js';
 
-export interface PageOfLines {
+interface PageOptions {
+  characters?: number;
+  howToContinue?: (nextOffset: number) => string;
+}
+
+interface PageOfLines {
   text: string;
   nextOffset?: number;
 }
 
 /** As many whole lines from `offset` as fit, and a last line that says how to get the rest. */
-export function pageOf(
-  lines: string[],
-  offset: number,
-  characters: number,
-  howToContinue: (nextOffset: number) => string,
-): PageOfLines {
+export function pageOf(lines: string[], offset: number, options: PageOptions = {}): PageOfLines {
+  const { characters = PAGE_CHARACTERS, howToContinue = byOffset } = options;
   if (offset > 0 && offset >= lines.length) {
     throw new Failure(
       'invalid_offset',
@@ -27,4 +29,8 @@ export function pageOf(
   if (end === lines.length) return { text };
   const note = `[${lines.length - end} more lines. ${howToContinue(end)}]`;
   return { text: `${text}\n${note}`, nextOffset: end };
+}
+
+function byOffset(nextOffset: number): string {
+  return `Continue with offset=${nextOffset}.`;
 }
