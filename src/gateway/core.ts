@@ -1,5 +1,6 @@
 import { loadAdminKey } from '../admin/key.js';
 import type { ApiRoutes, Upgrade } from '../admin/listener.js';
+import { Bookmarks } from '../calls/bookmarks.js';
 import { CallPath } from '../calls/call-path.js';
 import { Gate } from '../calls/gate.js';
 import { Repeats } from '../calls/repeats.js';
@@ -35,6 +36,7 @@ export interface Core extends Records {
   gate: Gate;
   calls: CallPath;
   repeats: Repeats;
+  bookmarks: Bookmarks;
   oauth: OAuthParts;
   publicPages: PublicPages[];
   apiRoutes: ApiRoutes[];
@@ -95,6 +97,7 @@ export function buildCore(settings: Settings, wiring?: Wiring): Core {
     gate,
     calls: new CallPath({ toolbox, grants, policy, gate, seal, journal, redactor, log }),
     repeats: new Repeats(database),
+    bookmarks: new Bookmarks(database, seal),
     oauth: buildOAuthParts({
       ...records,
       settings,

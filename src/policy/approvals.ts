@@ -13,6 +13,9 @@ const TIME_TO_DECIDE = HOUR;
 const STANDS_FOR = { approved: HOUR, denied: 10 * MINUTE };
 const MAX_WAITING_PER_GRANT = 20;
 
+/** From a question to the last moment at which its approval can be used. */
+export const LONGEST_APPROVAL_MS: number = TIME_TO_DECIDE + STANDS_FOR.approved;
+
 export type Decision = keyof typeof STANDS_FOR;
 export type ApprovalState = 'waiting' | Decision | 'used' | 'expired';
 

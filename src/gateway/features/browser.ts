@@ -44,7 +44,7 @@ export function addBrowser(
     browserTabs(tabs, offers, available),
     browserControl({ tabs, offers, guard, sources }),
     browserSnapshot(tabs, core.redactor),
-    browserAct(tabs, changes),
+    browserAct(tabs, core.bookmarks, changes),
     browserEvaluate(tabs),
   );
 

@@ -21,7 +21,7 @@ export function addDesktop(core: Core): DesktopFeature {
   core.toolbox.add(
     desktopWindows(desktop),
     desktopObserve(desktop),
-    desktopAct(desktop),
+    desktopAct(desktop, core.bookmarks),
     desktopControl(desktop),
   );
   return { waitForWindow: (wait, call) => waitForWindow(desktop, wait, call) };

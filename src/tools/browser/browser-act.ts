@@ -1,40 +1,47 @@
 import { z } from 'zod';
+import { type Bookmarks, resumedAt, withProgress } from '../../calls/bookmarks.js';
 import type { Reply } from '../../calls/reply.js';
 import { type Call, defineTool, type Tool } from '../../calls/tool.js';
 import type { Changes } from '../../changes/changes.js';
-import { Failure, Refusal } from '../../platform/failure.js';
+import type { Failure } from '../../platform/failure.js';
 import type { PathAccess, PathRequest } from '../../policy/guard.js';
 import { Run } from './acting/run.js';
 import { type Action, type Step, stepSchema, withoutTypedText } from './acting/steps.js';
 import { reportOn } from './report.js';
 import type { Tab } from './tab.js';
-import type { Tabs } from './tabs.js';
+import { type Tabs, unknownTab } from './tabs.js';
 
 const MAX_STEPS = 30;
 
-export function browserAct(tabs: Tabs, changes: Pick<Changes, 'make'>): Tool {
+export function browserAct(tabs: Tabs, bookmarks: Bookmarks, changes: Pick<Changes, 'make'>): Tool {
   async function act(tab: Tab, steps: Step[], call: Call): Promise<Reply> {
+    const progress = bookmarks.open(call);
     const startedAt = tab.beginActing();
-    const run = new Run(tab, call, changes);
+    const run = new Run(tab, call, progress, changes);
     const failure = await run.perform(steps);
+    bookmarks.close(call, progress, failure);
     const [report] = await Promise.all([
       reportOn(tab, startedAt, call.deadline),
       tabs.keepLogins(tab),
     ]);
 
-    const done = run.lines.length;
     const facts = {
       tab_id: tab.origin.id,
-      steps_done: `${done}/${steps.length}`,
+      steps_done: `${progress.steps}/${steps.length}`,
+      resumed_at: resumedAt(progress),
       ...run.facts,
       ...report.facts,
     };
-    const text = [failure?.message, ...run.lines, failure && stoppedAt(steps, done), report.text]
-      .filter(Boolean)
-      .join('\n');
-    if (!failure) return { facts, text };
-    const Kind = failure instanceof Refusal ? Refusal : Failure;
-    throw new Kind(failure.code, text, { ...failure.facts, ...facts });
+    const reply = { facts, text: [...run.lines, report.text].join('\n') };
+    if (failure) throw withProgress(failure, progress, steps.length, reply);
+    return reply;
+  }
+
+  /** A tab gets a new id when it is claimed again, so the steps would then start from the first. */
+  function lostTab(steps: Step[], call: Call): Failure {
+    const progress = bookmarks.open(call);
+    bookmarks.close(call, progress);
+    return withProgress(unknownTab(), progress, steps.length);
   }
 
   return defineTool({
@@ -54,11 +61,13 @@ export function browserAct(tabs: Tabs, changes: Pick<Changes, 'make'>): Tool {
       downloads: pathsOf(steps, 'download', 'write'),
     }),
     recorded: withoutTypedText,
-    handler: ({ tab_id, steps }, call) =>
-      tabs.use(tab_id, call, (tab, wasReopened) => {
+    handler({ tab_id, steps }, call) {
+      if (!tabs.holds(tab_id, call.caller.grant.id)) throw lostTab(steps, call);
+      return tabs.use(tab_id, call, (tab, wasReopened) => {
         if (wasReopened && steps[0]?.action !== 'navigate') return refuseOnFreshPage(tab, call);
         return act(tab, steps, call);
-      }),
+      });
+    },
   });
 }
 
@@ -66,12 +75,6 @@ function pathsOf(steps: Step[], action: Action, access: PathAccess): PathRequest
   return steps
     .flatMap((step) => (step.action === action ? (step.path ?? []) : []))
     .map((path) => ({ path, access }));
-}
-
-function stoppedAt(steps: Step[], done: number): string | undefined {
-  const step = steps[done];
-  const rest = done + 1 < steps.length ? '; the steps after it did not run' : '';
-  return step && `${done + 1}. ${step.action}: stopped here${rest}`;
 }
 
 /** The steps were meant for the page as it was, perhaps with a form filled in. */

@@ -44,8 +44,7 @@ export function browserControl(parts: ControlParts): Tool {
       const grantId = call.caller.grant.id;
       if (op === 'open') return open(parts, source, url, call);
       if (op === 'claim') {
-        const isHeld = tabs.of(grantId).some(({ origin }) => origin.id === tab_id);
-        if (!isHeld) await offers.claim(tab_id, grantId);
+        if (!tabs.holds(tab_id, grantId)) await offers.claim(tab_id, grantId);
         return tabs.use(tab_id, call, (tab) => introduce(tab, 0, call));
       }
       const tab = tabs.find(tab_id, grantId);

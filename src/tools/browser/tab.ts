@@ -27,20 +27,11 @@ export interface TabOrigin {
   guard: SiteGuard;
 }
 
-/** Where a call stopped to wait for the owner's approval. */
-export interface Pause {
-  nextStep: number;
-  url: string;
-  reason: string;
-}
-
 /** A tab that a grant controls, and what has happened in it since the last reply. */
 export class Tab {
   turn = new Mutex();
   readonly page: Page;
   readonly activity: Activity;
-  /** By the fingerprint of the call. */
-  readonly pauses = new Map<string, Pause>();
   dialog?: Dialog;
   /** The outline that the model saw last, which its references come from. */
   lastLook?: Outline;

@@ -47,14 +47,15 @@ export class Tabs {
     return this.all().filter(({ origin }) => origin.grantId === grantId);
   }
 
+  holds(id: string, grantId: string): boolean {
+    return this.of(grantId).some(({ origin }) => origin.id === id);
+  }
+
   /** Another grant's tab is as unknown as one that never was. */
   find(id: string, grantId: string): Tab {
     const tab = this.of(grantId).find(({ origin }) => origin.id === id);
     if (tab) return tab;
-    throw new Failure(
-      'unknown_tab',
-      'This connection controls no such tab: it was closed, released, taken back or never claimed. See browser_tabs.',
-    );
+    throw unknownTab();
   }
 
   requireRoom(grantId: string): void {
@@ -187,4 +188,11 @@ export class Tabs {
       opener.expectedPopups--;
     }
   }
+}
+
+export function unknownTab(): Failure {
+  return new Failure(
+    'unknown_tab',
+    'This connection controls no such tab: it was closed, released, taken back or never claimed, or Gatehouse has restarted. See browser_tabs.',
+  );
 }

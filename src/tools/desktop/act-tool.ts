@@ -1,10 +1,11 @@
 import { z } from 'zod';
+import { type Bookmarks, resumedAt, withProgress } from '../../calls/bookmarks.js';
 import { APPROVAL_REQUIRED } from '../../calls/gate.js';
 import type { Reply } from '../../calls/reply.js';
-import { defineTool, type Tool } from '../../calls/tool.js';
-import { Failure } from '../../platform/failure.js';
+import { type Call, defineTool, type Tool } from '../../calls/tool.js';
+import { type Facts, Failure } from '../../platform/failure.js';
 import { memoOf } from './changes.js';
-import { type Desktop, lookKey, type Progress, type Sight, sightFacts } from './desktop.js';
+import { type Desktop, lookKey, type Sight, sightFacts } from './desktop.js';
 import { timeLeft } from './polling.js';
 import { withoutTypedText } from './recorded.js';
 import { parseChords } from './steps/chords.js';
@@ -19,7 +20,31 @@ import { MAX_STEPS, type Step, stepInput } from './steps/schema.js';
 import { selectText } from './steps/selection.js';
 import { shows } from './wait.js';
 
-export function desktopAct(desktop: Desktop): Tool {
+export function desktopAct(desktop: Desktop, bookmarks: Bookmarks): Tool {
+  async function act(
+    windowId: string,
+    steps: Step[],
+    call: Call,
+    expect?: Expectation,
+  ): Promise<Reply> {
+    for (const step of steps) if (step.action === 'keys') parseChords(step.text, process.platform);
+    const progress = bookmarks.open(call);
+    const run = new Run(desktop, call, windowId, progress);
+    const facts = (): Facts => ({ steps_done: progress.steps, resumed_at: resumedAt(progress) });
+    try {
+      const reply = await runSteps(run, steps.slice(progress.steps), expect);
+      bookmarks.close(call, progress);
+      return { ...reply, facts: { ...facts(), ...reply.facts } };
+    } catch (error) {
+      if (!(error instanceof Failure)) throw error;
+      bookmarks.close(call, progress, error);
+      throw withProgress(error, progress, steps.length, {
+        facts: { ...facts(), verified: 'no' },
+        text: adviceOnRepeating(error, steps.slice(progress.steps)),
+      });
+    }
+  }
+
   return defineTool({
     name: 'desktop_act',
     description:
@@ -39,51 +64,27 @@ export function desktopAct(desktop: Desktop): Tool {
     furtherScopes: () => ['mcp:screen'],
     recorded: (input) => withoutTypedText(input),
     handler: ({ window_id: windowId, steps, expect }, call) =>
-      desktop.turns.take(call, () => act(new Run(desktop, call, windowId), steps, expect)),
+      desktop.turns.take(call, () => act(windowId, steps, call, expect)),
   });
 }
 
-async function act(run: Run, steps: Step[], expect?: Expectation): Promise<Reply> {
-  const { interrupted } = run.desktop;
-  const fingerprint = run.call.fingerprint();
-  for (const step of steps) if (step.action === 'keys') parseChords(step.text, process.platform);
-  // An approved call is repeated whole, and must not run its first steps twice.
-  const earlier = interrupted.get(fingerprint);
-  interrupted.delete(fingerprint);
-  if (earlier) run.progress = earlier.progress;
-  const resumedAt = hasBegun(run.progress) ? run.progress.steps + 1 : undefined;
-
-  try {
-    const before = await run.look();
-    if (earlier && earlier.title !== before.window.title) {
-      throw new Failure(
-        'window_changed',
-        "The window's title has changed since the owner was asked. Look at it, and send the steps that are still needed.",
-      );
-    }
-    const reply = await runSteps(run, before, steps.slice(run.progress.steps), expect);
-    return { ...reply, facts: { steps_done: steps.length, resumed_at: resumedAt, ...reply.facts } };
-  } catch (error) {
-    if (!(error instanceof Failure)) throw error;
-    const { progress, title } = run;
-    if (error.code === APPROVAL_REQUIRED) interrupted.set(fingerprint, { progress, title });
-    throw withProgress(error, progress, steps);
+async function runSteps(run: Run, steps: Step[], expect?: Expectation): Promise<Reply> {
+  const { progress } = run;
+  const before = await run.look();
+  if (progress.earlier && progress.earlier.place !== before.window.title) {
+    throw new Failure(
+      'window_changed',
+      "The window's title has changed since the owner was asked. Look at it, and send the steps that are still needed.",
+    );
   }
-}
-
-async function runSteps(
-  run: Run,
-  before: Sight,
-  steps: Step[],
-  expect?: Expectation,
-): Promise<Reply> {
   const risks = steps.flatMap((step) => foreseeRisks(before, step));
   await run.askAbout(risks, before);
   for (const step of steps) {
     if (timeLeft(run.call) <= 0)
       throw new Failure('timeout', 'Time ran out. Send the remaining steps again.');
     await runStep(run, step);
-    run.progress = { steps: run.progress.steps + 1, keys: 0 };
+    progress.steps++;
+    progress.keys = 0;
   }
   return report(run, before, await awaitOutcome(run, before, expect), expect);
 }
@@ -135,21 +136,7 @@ function report(run: Run, before: Sight, outcome: Outcome, expect?: Expectation)
   };
 }
 
-function hasBegun({ steps, keys }: Progress): boolean {
-  return steps > 0 || keys > 0;
-}
-
-function withProgress(failure: Failure, progress: Progress, steps: Step[]): Failure {
-  Object.assign(failure.facts, { steps_done: progress.steps, verified: 'no' });
-  const willBeRepeated = failure.code === APPROVAL_REQUIRED;
-  if (hasBegun(progress)) {
-    const keys = progress.keys > 0 ? `, and the first ${progress.keys} keys of the next` : '';
-    const next = willBeRepeated
-      ? 'The repeated call goes on from there.'
-      : 'Do not send those again.';
-    failure.message += `\nThe first ${progress.steps} of ${steps.length} steps ran${keys}. ${next}`;
-  }
-  if (willBeRepeated && steps.slice(progress.steps).some((step) => 'x' in step))
-    failure.message += '\nTake the same screenshot again just before repeating it.';
-  return failure;
+function adviceOnRepeating({ code }: Failure, remaining: Step[]): string | undefined {
+  const needsScreenshot = code === APPROVAL_REQUIRED && remaining.some((step) => 'x' in step);
+  return needsScreenshot ? 'Take the same screenshot again just before repeating it.' : undefined;
 }

@@ -1,6 +1,5 @@
 import { LRUCache } from 'lru-cache';
 import type { Call, Caller } from '../../calls/tool.js';
-import { MINUTE } from '../../platform/durations.js';
 import { type Facts, Failure } from '../../platform/failure.js';
 import { AppRules } from './app-rules.js';
 import type { Memo } from './changes.js';
@@ -26,19 +25,6 @@ export interface Shot {
   takenAt: number;
 }
 
-/** How far a call has come: whole steps, and keys of the step after them. */
-export interface Progress {
-  steps: number;
-  keys: number;
-}
-
-/** Where a call stopped to ask the owner. */
-interface Interruption {
-  progress: Progress;
-  /** Tells which document or conversation the question was about. */
-  title?: string;
-}
-
 /** The driver, the policy, and what each caller has last seen. */
 export class Desktop {
   readonly turns = new Turns();
@@ -46,8 +32,6 @@ export class Desktop {
   readonly looks = new LRUCache<string, Memo>({ max: 30 });
   /** By `viewerOf`. */
   readonly shots = new LRUCache<string, Shot>({ max: 30 });
-  /** By the call's fingerprint. */
-  readonly interrupted = new LRUCache<string, Interruption>({ max: 100, ttl: 30 * MINUTE });
   /** Windows in which an earlier step may have selected text. */
   readonly selections = new LRUCache<string, true>({ max: 100 });
 

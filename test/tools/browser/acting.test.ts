@@ -37,11 +37,11 @@ describe.skipIf(lacks('chromium'))('acting in the profile', () => {
     );
     const added = await tab.act({ action: 'click', text: 'Add' });
     expect(added.body).toMatch(
-      /Changes:\n- paragraph \[ref=\w+\]: 0\n\+ paragraph \[ref=\w+\]: 1$/,
+      /^Changes:\n- paragraph \[ref=\w+\]: 0\n\+ paragraph \[ref=\w+\]: 1$/,
     );
     const dead = await tab.act({ action: 'click', text: 'Dead' });
     expect(dead.facts.changed).toBe('false');
-    expect(dead.body).toContain('Nothing changed');
+    expect(dead.body).toBe('Nothing changed in the outline of the page.');
   });
 
   test('stops at the first failure and says which steps ran', async () => {
@@ -53,9 +53,7 @@ describe.skipIf(lacks('chromium'))('acting in the profile', () => {
       first,
     );
     expect(reply.facts).toMatchObject({ error: 'not_found', steps_done: '1/3' });
-    expect(reply.body).toContain(
-      '1. click: done\n2. click: stopped here; the steps after it did not run',
-    );
+    expect(reply.body).toContain('\nStopped at step 2. What came before has run');
     await expect.poll(() => app.hits('/first')).toBe(1);
     const off = await tab.act({ action: 'click', text: 'Off', timeout_ms: 3000 });
     expect(off.body).toContain('element is not enabled');

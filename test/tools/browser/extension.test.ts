@@ -147,9 +147,7 @@ describe.skipIf(lacks('chromium'))('the Chrome extension', () => {
     await expect.poll(() => [app.hits('/attach'), app.hits('/send')]).toEqual([1, 0]);
 
     await gateway.cli(['approve', asked.facts.approval_id]);
-    expect((await tab.act(...steps)).body).toContain(
-      '1. click: done before the approval, not repeated\n2. click: done',
-    );
+    expect((await tab.act(...steps)).facts).toMatchObject({ steps_done: '2/2', resumed_at: '2' });
     await expect.poll(() => [app.hits('/attach'), app.hits('/send')]).toEqual([1, 1]);
 
     for (const reply of [
@@ -297,6 +295,25 @@ describe.skipIf(lacks('chromium'))('the Chrome extension', () => {
     await gateway.start();
     await expect.poll(sources).toBe('profile,chrome');
     expect((await claimTab(client, page.url())).reply.facts.title).toBe('Kept');
+  });
+
+  test('tells which steps ran when a restart has come between the question and the repeat', async () => {
+    const { page, tab } = await sharedTab(
+      `<title>Cart</title><button onclick="fetch('/add')">Add</button><button>Buy</button>`,
+    );
+    const steps = [
+      { action: 'click', text: 'Add' },
+      { action: 'click', text: 'Buy' },
+    ];
+    const asked = await tab.act(...steps);
+    await gateway.restart();
+    await gateway.cli(['approve', asked.facts.approval_id]);
+    expect((await tab.act(...steps)).text).toMatch(
+      /^error=unknown_tab\n.*\nStopped at step 2. What came before has run: do not send it again.$/,
+    );
+    expect(app.hits('/add')).toBe(1);
+    await expect.poll(sources).toBe('profile,chrome');
+    await page.close();
   });
 
   test('a replaced key shuts out the copy that is connected, until it is paired again', async () => {

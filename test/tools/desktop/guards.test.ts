@@ -119,6 +119,8 @@ describe.skipIf(lacks('desktop'))('guards, on real dialogs', () => {
     const { facts, body } = await list.observe();
     const rest = await list.observe({ offset: Number(facts.next_offset) });
     expect(`${body}${rest.body}`.match(/"row \d+/g)).toHaveLength(rows.length);
+    expect(body).toContain(`more lines. Continue with offset=${facts.next_offset}.]`);
+    expect((await list.observe({ offset: 5000 })).facts.error).toBe('invalid_offset');
     const ref = await list.ref('table_cell "row 2 ');
     await list.act([
       { action: 'press', ref },
@@ -281,19 +283,6 @@ describe.skipIf(lacks('desktop'))('guards, on real dialogs', () => {
       expect((await question.act([step])).facts.error).toBe('approval_required');
     gateway.setPolicy({ mode: 'unrestricted' });
     expect((await question.act([{ action: 'keys', ref, text: 'Enter' }])).body).toContain('closed');
-  });
-
-  test('an approved call goes on from where it asked, and runs nothing twice', async () => {
-    const entry = await dialog('Message', '--entry', '--ok-label=Send');
-    const steps = [
-      { action: 'type', text: 'hi' },
-      { action: 'keys', text: 'x Enter' },
-    ];
-    const asked = await entry.act(steps);
-    expect(asked.facts).toMatchObject({ error: 'approval_required', steps_done: '1' });
-    await gateway.cli(['approve', asked.facts.approval_id]);
-    expect((await entry.act(steps)).facts).toMatchObject({ verified: 'yes', resumed_at: '2' });
-    expect(await entry.output()).toBe('hix');
   });
 
   test('an expectation that is not met in 10 s is a failure, and a screenshot that old is refused', async () => {

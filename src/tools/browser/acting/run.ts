@@ -1,10 +1,11 @@
 import type { Locator } from 'playwright-core';
+import type { Progress } from '../../../calls/bookmarks.js';
 import type { Call } from '../../../calls/tool.js';
 import { type Facts, Failure } from '../../../platform/failure.js';
 import { locate, namesElement, requireCurrent } from '../locate.js';
 import { NAVIGATION_TIME_MS, settle } from '../navigation.js';
 import { explainPageError } from '../page-errors.js';
-import type { Pause, Tab } from '../tab.js';
+import type { Tab } from '../tab.js';
 import { poll, timeUntil, within } from '../waiting.js';
 import { ACTIONS, type StepContext } from './actions.js';
 import { riskOf } from './risk.js';
@@ -24,46 +25,37 @@ const SETS_NOTHING_OFF: readonly Action[] = ['wait', 'fill', 'download'];
 
 /** One call's steps, run in order until one fails. */
 export class Run {
-  /** A line for each step that has run. */
+  /** A line for each step that has something to tell. */
   readonly lines: string[] = [];
   readonly facts: Facts = {};
   private readonly deadline: number;
-  private readonly pause: Pause | undefined;
 
   constructor(
     private readonly tab: Tab,
     private readonly call: Call,
+    private readonly progress: Progress,
     private readonly changes: StepContext['changes'],
   ) {
     this.deadline = call.deadline - REPORT_TIME_MS;
-    this.pause = tab.pauses.get(call.fingerprint());
-    tab.pauses.delete(call.fingerprint());
   }
 
   /** Gives the failure that stopped it, if one did. */
   async perform(steps: Step[]): Promise<Failure | undefined> {
+    const { tab, progress } = this;
     try {
-      this.skipEarlierSteps(steps);
-      const remaining = steps.slice(this.lines.length);
+      if (progress.earlier && progress.earlier.place !== tab.page.url()) throw changedSinceAsked();
+      const remaining = steps.slice(progress.steps);
       await this.checkReferences(remaining);
       for (const step of remaining) {
         const detail = await this.performStep(step, steps.length);
-        this.lines.push(`${this.lines.length + 1}. ${step.action}: ${detail || 'done'}`);
+        progress.steps++;
+        if (detail) this.lines.push(`${progress.steps}. ${step.action}: ${detail}`);
       }
       // A click that led to a blocked page has run, and the call has failed all the same.
-      return this.tab.blocked;
+      return tab.blocked;
     } catch (error) {
-      return explainPageError(error, this.tab);
+      return explainPageError(error, tab);
     }
-  }
-
-  /** An approved call is repeated whole, but what came before the question must not run twice. */
-  private skipEarlierSteps(steps: Step[]): void {
-    if (!this.pause) return;
-    for (const [index, { action }] of steps.slice(0, this.pause.nextStep).entries()) {
-      this.lines.push(`${index + 1}. ${action}: done before the approval, not repeated`);
-    }
-    if (this.pause.url !== this.tab.page.url()) throw changedSinceAsked();
   }
 
   private async checkReferences(steps: Step[]): Promise<void> {
@@ -110,7 +102,7 @@ export class Run {
     const detail = await (step.action === 'download' ? acting : inTime(tab.untilDialog(acting)));
     if (tab.dialog && step.action === 'wait') tab.requireNoDialog();
     if (!SETS_NOTHING_OFF.includes(step.action)) await settle(tab, startedAt, this.deadline);
-    return detail || (tab.dialog && 'a dialog opened');
+    return detail;
   }
 
   /** Checks that the step can run on this page, and finds its element. */
@@ -136,20 +128,15 @@ export class Run {
     return found;
   }
 
-  private async askIfRisky(reason: string | undefined, total: number): Promise<void> {
-    const nextStep = this.lines.length;
-    if (this.pause?.nextStep === nextStep && this.pause.reason !== reason)
-      throw changedSinceAsked();
-    if (!reason) return;
-    const later = total - nextStep - 1;
-    try {
-      await this.call.ask(
-        later > 0 ? `${reason} The ${later} steps after it then run unasked.` : reason,
-      );
-    } catch (error) {
-      this.tab.pauses.set(this.call.fingerprint(), { nextStep, reason, url: this.tab.page.url() });
-      throw error;
-    }
+  private async askIfRisky(risk: string | undefined, total: number): Promise<void> {
+    const { progress } = this;
+    const { earlier } = progress;
+    if (earlier?.steps === progress.steps && earlier.risk !== risk) throw changedSinceAsked();
+    if (!risk) return;
+    progress.place = this.tab.page.url();
+    progress.risk = risk;
+    const isLast = progress.steps + 1 === total;
+    await this.call.ask(isLast ? risk : `${risk} The steps after it then run unasked.`);
   }
 }
 

@@ -12,7 +12,7 @@ import type { StepContext } from './actions.js';
 
 const MAX_UPLOAD_MEGABYTES = 40;
 
-export async function upload({ tab, step, call, element, deadline }: StepContext): Promise<string> {
+export async function upload({ tab, step, call, element, deadline }: StepContext): Promise<void> {
   // Passed as bytes: given a path, the browser would read it later, whatever it had become.
   const paths = [step.path ?? []]
     .flat()
@@ -36,7 +36,6 @@ export async function upload({ tab, step, call, element, deadline }: StepContext
     ]);
     await chooser.setFiles(files, options);
   }
-  return `files=${files.length}`;
 }
 
 export async function download(context: StepContext): Promise<string> {

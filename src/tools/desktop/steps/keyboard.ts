@@ -17,8 +17,11 @@ const LEAVING_KEYS = ['Tab', 'Escape'];
 const KEY_PAUSE_MS = 50;
 
 export async function pressKeys(run: Run, { ref, text }: StepOf<'keys'>): Promise<void> {
-  for (const chord of parseChords(text, process.platform).slice(run.progress.keys)) {
-    const sight = run.progress.keys === 0 ? await moveFocus(run, ref) : await run.lookUnblocked();
+  const remaining = parseChords(text, process.platform).slice(run.progress.keys);
+  // After an approval the window is raised again, but the focus stays where the earlier keys put it.
+  const firstFocus = run.progress.keys === 0 ? ref : undefined;
+  for (const [index, chord] of remaining.entries()) {
+    const sight = index === 0 ? await moveFocus(run, firstFocus) : await run.lookUnblocked();
     sight.scene.requirePermission('input');
     if (!LEAVING_KEYS.includes(chord.key)) await refuseSecureFocus(run, sight);
     await run.askAbout([riskOfChord(sight, chord)], sight);

@@ -1,7 +1,8 @@
+import type { Progress } from '../../../calls/bookmarks.js';
 import type { Call } from '../../../calls/tool.js';
 import { SECOND } from '../../../platform/durations.js';
 import { Failure, Refusal } from '../../../platform/failure.js';
-import type { Desktop, Progress, Sight } from '../desktop.js';
+import type { Desktop, Sight } from '../desktop.js';
 import type { ElementRequest, InputRequest } from '../driver.js';
 import { type Item, quote } from '../outline.js';
 import { pollUntil } from '../polling.js';
@@ -12,9 +13,6 @@ export const EFFECT_MS: number = 5 * SECOND;
 
 /** One call's hold on one window. A fresh look precedes every action, so policy and references are rechecked. */
 export class Run {
-  progress: Progress = { steps: 0, keys: 0 };
-  /** The window's title at the last look. */
-  title?: string;
   /** The last look, while nothing has been done since. Reading it again would only cost time. */
   private current?: Sight;
 
@@ -22,12 +20,13 @@ export class Run {
     readonly desktop: Desktop,
     readonly call: Call,
     readonly windowId: string,
+    readonly progress: Progress = { steps: 0, keys: 0 },
   ) {}
 
   async look(): Promise<Sight> {
     const scene = await this.scene();
     this.current = await this.desktop.read(scene, scene.window(this.windowId, 'act'));
-    this.title = this.current.window.title;
+    this.progress.place = this.current.window.title;
     return this.current;
   }
 
