@@ -5,8 +5,6 @@ import { childEnvironment } from '../platform/environment.js';
 import { installRoot } from '../platform/install.js';
 import { fault, type Finding, type HealthCheck, ok, warning } from './registry.js';
 
-const OLDEST_NODE = '20.19';
-
 /** A script that fails if the module cannot work, and what is lost without it. */
 const NATIVE_MODULES: [name: string, script: string, use: string][] = [
   ['node-pty', "import('node-pty')", 'terminals'],
@@ -26,12 +24,14 @@ export const PROGRAM_CHECKS: HealthCheck[] = [
   { name: 'native modules', causes: ['node'], isOnRequest: true, run: checkNativeModules },
 ];
 
+/** As `engines` in package.json: the versions between these cannot require an ES module. */
 function checkNode(): Finding {
   const { node } = process.versions;
-  if (node.localeCompare(OLDEST_NODE, 'en', { numeric: true }) >= 0) return ok(`Node ${node}.`);
+  const oldest = node.startsWith('20.') ? '20.19' : '22.12';
+  if (node.localeCompare(oldest, 'en', { numeric: true }) >= 0) return ok(`Node ${node}.`);
   return fault(
-    `Node ${node} is too old.`,
-    `Install Node ${OLDEST_NODE} or newer, then install Gatehouse again.`,
+    `Node ${node} is not supported.`,
+    'Install Node 20.19, or 22.12 or newer, then install Gatehouse again.',
   );
 }
 

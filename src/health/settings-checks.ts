@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
 import { readEnvFile } from '../config/env-file.js';
 import type { Settings } from '../config/settings.js';
@@ -13,12 +14,18 @@ export function settingsChecks(settings: Settings): HealthCheck[] {
       name: 'settings',
       run: () =>
         isDeepStrictEqual(readEnvFile(envFile), atStart)
-          ? ok(`Read from the environment and ${envFile}.`)
+          ? ok(describeSources(envFile))
           : warning(`${envFile} has changed since the start.`, 'Run "gatehouse restart".'),
     },
     { name: 'shell', run: () => ok(`Commands run in ${findShell(SHELL)}.`) },
     { name: 'github', isOnRequest: true, run: () => checkGitHub(settings) },
   ];
+}
+
+function describeSources(envFile: string): string {
+  return existsSync(envFile)
+    ? `Read from the environment and ${envFile}.`
+    : `Read from the environment. There is no ${envFile}.`;
 }
 
 export function gitHubCallback({ issuer }: Settings): string {

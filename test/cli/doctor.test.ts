@@ -38,6 +38,7 @@ describe('while no gateway runs', () => {
       /FAULT +gateway +Gatehouse is not running.\n +Fix: Run "gatehouse start"/,
     );
     expect(stdout).toMatch(/ok +native modules/);
+    expect(stdout).toContain(`There is no ${site.settings.envFile}.`);
     expect([exitCode, existsSync(site.home)]).toEqual([1, false]);
   });
 

@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { expect, test, vi } from 'vitest';
 import { PROGRAM_CHECKS } from '../../src/health/program-checks.js';
 import { HealthRegistry } from '../../src/health/registry.js';
@@ -18,11 +19,23 @@ test('an install without its native modules is named, but only in a full report'
   });
 });
 
-test.each(['18.20.8', '20.9.0', '20.18.3'])('Node %s is the one fault', async (node) => {
+async function reportOn(node: string, isFull: boolean) {
   const versions = vi
     .spyOn(process, 'versions', 'get')
     .mockReturnValue({ ...process.versions, node });
-  const results = await registry.report({ isFull: true });
-  versions.mockRestore();
-  expect(results).toMatchObject([{ name: 'node', state: 'fault' }]);
+  return await registry.report({ isFull }).finally(() => versions.mockRestore());
+}
+
+test.each(['18.20.8', '20.9.0', '20.18.3', '21.7.3', '22.11.0'])(
+  'Node %s is the one fault',
+  async (node) => {
+    expect(await reportOn(node, true)).toMatchObject([{ name: 'node', state: 'fault' }]);
+  },
+);
+
+test('the oldest versions that package.json allows pass', async () => {
+  const { engines } = JSON.parse(readFileSync('package.json', 'utf8'));
+  for (const node of [...engines.node.match(/[\d.]+/g), '24.0.0']) {
+    expect(await reportOn(node, false)).toMatchObject([{ name: 'node', state: 'ok' }]);
+  }
 });
