@@ -3,7 +3,7 @@ import { DashboardCredentials } from '../admin/credentials.js';
 import { dashboardLink } from '../admin/dashboard/link.js';
 import { loadSettings } from '../config/settings.js';
 import { print, printJson } from './output.js';
-import { withRecords } from './records.js';
+import { withHomeRecords } from './records.js';
 
 interface DashboardOptions {
   open: boolean;
@@ -17,7 +17,7 @@ export function define(command: Command): void {
     .option('--no-open', 'only print the link')
     .option('--sign-out', 'sign every browser out')
     .option('--json', 'print JSON')
-    .action((options: DashboardOptions) => (options.signOut ? signOut() : showLink(options)));
+    .action((options: DashboardOptions) => (options.signOut ? signOut : showLink)(options));
 }
 
 async function showLink(options: DashboardOptions): Promise<void> {
@@ -29,7 +29,8 @@ async function showLink(options: DashboardOptions): Promise<void> {
   await open(url).catch(() => print('No browser could be opened. Paste the link into one.'));
 }
 
-async function signOut(): Promise<void> {
-  await withRecords(({ database }) => new DashboardCredentials(database).signOutAll());
+async function signOut({ json }: DashboardOptions): Promise<void> {
+  await withHomeRecords(({ database }) => new DashboardCredentials(database).signOutAll());
+  if (json) return printJson({ signedOut: true });
   print('Every browser is signed out of the dashboard.');
 }

@@ -1,30 +1,15 @@
 import type { Command } from 'commander';
 import { type Approval, Approvals, type Decision } from '../policy/approvals.js';
-import { Pause } from '../policy/pause.js';
 import { formatTime, print, printJson } from './output.js';
 import { withRecords } from './records.js';
-
-interface Controls {
-  approvals: Approvals;
-  pause: Pause;
-}
-
-/** These hold even if the gateway is down or stuck. */
-export function withControls(work: (controls: Controls) => void): Promise<void> {
-  return withRecords(({ database, journal }, { home }) =>
-    work({
-      approvals: new Approvals(database, journal, home),
-      pause: new Pause(database, journal),
-    }),
-  );
-}
 
 export function defineDecision(command: Command, decision: Decision): void {
   command
     .argument('[id]', 'the approval; without it, those that wait are listed')
     .option('--json', 'print JSON')
     .action((id: string | undefined, { json }: { json?: boolean }) =>
-      withControls(({ approvals }) => {
+      withRecords(({ database, journal }, { home }) => {
+        const approvals = new Approvals(database, journal, home);
         if (id === undefined) list(approvals, json);
         else decide(approvals, id.trim().toLowerCase(), decision, json);
       }),

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { formatTime, print, printJson, printTable } from './output.js';
-import { withRecords } from './records.js';
+import { withHomeRecords } from './records.js';
 
 export function define(command: Command): void {
   command
@@ -10,7 +10,7 @@ export function define(command: Command): void {
 }
 
 async function listGrants(options: { json?: boolean }): Promise<void> {
-  const grants = await withRecords((records) => records.grants.listLive());
+  const grants = await withHomeRecords((records) => records.grants.listLive());
   if (options.json) return printJson(grants);
   if (grants.length === 0)
     return print('Nothing is connected. "gatehouse connect" shows how to connect.');

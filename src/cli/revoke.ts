@@ -1,20 +1,13 @@
 import { type Command, Option } from 'commander';
-import { loadHome } from '../config/load-home.js';
-import { type Grant, Grants } from '../grants/grants.js';
+import type { Records } from '../gateway/records.js';
+import type { Grant } from '../grants/grants.js';
 import { stopJobsOfGrants } from '../jobs/client-commands.js';
-import { Journal } from '../journal/journal.js';
-import { Redactor } from '../journal/redactor.js';
 import { ClientStore } from '../oauth/clients/client-store.js';
 import { shutOut } from '../oauth/shut-out.js';
 import { Failure } from '../platform/failure.js';
 import { printable } from '../platform/text.js';
-import { type Database, openDatabase } from '../store/database.js';
 import { formatTime, print, printJson } from './output.js';
-
-interface Records {
-  database: Database;
-  grants: Grants;
-}
+import { withHomeRecords } from './records.js';
 
 interface RevokeOptions {
   grant?: string;
@@ -44,13 +37,7 @@ async function revoke(options: RevokeOptions, command: Command): Promise<void> {
       'Say what to revoke: --grant ID, --client ID or --all. "gatehouse grants" lists the ids.',
     );
   }
-  const home = loadHome();
-  const database = openDatabase(home.database);
-  try {
-    const records = {
-      database,
-      grants: new Grants(database, new Journal(database, new Redactor())),
-    };
+  await withHomeRecords(async (records, home) => {
     const revoked = isChosen ? revokeChosen(records, options) : await askAndRevoke(records);
     report(revoked, options);
     // The gateway would end them within a second, but it may be down.
@@ -58,17 +45,14 @@ async function revoke(options: RevokeOptions, command: Command): Promise<void> {
       home,
       revoked.map(({ id }) => id),
     );
-  } finally {
-    database.close();
-  }
+  });
 }
 
 function report(revoked: Grant[], { json, removeClients }: RevokeOptions): void {
   if (json) return printJson({ revoked: revoked.map(({ id }) => id) });
   if (revoked.length === 0) print('Nothing was revoked.');
   print(...revoked.map(({ id, clientName }) => `Revoked ${id} (${clientName}).`));
-  if (removeClients)
-    print('Removed the registration too: add the connector anew to connect again.');
+  if (removeClients) print('To connect a removed client again, add its connector anew.');
 }
 
 function revokeChosen(

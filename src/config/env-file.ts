@@ -10,24 +10,28 @@ const NEW_FILE = "# Gatehouse's settings. .env.example describes each one.\n";
 const AROUND_VALUE =
   /^([^=:]*[=:](?: +(?=[^\s#]))?)(?:'[^']*'|"[^"]*"|`[^`]*`|[^#]*?)(\s*#.*)?\s*$/;
 
-/** The settings in a `.env` file, by upper-case name. A missing file holds none. */
-export function readEnvFile(path: string): Record<string, string> {
+/** dotenv would cut `C:\C#\app`, or a secret, short at the "#". */
+const HASH_IN_BARE_VALUE = /^[^=#]*=\s*[^\s'"`#][^#]*(?<!\s)#/;
+
+/**
+ * The settings in a `.env` file, by upper-case name. A missing file holds none.
+ * With `name`, lines that do not mention it are passed over, mistakes and all.
+ */
+export function readEnvFile(path: string, name = ''): Record<string, string> {
   if (!existsSync(path)) return {};
   const values: Record<string, string> = {};
   // Line by line, because dotenv passes silently over a line that it cannot read.
   for (const [index, line] of readTextFile(path)
     .split(/\r\n?|\n/)
     .entries()) {
-    if (/^\s*(#|$)/.test(line)) continue;
+    if (/^\s*(#|$)/.test(line) || !line.toUpperCase().includes(name)) continue;
+    const mistake = (text: string): Failure =>
+      new Failure('invalid_settings', `${path}, line ${index + 1}, ${text}`);
     const [entry] = Object.entries(parse(line));
-    if (!entry) {
-      throw new Failure('invalid_settings', `${path}, line ${index + 1}: write it as NAME=value.`);
-    }
-    if (entry[1].includes('\ufffd')) {
-      throw new Failure(
-        'invalid_settings',
-        `${path}, line ${index + 1}, is not UTF-8. Save the file as UTF-8.`,
-      );
+    if (!entry) throw mistake('is not a setting. Write it as NAME=value.');
+    if (entry[1].includes('\ufffd')) throw mistake('is not UTF-8. Save the file as UTF-8.');
+    if (HASH_IN_BARE_VALUE.test(line)) {
+      throw mistake('has a # in its value. Put the value in quotes, or a space before a comment.');
     }
     values[entry[0].toUpperCase()] = restoreBackslashes(entry[1]);
   }

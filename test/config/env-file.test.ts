@@ -34,3 +34,15 @@ test('a value that would add a line is refused', () => {
   expect(() => updateEnvFile(path, { A: 'x\nB=1' })).toThrow('cannot be saved');
   expect(readEnvFile(path)).toEqual({ A: 'old' });
 });
+
+test.each(['A=C:\\C#\\app', 'A=x#', 'A = two words#1'])('%s is refused, not cut short', (line) => {
+  writeFileSync(path, `B=1 # fine\n${line}\n`);
+  expect(() => readEnvFile(path)).toThrow('line 2, has a # in its value. Put the value in quotes');
+});
+
+test('one setting can be read past a mistake in another line, but not in its own', () => {
+  writeFileSync(path, 'torn line\nhome=here\n');
+  expect(readEnvFile(path, 'HOME')).toEqual({ HOME: 'here' });
+  writeFileSync(path, 'home here\n');
+  expect(() => readEnvFile(path, 'HOME')).toThrow('line 1');
+});

@@ -72,8 +72,8 @@ test("the environment wins, and the working directory's .env is never read", asy
   expect(load('GATEHOUSE_PORT=9001', { GATEHOUSE_PORT: '9002' }).PORT).toBe(9002);
   const site = await createSite();
   site.write({ '.env': 'GATEHOUSE_NONSENSE=1' });
-  expect((await site.cli(['grants'], { cwd: site.workspace })).exitCode).toBe(0);
-  const refused = await site.cli(['grants'], { env: { GATEHOUSE_NONSENSE: '1' } });
+  expect((await site.cli(['status'], { cwd: site.workspace })).exitCode).toBe(0);
+  const refused = await site.cli(['status'], { env: { GATEHOUSE_NONSENSE: '1' } });
   expect([refused.exitCode, refused.stderr]).toEqual([
     1,
     expect.stringContaining('GATEHOUSE_NONSENSE'),
