@@ -5,7 +5,7 @@ import { followJournal, newestId } from '../journal/follow.js';
 import { type JournalFilter, searchJournal } from '../journal/search.js';
 import { DAY, HOUR, MINUTE } from '../platform/durations.js';
 import { shorten } from '../platform/text.js';
-import { formatTime, print, printJson } from './output.js';
+import { exitWithReader, formatTime, print, printJson } from './output.js';
 import { withRecords } from './records.js';
 
 const UNITS: Record<string, number> = { m: MINUTE, h: HOUR, d: DAY };
@@ -41,6 +41,7 @@ function showJournal(options: JournalOptions): Promise<void> {
   const { kind, tool, outcome, conversation, since, grant: grantId, search: text } = options;
   const filter: JournalFilter = { kind, tool, outcome, conversation, since, grantId, text };
   const show = options.json ? printRowAsJson : printRow;
+  exitWithReader();
 
   return withRecords(async ({ database }, settings) => {
     const isUp = await callAdmin(settings, 'status', { timeoutMs: 2000 }).then(

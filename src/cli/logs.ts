@@ -3,7 +3,7 @@ import { Argument, type Command, InvalidArgumentError } from 'commander';
 import { z } from 'zod';
 import { loadHome } from '../config/load-home.js';
 import { LogReader } from '../journal/log-reader.js';
-import { formatTime, print, printError, printJson } from './output.js';
+import { exitWithReader, formatTime, print, printError, printJson } from './output.js';
 
 const LOGS = ['gateway', 'supervisor', 'update'];
 
@@ -33,6 +33,7 @@ export function define(command: Command): void {
 }
 
 async function logs(only: string | undefined, options: LogsOptions): Promise<void> {
+  exitWithReader();
   const folder = loadHome().logs;
   const readers = (only ? [only] : LOGS).map((name) => new LogReader(folder, name));
   const show = options.json ? printJson : printEntry;

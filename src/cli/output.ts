@@ -34,3 +34,18 @@ export function printTable(rows: string[][]): void {
 export function formatTime(time: number): string {
   return new Date(time).toLocaleString('sv-SE');
 }
+
+/** A reader that leaves early, as `head` does, must not crash a revocation or an update halfway. */
+export function outliveReader(): void {
+  process.stderr.on('error', () => {});
+  process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+    if (error.code === 'EPIPE') return;
+    printError(`The output could not be written: ${error.message}`);
+    process.exitCode = 1;
+  });
+}
+
+/** For `--follow`, which has no other end. */
+export function exitWithReader(): void {
+  process.stdout.once('error', () => process.exit());
+}

@@ -4,11 +4,12 @@ import { Refusal } from '../platform/failure.js';
 import { version } from '../platform/install.js';
 import { explainError } from '../platform/system-errors.js';
 import { COMMANDS, SAFE_IN_A_JOB } from './commands.js';
-import { printError } from './output.js';
+import { outliveReader, printError } from './output.js';
 
 /** Runs one command. Exit codes: 0 fine, 1 failed, 2 wrong usage. */
 export async function runCli(words: string[]): Promise<typeof process.exitCode> {
   const args = words.length === 0 || words[0] === '--json' ? ['status', ...words] : words;
+  outliveReader();
   try {
     const program = await buildProgram(args[0] ?? '');
     await program.parseAsync(args, { from: 'user' });
