@@ -1,4 +1,4 @@
-import { InvalidArgumentError, Option } from 'commander';
+import { type Command, InvalidArgumentError, Option } from 'commander';
 import type { Settings } from '../config/settings.js';
 import type { Records } from '../gateway/records.js';
 import { AccessTokens } from '../grants/access-tokens.js';
@@ -6,7 +6,6 @@ import type { Grant } from '../grants/grants.js';
 import { RefreshTokens } from '../grants/refresh-tokens.js';
 import { describeScopes, type Scope } from '../grants/scopes.js';
 import { SECOND } from '../platform/durations.js';
-import { Failure } from '../platform/failure.js';
 import { didYouMean, printable, shorten } from '../platform/text.js';
 import { PolicyFile } from '../policy/policy-file.js';
 
@@ -24,7 +23,7 @@ export function scopeOption(fallback: string): Option {
 }
 
 /** Takes `read` for `mcp:read`, and lists split by commas or spaces. */
-export function chooseScopes(settings: Settings, words: string[]): Scope[] {
+export function chooseScopes(command: Command, settings: Settings, words: string[]): Scope[] {
   const servers = Object.keys(new PolicyFile(settings).current().rules.servers);
   const offered = describeScopes(servers).map(({ scope }) => scope);
   const names = words.flatMap((word) => word.split(/[\s,]+/)).filter(Boolean);
@@ -33,9 +32,8 @@ export function chooseScopes(settings: Settings, words: string[]): Scope[] {
     const wanted = `mcp:${name.toLowerCase().replace(/^mcp:/, '')}`;
     const scope = offered.find((candidate) => candidate.toLowerCase() === wanted);
     if (scope) return [scope];
-    throw new Failure(
-      'invalid_scope',
-      `"${shorten(name, 60)}" is not a scope.${didYouMean(wanted, offered)} Choose from ${offered.join(', ')}.`,
+    return command.error(
+      `"${printable(shorten(name, 60))}" is not a scope.${didYouMean(wanted, offered)} Choose from ${offered.join(', ')}.`,
     );
   });
   return offered.filter((scope) => chosen.includes(scope));

@@ -28,10 +28,10 @@ export function define(command: Command): void {
     .action(stdio);
 }
 
-async function stdio(options: StdioOptions): Promise<void> {
+async function stdio(options: StdioOptions, command: Command): Promise<void> {
   const settings = loadSettings();
   const { name } = options;
-  const asked = options.scope && chooseScopes(settings, options.scope);
+  const asked = options.scope && chooseScopes(command, settings, options.scope);
   const grant = await withRecords(({ database, grants }) =>
     database.durably(() => obtainGrant(grants, options, asked)),
   );

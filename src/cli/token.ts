@@ -26,10 +26,10 @@ export function define(command: Command): void {
     .action(makeToken);
 }
 
-function makeToken(options: TokenOptions): Promise<void> {
+function makeToken(options: TokenOptions, command: Command): Promise<void> {
   return withRecords(async (records, saved) => {
     const settings = await runningSettings(saved);
-    const scopes = chooseScopes(settings, options.scope ?? ['read']);
+    const scopes = chooseScopes(command, settings, options.scope ?? ['read']);
     const expiresAt = Date.now() + options.expires;
     const grant = records.grants.create({
       clientId: 'gatehouse:token',

@@ -33,16 +33,16 @@ test('it takes scopes as people type them, and expires', async () => {
 });
 
 test.each([
-  [['--expires', '91d'], 2, 'from 1s to 90d'],
-  [['--expires', '30'], 2, 'such as 30m'],
-  [['--name', 'x'.repeat(61)], 2, '1 to 60 characters'],
-  [['--scope', 'shel'], 1, 'Did you mean mcp:shell?'],
-  [['--scope', ','], 1, 'is not a scope'],
-])('%j is refused, and makes no grant', async (args, exitCode, message) => {
+  [['--expires', '91d'], 'from 1s to 90d'],
+  [['--expires', '30'], 'such as 30m'],
+  [['--name', 'x'.repeat(61)], '1 to 60 characters'],
+  [['--scope', 'shel'], 'Did you mean mcp:shell?'],
+  [['--scope', ','], 'is not a scope'],
+])('%j is refused, and makes no grant', async (args, message) => {
   const count = () => gateway.journal({ tool: 'grant_created' }).length;
   const before = count();
   const stderr = expect.stringContaining(message);
-  expect(await gateway.cli(['token', ...args])).toMatchObject({ exitCode, stdout: '', stderr });
+  expect(await gateway.cli(['token', ...args])).toMatchObject({ exitCode: 2, stdout: '', stderr });
   expect(count()).toBe(before);
 });
 
