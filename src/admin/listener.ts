@@ -2,7 +2,7 @@ import type { IncomingMessage } from 'node:http';
 import type { Duplex } from 'node:stream';
 import helmet from '@fastify/helmet';
 import type { FastifyError, FastifyInstance } from 'fastify';
-import { z, ZodError } from 'zod';
+import { ZodError } from 'zod';
 import type { Settings } from '../config/settings.js';
 import type { Journal } from '../journal/journal.js';
 import type { Log } from '../journal/log.js';
@@ -106,7 +106,10 @@ function explainErrors(app: FastifyInstance, log: Log): void {
   );
   app.setErrorHandler<FastifyError>((error, _request, reply) => {
     if (error instanceof ZodError) {
-      return reply.code(400).send({ error: 'invalid_request', message: z.prettifyError(error) });
+      const lines = error.issues.map(({ path, message }) =>
+        [path.join('.'), message].filter(Boolean).join(': '),
+      );
+      return reply.code(400).send({ error: 'invalid_request', message: lines.join('\n') });
     }
     const failure = explainError(error);
     if (failure) {

@@ -1,12 +1,14 @@
+import { isUtf8 } from 'node:buffer';
+import { readFile } from 'node:fs/promises';
 import { buffer } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
-import { type Command, InvalidArgumentError } from 'commander';
+import { type Command, InvalidArgumentError, Option } from 'commander';
 import { callAdmin, callAdminIfUp } from '../admin/client.js';
 import { loadSettings, type Settings } from '../config/settings.js';
 import { SECOND } from '../platform/durations.js';
 import { Failure } from '../platform/failure.js';
-import { printable, readTextFile } from '../platform/text.js';
+import { printable } from '../platform/text.js';
 import { type Handoff, isOpen, titleOf } from '../tools/tasks/handoffs/store.js';
 import { formatTime, print, printError, printJson, printTable } from './output.js';
 
@@ -27,18 +29,25 @@ export function define(command: Command): void {
     .option('--file <path>', 'the request; - reads standard input')
     .option('--request-id <id>', 'your name for the request; a retry with it joins the same one')
     .option('--timeout <seconds>', 'stop waiting after this long; the request stays', parseSeconds)
-    .option('--list', 'show recent hand-offs')
-    .option('--cancel <id>', 'withdraw a request')
+    .addOption(new Option('--list', 'show recent hand-offs').conflicts(['file', 'cancel']))
+    .addOption(new Option('--cancel <id>', 'withdraw a request').conflicts('file'))
     .option('--json', 'print JSON')
     .action(async (options: Options) => {
       const { file, requestId } = options;
       if (options.list) return list(loadSettings(), options);
       if (options.cancel) return cancel(loadSettings(), options.cancel, options);
       if (!file || !requestId) return command.error('Give both --file and --request-id.');
-      const text =
-        file === '-' ? legacyHookDecode(await buffer(process.stdin), 'utf-8') : readTextFile(file);
+      const text = await readRequest(file);
       return send(loadSettings(), { request_id: requestId, text }, options);
     });
+}
+
+async function readRequest(file: string): Promise<string> {
+  const bytes = await (file === '-' ? buffer(process.stdin) : readFile(file));
+  const text = legacyHookDecode(bytes, 'utf-8');
+  // A UTF-8 request may well quote the replacement character.
+  if (isUtf8(bytes) || !text.includes('\ufffd')) return text;
+  throw new Failure('invalid_request', 'The request is not UTF-8. Save it as UTF-8.');
 }
 
 function parseSeconds(text: string): number {
