@@ -1,14 +1,3 @@
 #!/bin/sh
 # Stops Gatehouse starting at sign-in. Your data stays.
-set -eu
-
-main="$(dirname -- "$0")/../../dist/main.js"
-if ! command -v node >/dev/null; then
-  echo 'Node.js was not found. Install it from https://nodejs.org, then run this again.' >&2
-  exit 1
-fi
-if [ ! -f "$main" ]; then
-  echo 'Gatehouse is not built. Run "pnpm build" in its folder, then run this again.' >&2
-  exit 1
-fi
-exec node -- "$main" service uninstall "$@"
+exec sh -- "$(dirname -- "$0")/../linux/service.sh" uninstall "$@"

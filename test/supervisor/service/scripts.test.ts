@@ -37,7 +37,7 @@ for (const { folder, extension, skip, shell } of SYSTEMS) {
     test.each(ACTIONS)('%s asks for a build, and passes on the exit code', async (action) => {
       const copy = join(temporaryFolder(), 'my cloné [1]');
       const env = { PATH: process.env.PATH, HOME: temporaryFolder() };
-      cpSync(join('scripts', folder), join(copy, 'scripts', folder), { recursive: true });
+      cpSync('scripts', join(copy, 'scripts'), { recursive: true });
       expect(await run(copy, action, env)).toMatchObject({
         exitCode: 1,
         stderr: expect.stringContaining('not built'),
@@ -50,8 +50,8 @@ for (const { folder, extension, skip, shell } of SYSTEMS) {
 }
 
 test('the PowerShell scripts are ASCII, which Windows PowerShell 5.1 reads in any code page', () => {
-  for (const action of ACTIONS) {
-    expect(readFileSync(`scripts/windows/${action}.ps1`, 'utf8')).toMatch(/^[ -~\n]+$/);
+  for (const name of [...ACTIONS, 'service']) {
+    expect(readFileSync(`scripts/windows/${name}.ps1`, 'utf8')).toMatch(/^[ -~\n]+$/);
   }
 });
 
@@ -60,6 +60,7 @@ test.skipIf(lacks('shellcheck'))('the shell scripts pass shellcheck', async () =
     `scripts/linux/${name}.sh`,
     `scripts/macos/${name}.sh`,
   ]);
-  const result = await execa(programPath('shellcheck'), [...scripts, '.ci/run'], { reject: false });
+  scripts.push('scripts/linux/service.sh', '.ci/run');
+  const result = await execa(programPath('shellcheck'), scripts, { reject: false });
   expect(result).toMatchObject({ exitCode: 0, stdout: '' });
 });
