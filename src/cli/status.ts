@@ -40,9 +40,9 @@ async function gather(settings: Settings): Promise<Report> {
 function headline({ instance, gateway }: Report): string {
   if (gateway)
     return `Gatehouse ${gateway.version} is running, since ${formatTime(gateway.startedAt)}.`;
-  return instance
-    ? 'Gatehouse is started, but its gateway is not up.'
-    : 'Gatehouse is not running.';
+  if (!instance) return 'Gatehouse is not running.';
+  const problem = instance.gateway.state === 'up' ? 'does not answer' : 'is not up';
+  return `Gatehouse is started, but its gateway ${problem}.`;
 }
 
 function describe({ instance, gateway, health }: Report): [string, string][] {

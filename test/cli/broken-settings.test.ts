@@ -2,6 +2,7 @@ import { appendFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { postRpc } from '../support/client.js';
 import { startGateway } from '../support/gateway.js';
+import { freePort } from '../support/loopback.js';
 
 test('a mistake in the settings does not keep the owner from shutting clients out', async () => {
   const gateway = await startGateway();
@@ -18,4 +19,10 @@ test('a mistake in the settings does not keep the owner from shutting clients ou
   expect(await say('resume')).toContain('Resumed.');
   expect((await gateway.cli(['logs'])).exitCode).toBe(0);
   expect(await say('stop')).toBe('Gatehouse has stopped.');
+});
+
+test('status does not call a gateway down when only the port setting has changed', async () => {
+  const gateway = await startGateway();
+  const env = { GATEHOUSE_ADMIN_PORT: String(await freePort()) };
+  expect((await gateway.cli(['status'], { env })).stdout).toContain('gateway does not answer');
 });
