@@ -1,8 +1,7 @@
-import { isUtf8 } from 'node:buffer';
 import { readFile } from 'node:fs/promises';
 import { buffer } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
+import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js';
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { callAdmin, callAdminIfUp } from '../admin/client.js';
 import { loadSettings, type Settings } from '../config/settings.js';
@@ -44,10 +43,11 @@ export function define(command: Command): void {
 
 async function readRequest(file: string): Promise<string> {
   const bytes = await (file === '-' ? buffer(process.stdin) : readFile(file));
-  const text = legacyHookDecode(bytes, 'utf-8');
-  // A UTF-8 request may well quote the replacement character.
-  if (isUtf8(bytes) || !text.includes('\ufffd')) return text;
-  throw new Failure('invalid_request', 'The request is not UTF-8. Save it as UTF-8.');
+  try {
+    return new TextDecoder(getBOMEncoding(bytes) ?? 'utf-8', { fatal: true }).decode(bytes);
+  } catch {
+    throw new Failure('invalid_request', 'The request is not UTF-8. Save it as UTF-8.');
+  }
 }
 
 function parseSeconds(text: string): number {
