@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { parse } from 'dotenv';
 import { Failure } from '../platform/failure.js';
 import { isPrivate, makePrivate, writePrivateFile } from '../platform/private-files.js';
-import { readTextFile } from '../platform/text.js';
+import { readTextFile, withoutCurlyQuotes } from '../platform/text.js';
 
 const NEW_FILE = "# Gatehouse's settings. .env.example describes each one.\n";
 
@@ -33,7 +33,7 @@ export function readEnvFile(path: string, name = ''): Record<string, string> {
     if (HASH_IN_BARE_VALUE.test(line)) {
       throw mistake('has a # in its value. Put the value in quotes, or a space before a comment.');
     }
-    values[entry[0].toUpperCase()] = restoreBackslashes(entry[1]);
+    values[entry[0].toUpperCase()] = restoreBackslashes(withoutCurlyQuotes(entry[1]));
   }
   return values;
 }

@@ -7,6 +7,11 @@ export function readTextFile(path: string): string {
   return legacyHookDecode(readFileSync(path), 'utf-8');
 }
 
+/** An editor's smart quotes would otherwise become part of a pattern or a secret. */
+export function withoutCurlyQuotes(value: string): string {
+  return value.replace(/^[“„‘](.*)[”“’]$/, '$1');
+}
+
 /** Makes foreign text harmless on one line: control and direction characters become escapes. */
 export function printable(text: string): string {
   return text.replace(

@@ -1,9 +1,12 @@
 import { z } from 'zod';
 
-function lowerKeys(value: unknown): unknown {
+function lowerKeys(value: unknown, context: z.RefinementCtx): unknown {
   if (value === null) return {};
   if (typeof value !== 'object' || Array.isArray(value)) return value;
   const entries = Object.entries(value).filter(([, item]) => item !== null);
+  const names = entries.map(([key]) => key.toLowerCase());
+  const repeated = names.find((name, index) => names.indexOf(name) !== index);
+  if (repeated) context.addIssue(`"${repeated}" is given twice, so remove one`);
   return Object.fromEntries(entries.map(([key, item]) => [key.toLowerCase(), item]));
 }
 

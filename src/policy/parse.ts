@@ -1,5 +1,6 @@
-import { type Document, parseDocument } from 'yaml';
+import { type Document, parseDocument, visit } from 'yaml';
 import { Failure } from '../platform/failure.js';
+import { withoutCurlyQuotes } from '../platform/text.js';
 import { type PolicyRules, policySchema } from './schema.js';
 
 /** A drive or UNC path in double quotes, whose backslashes were not doubled. */
@@ -10,7 +11,16 @@ export function parsePolicyDocument(text: string): Document {
   // The parser takes no lone CR for a line's end: a first comment would swallow the whole file.
   const lines = text.replace(/\r(?!\n)/g, '\n');
   // YAML would read the backslashes of "C:\temp" as escapes.
-  return parseDocument(lines.replace(QUOTED_WINDOWS_PATH, (_match, path) => JSON.stringify(path)));
+  const document = parseDocument(
+    lines.replace(QUOTED_WINDOWS_PATH, (_match, path) => JSON.stringify(path)),
+  );
+  visit(document, {
+    Scalar(_key, scalar) {
+      if (scalar.type === 'PLAIN' && typeof scalar.value === 'string')
+        scalar.value = withoutCurlyQuotes(scalar.value);
+    },
+  });
+  return document;
 }
 
 export function parsePolicy(text: string, fileName: string): PolicyRules {
@@ -19,6 +29,13 @@ export function parsePolicy(text: string, fileName: string): PolicyRules {
   if (syntaxError) {
     throw invalidPolicy(fileName, syntaxError.message.replace(/:\n[^]*/, ''));
   }
+  // YAML reads a bare *.log as an alias.
+  visit(document, {
+    Alias(_key, alias) {
+      if (alias.resolve(document)) return;
+      throw invalidPolicy(fileName, `put *${alias.source} in quotes`);
+    },
+  });
   const content: unknown = document.toJS();
   // A misread letter would make a deny pattern match nothing.
   if (JSON.stringify(content).includes('\ufffd')) {

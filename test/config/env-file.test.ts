@@ -46,3 +46,8 @@ test('one setting can be read past a mistake in another line, but not in its own
   writeFileSync(path, 'home here\n');
   expect(() => readEnvFile(path, 'HOME')).toThrow('line 1');
 });
+
+test('curly quotes count as quotes', () => {
+  writeFileSync(path, 'A=“two words” # why\nB=it’s\n');
+  expect(readEnvFile(path)).toEqual({ A: 'two words', B: 'it’s' });
+});

@@ -21,3 +21,20 @@ test('Windows-1252 passes in a comment, and is refused in a pattern', async () =
     Buffer.from(workspaces.replace(' }', ', deny: privé }'), 'latin1');
   await expect(load(withPattern)).rejects.toThrow('saved as UTF-8');
 });
+
+test('curly quotes are not taken into a pattern', async () => {
+  const rules = await load((workspaces) =>
+    workspaces.replace(' }', `, deny: [“**/private/**”, ‘*.log’, '“kept”'] }`),
+  );
+  expect(rules.workspaces[0].deny).toEqual(['**/private/**', '*.log', '“kept”']);
+});
+
+test('a bare pattern that starts with a star is refused, with the fix', async () => {
+  const withStar = (workspaces: string) => workspaces.replace(' }', ', deny: [*.log] }');
+  await expect(load(withStar)).rejects.toThrow('put *.log in quotes');
+});
+
+test('a key given twice in different letter case is refused', async () => {
+  const twice = (workspaces: string) => `mode: ask\nMode: unrestricted\n${workspaces}`;
+  await expect(load(twice)).rejects.toThrow('"mode" is given twice');
+});
