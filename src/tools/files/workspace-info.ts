@@ -20,7 +20,7 @@ const MAX_FILE_BYTES = 256 * 1024;
 /** In each folder, the first of these that exists. */
 const INSTRUCTION_FILES = ['AGENTS.override.md', 'AGENTS.md', 'agents.md', 'CLAUDE.md'];
 
-type DescribeGit = (folder: GuardedPath, guard: PathGuard, signal: AbortSignal) => Promise<string>;
+type DescribeGit = (folder: GuardedPath, guard: PathGuard) => Promise<string>;
 
 export function workspaceInfoTool(describeGit: DescribeGit): Tool {
   return defineTool({
@@ -34,7 +34,7 @@ export function workspaceInfoTool(describeGit: DescribeGit): Tool {
       project: path === undefined ? undefined : { path, access: 'read' as const },
     }),
     async handler(_input, call) {
-      const { caller, signal } = call;
+      const { caller } = call;
       const { guard, rules } = call.policy;
       const { project } = call.paths;
       const scopes = caller.scopes.join(',');
@@ -49,7 +49,7 @@ export function workspaceInfoTool(describeGit: DescribeGit): Tool {
         lines.push(
           ...(await describeContents(folder, guard)),
           '\n## Git',
-          await describeGit(folder, guard, signal),
+          await describeGit(folder, guard),
           ...describeInstructions(folder, guard),
         );
       }

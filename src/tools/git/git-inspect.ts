@@ -1,9 +1,12 @@
 import { z } from 'zod';
 import { defineTool, type Tool } from '../../calls/tool.js';
+import { SECOND } from '../../platform/durations.js';
 import { pathRequests, pathsArgument, type RequireExisting, textArgument } from './arguments.js';
 import { Repository } from './repository.js';
+import { readInTime } from './time-limit.js';
 import { viewDiff, viewLog, viewShow, viewStatus } from './views.js';
 
+const TIME_LIMIT_MS = 40 * SECOND;
 const VIEWS = { status: viewStatus, diff: viewDiff, log: viewLog, show: viewShow };
 
 export function gitInspectTool(requireExisting: RequireExisting): Tool {
@@ -27,10 +30,12 @@ export function gitInspectTool(requireExisting: RequireExisting): Tool {
       files: pathRequests(paths, workdir, 'read'),
     }),
     async handler({ op, ...request }, call) {
-      const { paths, policy, signal } = call;
+      const { paths, policy } = call;
       await requireExisting(paths.workdir, call);
-      const repository = await Repository.open(paths.workdir, policy.guard, signal);
-      return VIEWS[op]({ ...request, repository, paths: paths.files });
+      return readInTime(TIME_LIMIT_MS, async (signal) => {
+        const repository = await Repository.open(paths.workdir, policy.guard, signal);
+        return VIEWS[op]({ ...request, repository, paths: paths.files });
+      });
     },
   });
 }
