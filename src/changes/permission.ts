@@ -1,7 +1,8 @@
 import { readdir } from 'node:fs/promises';
-import { join } from 'node:path';
+import { join, sep } from 'node:path';
 import { Failure, Refusal } from '../platform/failure.js';
 import type { PathGuard } from '../policy/guard.js';
+import { inBatches } from './batches.js';
 import { isInside } from './disk.js';
 import { MAX_CHECKED_ENTRIES } from './limits.js';
 import type { Reach } from './reach.js';
@@ -77,21 +78,23 @@ export async function checkFolderMove(
   }
 }
 
+/** Counts them all before it gives the first, so that a refusal comes quickly. */
 async function* namesBelow(root: string): AsyncIterable<string> {
   const folders = [''];
-  let count = 0;
+  const names: string[] = [];
   for (const folder of folders) {
     const entries = await readdir(join(root, folder), { withFileTypes: true });
-    count += entries.length;
-    if (count > MAX_CHECKED_ENTRIES) {
+    if (names.length + entries.length > MAX_CHECKED_ENTRIES) {
       throw new Failure(
         'too_large',
         `${root} holds over ${MAX_CHECKED_ENTRIES} files and folders. Nothing was changed. Do it in parts, or with a command.`,
       );
     }
     for (const entry of entries) {
-      if (entry.isDirectory()) folders.push(join(folder, entry.name));
-      yield join(folder, entry.name);
+      const name = folder ? folder + sep + entry.name : entry.name;
+      if (entry.isDirectory()) folders.push(name);
+      names.push(name);
     }
   }
+  for await (const batch of inBatches(names)) yield* batch;
 }

@@ -2,7 +2,9 @@ import { Refusal } from '../platform/failure.js';
 import type { GuardedPath, PathGuard } from '../policy/guard.js';
 import type { Policy } from '../policy/policy-file.js';
 import { describeRule, findRestriction } from '../policy/rules.js';
+import type { Rule } from '../policy/sections/rules.js';
 import { isSignInFile } from '../policy/sign-in-files.js';
+import { inBatches } from './batches.js';
 import { isInside } from './disk.js';
 
 /** The paths that a change touches inside the folders that its call named. */
@@ -22,8 +24,10 @@ export async function reviewReach(call: ReviewedCall, { written, removed }: Reac
   const { guard, rules } = call.policy;
   const deny = rules.rules.deny.filter((rule) => rule.path);
   const ask = rules.rules.ask.filter((rule) => rule.path);
-  if (deny.length + ask.length > 0) {
-    const paths = [...written, ...removed].flatMap((path) => asGuarded(guard, path));
+  let asking: Rule | undefined;
+  const ruled = deny.length + ask.length > 0 ? [...written, ...removed] : [];
+  for await (const batch of inBatches(ruled)) {
+    const paths = batch.flatMap((path) => asGuarded(guard, path));
     const subject = { tool: call.tool, paths, commands: [] };
     const denial = findRestriction(deny, subject);
     if (denial) {
@@ -32,11 +36,13 @@ export async function reviewReach(call: ReviewedCall, { written, removed }: Reac
         `The owner's policy denies ${describeRule(denial)}, which this would reach. Nothing was changed. Do not work around it.`,
       );
     }
-    const asking = findRestriction(ask, subject);
-    if (asking)
-      await call.ask(`The policy asks before ${describeRule(asking)}.`, { inEveryMode: true });
+    asking ??= findRestriction(ask, subject);
   }
-  const signInFile = written.find((path) => isSignInFile(path));
+  if (asking)
+    await call.ask(`The policy asks before ${describeRule(asking)}.`, { inEveryMode: true });
+
+  let signInFile: string | undefined;
+  for await (const batch of inBatches(written)) signInFile ??= batch.find(isSignInFile);
   if (signInFile) await call.ask(`It changes ${guard.show(signInFile)}, which runs at sign-in.`);
 }
 

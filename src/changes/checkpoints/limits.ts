@@ -17,6 +17,13 @@ export interface Retention {
 
 export const RETENTION: Retention = { bytes: 2048 * MEGABYTE, count: 2000, ms: 14 * DAY };
 
+export function tooManyIgnored(): Failure {
+  return new Failure(
+    'too_large',
+    `The project has over ${MAX_PROJECT_FILES} ignored entries. Ignore whole folders in its .gitignore, or work in a smaller folder.`,
+  );
+}
+
 export function projectTooLarge(): Failure {
   return new Failure(
     'too_large',

@@ -4,7 +4,7 @@ import { Failure } from '../../platform/failure.js';
 import { gitFolderOf } from '../../platform/git-folders.js';
 import { type GitPlace, SafeGit } from '../../platform/git.js';
 import { createPrivateFolder, writePrivateFile } from '../../platform/private-files.js';
-import { MAX_PROJECT_FILES, projectTooLarge } from './limits.js';
+import { MAX_PROJECT_FILES, projectTooLarge, tooManyIgnored } from './limits.js';
 import { withFolders } from './state.js';
 
 /** Ignored in a folder that has no repository to say so. */
@@ -49,18 +49,22 @@ export class Lister {
 async function listWith(place: GitPlace, signal: AbortSignal): Promise<Listing> {
   const git = await SafeGit.open(place, signal);
   const [names, ignored] = await Promise.all([
-    listFiles(git, ['--cached']),
-    listFiles(git, ['--ignored', '--directory']),
+    listFiles(git, ['--cached'], projectTooLarge),
+    listFiles(git, ['--ignored', '--directory'], tooManyIgnored),
   ]);
   // Git also names a folder that merely happens to hold only ignored files, along with those files.
   const opened = new Set(ignored.flatMap((name) => withFolders(name).slice(1)));
   return { names, ignored: ignored.filter((name) => !opened.has(name)) };
 }
 
-async function listFiles(git: SafeGit, options: string[]): Promise<string[]> {
+async function listFiles(
+  git: SafeGit,
+  options: string[],
+  tooMany: () => Failure,
+): Promise<string[]> {
   const names: string[] = [];
   await git.read(['ls-files', '-z', '--others', '--exclude-standard', ...options], '\0', (name) => {
-    if (names.push(name.replace(/\/$/, '')) > MAX_PROJECT_FILES) throw projectTooLarge();
+    if (names.push(name.replace(/\/$/, '')) > MAX_PROJECT_FILES) throw tooMany();
     return undefined;
   });
   return names;
