@@ -23,7 +23,9 @@ export interface ConnectionOptions {
 
 /** Starts or dials a server and reads its tools. A failure's message says why, for the owner. */
 export async function connect(rules: ServerRules, options: ConnectionOptions): Promise<Connection> {
-  const signal = AbortSignal.any([options.signal, AbortSignal.timeout(START_TIME_MS)]);
+  // Kept by name: on Node 20, a timeout that only `any` refers to is collected, and never fires.
+  const timeUp = AbortSignal.timeout(START_TIME_MS);
+  const signal = AbortSignal.any([options.signal, timeUp]);
   let stderr = '';
   const attempt = async (mode: 'auto' | 'legacy'): Promise<Connection> => {
     const transport = await openTransport(rules, options, (text) => {
@@ -42,7 +44,7 @@ export async function connect(rules: ServerRules, options: ConnectionOptions): P
     });
   } catch (error) {
     let cause = messageOf(error);
-    if (signal.aborted) cause = `no answer within ${START_TIME_MS / SECOND} s`;
+    if (timeUp.aborted) cause = `no answer within ${START_TIME_MS / SECOND} s`;
     if (errorCode(error) === 'ENOENT') cause = `"${rules.command}" or its cwd was not found`;
     throw new Error(stderr.trim() ? `${cause}; it printed: ${stderr.trim()}` : cause);
   }
