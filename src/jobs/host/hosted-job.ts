@@ -1,7 +1,7 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { JOB_MARKER } from '../../platform/environment.js';
-import { Failure, messageOf } from '../../platform/failure.js';
+import { errorCode, Failure, messageOf } from '../../platform/failure.js';
 import { builtFile } from '../../platform/install.js';
 import { JobObject } from '../../platform/job-objects.js';
 import { endTree, MarkedTree, type ProcessTree } from '../../platform/process-tree.js';
@@ -72,9 +72,13 @@ export class HostedJob {
         (bytes) => this.log.write(bytes),
       );
     } catch (error) {
+      const advice =
+        errorCode(error) === 'E2BIG'
+          ? 'With its env it is too long for the system: put the long text in a file.'
+          : 'Check the program and its arguments.';
       throw new Failure(
         'not_started',
-        `The command could not be started (${messageOf(error)}). Check the program and its arguments.`,
+        `The command could not be started (${messageOf(error)}). ${advice}`,
       );
     }
   }

@@ -9,6 +9,8 @@ import {
 } from './client.js';
 import { fetchJson } from './fetch-json.js';
 
+const MAX_ADDRESS_LENGTH = 500;
+
 const documentSchema = metadataSchema.extend({
   client_id: z.string(),
   client_name: z.string(),
@@ -17,13 +19,16 @@ const documentSchema = metadataSchema.extend({
 
 /** HTTPS, with a path, in its normal form: so no dot segment, fragment or password. */
 export function isDocumentUrl(clientId: string): boolean {
-  const url = clientId.length <= 500 ? URL.parse(clientId) : null;
+  const url = URL.parse(clientId);
   if (url?.protocol !== 'https:' || url.pathname === '/') return false;
   return clientId === url.origin + url.pathname + url.search;
 }
 
 /** Reads a Client ID Metadata Document. Throws with a reason that completes a sentence. */
 export async function fetchClientDocument(network: PublicNetwork, url: string): Promise<Client> {
+  if (url.length > MAX_ADDRESS_LENGTH) {
+    throw new Error(`its address is over ${MAX_ADDRESS_LENGTH} characters`);
+  }
   const { value, freshForMs } = await fetchJson(network, url);
   const parsed = documentSchema.safeParse(value);
   if (!parsed.success) throw new Error(describeProblem(parsed.error));

@@ -57,9 +57,15 @@ function readWhole(source: ByteSource): Buffer {
 
 async function readPicture(bytes: Buffer, type: string): Promise<Reply> {
   const image = await scaleImage(bytes).catch((error: unknown) => {
+    if (messageOf(error).includes('exceeds pixel limit')) {
+      throw new Failure(
+        'too_large',
+        'Pictures are read up to 100 megapixels. Make a smaller copy.',
+      );
+    }
     throw new Failure(
       'unreadable_image',
-      `The picture is damaged or too large (${messageOf(error)}). Save it again as PNG or JPEG.`,
+      `The picture is damaged (${messageOf(error)}). Save it again as PNG or JPEG.`,
     );
   });
   const { original } = image;

@@ -5,7 +5,8 @@ import { childEnvironment } from '../../platform/environment.js';
 import { Failure } from '../../platform/failure.js';
 import { builtFile } from '../../platform/install.js';
 
-const MAX_TEXT_BYTES = 16 * 1024 ** 2;
+const MAX_TEXT_MEGABYTES = 16;
+const MAX_TEXT_BYTES = MAX_TEXT_MEGABYTES * 1024 ** 2;
 const TIME_LIMIT_MS = 30 * SECOND;
 
 /** The text of PDFs, kept a while so that paging does not parse them again. */
@@ -28,9 +29,10 @@ export class PdfTexts {
 }
 
 /** In a process of its own, where a hostile file cannot stall the gateway or fill its memory. */
-async function extractText(pdf: Buffer, cancelSignal: AbortSignal): Promise<Buffer> {
+async function extractText(pdf: Buffer, signal: AbortSignal): Promise<Buffer> {
   const { execa } = await import('execa');
   const script = builtFile('tools/files/pdf-process.js');
+  const timeUp = AbortSignal.timeout(TIME_LIMIT_MS);
   const result = await execa(process.execPath, ['--max-old-space-size=512', script], {
     input: pdf,
     env: childEnvironment(),
@@ -38,13 +40,16 @@ async function extractText(pdf: Buffer, cancelSignal: AbortSignal): Promise<Buff
     encoding: 'buffer',
     stripFinalNewline: false,
     maxBuffer: MAX_TEXT_BYTES,
-    timeout: TIME_LIMIT_MS,
-    cancelSignal,
+    cancelSignal: AbortSignal.any([signal, timeUp]),
     reject: false,
   });
   if (!result.failed) return Buffer.from(result.stdout);
-  if (result.timedOut || result.isMaxBuffer) {
-    throw new Failure('too_large', 'The PDF is too long to read at once. Split it into parts.');
+  signal.throwIfAborted();
+  if (result.isMaxBuffer || timeUp.aborted) {
+    const cause = result.isMaxBuffer
+      ? `The PDF holds over ${MAX_TEXT_MEGABYTES} MB of text`
+      : `Reading the PDF took over ${TIME_LIMIT_MS / SECOND} seconds`;
+    throw new Failure('too_large', `${cause}. Split it into parts.`);
   }
   throw new Failure(
     'unreadable_pdf',

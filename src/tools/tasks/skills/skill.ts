@@ -13,7 +13,11 @@ export const skillSchema = z.strictObject({
   description: z.string().trim().min(1).max(300),
   triggers: z.array(z.string().trim().min(1).max(100)).max(20).default([]),
   /** Each parameter's default; null if it must be given. */
-  parameters: z.record(z.string().regex(/^\w{1,40}$/), z.unknown()).default({}),
+  parameters: z
+    .record(z.string().regex(/^\w{1,40}$/), z.unknown(), {
+      error: 'a name must be up to 40 letters, digits or "_"',
+    })
+    .default({}),
   plan: planSchema,
 });
 
