@@ -39,11 +39,13 @@ export async function expectCleanAnswers({ client, tool, inputs, state, ...trial
   const answersCleanly = fc.asyncProperty(inputs, async (input) => {
     const before = await state?.();
     const reply = await client.call(tool, input);
-    expect(reply.text).not.toMatch(/^error=(internal|timeout|desktop_interrupted)\b/);
+    expect(reply.text).not.toMatch(/^error=(internal|desktop_interrupted)\b/);
+    // A browser step may run out of its own short time, with the same code.
+    expect(reply.text).not.toContain('The call did not finish in time');
     expect(reply.text.length).toBeLessThanOrEqual(20_000);
     expect(isRefusal(reply) ? await state?.() : before).toEqual(before);
     if (!reply.isError) successes++;
   });
   await fc.assert(answersCleanly, { seed: 1, numRuns, endOnFailure: true });
-  expect(successes).toBeGreaterThanOrEqual(numRuns / 5);
+  expect(successes).toBeGreaterThanOrEqual(Math.min(numRuns, trial.runs) / 5);
 }

@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { committedFiles } from '../../src/jobs/confinement/git-setup.js';
 import { SECOND } from '../../src/platform/durations.js';
 import { createRepository } from '../support/git.js';
 import { startInProcess } from '../support/in-process.js';
@@ -55,6 +56,18 @@ test('a recursive delete asks if git cannot say in 10 seconds that its target is
   const input = { cmd: 'rm -rf dist', workdir: 'delete' };
   const { facts } = await callPastLimit(10 * SECOND, 'delete', 'exec_command', input);
   expect(facts.error).toBe('approval_required');
+});
+
+test('confinement hides a committed secret if git cannot confirm it in 10 seconds', async () => {
+  const repository = repositoryOf('secret');
+  repository.commit({ '.npmrc': '' });
+  // Not by a command, whose sandbox is built in a process of its own.
+  const readable = () => committedFiles([join(repository.root, '.npmrc')], [repository.root]);
+  expect((await readable()).size).toBe(1);
+  const stall = repository.stall();
+  const timeouts = holdTimeouts(10 * SECOND);
+  const [found] = await Promise.all([readable(), stall.reached().then(timeouts.expire)]);
+  expect(found.size).toBe(0);
 });
 
 test('git_change ends git after 44 seconds, with its outcome on record as unknown', async () => {

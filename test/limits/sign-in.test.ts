@@ -3,7 +3,7 @@ import type { ServerResponse } from 'node:http';
 import { exportJWK, generateKeyPair, SignJWT } from 'jose';
 import { expect, test, vi } from 'vitest';
 import { signInChecks } from '../../src/oauth/health.js';
-import { DAY, SECOND } from '../../src/platform/durations.js';
+import { DAY, MINUTE, SECOND } from '../../src/platform/durations.js';
 import { startInProcess } from '../support/in-process.js';
 import { serveOnLoopback } from '../support/loopback.js';
 import { CALLBACK, oauthClient } from '../support/oauth.js';
@@ -84,12 +84,25 @@ test('an assertion may last an hour, and clocks may differ by a minute', async (
   for (const seconds of [-60, 3661]) expect(await errorWith(seconds)).toBe('invalid_client');
 });
 
-test('a replayed code is warned of for a week', async () => {
-  skipAhead(0);
-  await oauth.token((await oauth.connect()).form);
-  const check = signInChecks(site.core).find(({ name }) => name === 'token reuse');
+async function expectWarningForAWeek(name: string) {
+  const check = signInChecks(site.core).find((one) => one.name === name);
   skipAhead(7 * DAY - 1);
   expect(await check?.run()).toMatchObject({ state: 'warning' });
   skipAhead(2);
   expect(await check?.run()).toBeUndefined();
+}
+
+test('a replayed code is warned of for a week', async () => {
+  skipAhead(0);
+  await oauth.token((await oauth.connect()).form);
+  await expectWarningForAWeek('token reuse');
+});
+
+test('so is a token from a reply that was taken for lost', async () => {
+  const { refresh, refreshToken } = await oauth.connect();
+  const lost = (await refresh(refreshToken)).body;
+  skipAhead(20 * MINUTE);
+  await refresh(refreshToken);
+  await refresh(lost.refresh_token);
+  await expectWarningForAWeek('shared tokens');
 });
