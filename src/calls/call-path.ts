@@ -100,7 +100,9 @@ export class CallPath {
       const reply = await this.checkAndHandle(request, signal, trace);
       result = this.toResult(reply.error ? 'failed' : 'ok', reply, trace.facts);
     } catch (error) {
-      result = this.resultOfError(error, trace);
+      // Libraries answer an abort with errors of their own, which hide its reason.
+      const isCutOff = signal.aborted && !explainError(error);
+      result = this.resultOfError(isCutOff ? signal.reason : error, trace);
     }
     this.record(request, trace, {
       outcome: result.outcome,

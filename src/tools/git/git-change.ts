@@ -79,21 +79,15 @@ export function gitChangeTool(
         return { facts: { ...factsOf(taken), project: guard.show(root), files } };
       }
 
-      try {
-        const repository = await Repository.open(workdir, guard, call.signal);
-        if (!guard.permits(repository.root, 'write')) throw reachesOutside(repository.root);
-        const mayRun = call.caller.scopes.includes('mcp:shell');
-        const command = mayRun ? new GitAsCommand(jobs, repository, call) : undefined;
-        const writer = new Writer(repository, command);
-        const reply = await locks.holding([repository.commonFolder], () =>
-          change(writer, request, call),
-        );
-        return writer.withSkipped(reply);
-      } catch (error) {
-        // A git that was ended at the deadline may have done a part, which the signal's reason says.
-        call.signal.throwIfAborted();
-        throw error;
-      }
+      const repository = await Repository.open(workdir, guard, call.signal);
+      if (!guard.permits(repository.root, 'write')) throw reachesOutside(repository.root);
+      const mayRun = call.caller.scopes.includes('mcp:shell');
+      const command = mayRun ? new GitAsCommand(jobs, repository, call) : undefined;
+      const writer = new Writer(repository, command);
+      const reply = await locks.holding([repository.commonFolder], () =>
+        change(writer, request, call),
+      );
+      return writer.withSkipped(reply);
     },
   });
 }
