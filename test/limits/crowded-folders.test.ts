@@ -1,4 +1,4 @@
-import { existsSync, linkSync, readdirSync, writeFileSync } from 'node:fs';
+import { existsSync, linkSync, readdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { startGateway } from '../support/gateway.js';
@@ -60,4 +60,15 @@ test('a folder of over 200,000 entries is neither moved nor deleted', async () =
   }
   expect(readdirSync(at(''))).toHaveLength(200_001);
   expect(existsSync(join(gateway.workspace, 'far'))).toBe(false);
+});
+
+test('a permanent delete goes past its batches and down its folders, but not through a link', async () => {
+  const names = Array.from({ length: 501 }, (_, index) => [`doomed/inner/${index}`, '']);
+  gateway.write({ ...Object.fromEntries(names), 'spared/file': 'text' });
+  const inWorkspace = (path: string) => join(gateway.workspace, path);
+  symlinkSync(inWorkspace('spared'), inWorkspace('doomed/inner/link'), 'junction');
+  gateway.setPolicy({ mode: 'unrestricted' });
+  await call('delete_path', { path: 'doomed', recursive: true, permanent: true });
+  expect(existsSync(inWorkspace('doomed'))).toBe(false);
+  expect(readdirSync(inWorkspace('spared'))).toEqual(['file']);
 });

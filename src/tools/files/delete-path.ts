@@ -1,7 +1,9 @@
-import { rm } from 'node:fs/promises';
+import { lstat, readdir, rm } from 'node:fs/promises';
+import { join } from 'node:path';
 import { z } from 'zod';
 import { defineTool, type Tool } from '../../calls/tool.js';
 import { actorOf } from '../../changes/actor.js';
+import { inBatches } from '../../changes/batches.js';
 import type { Changes } from '../../changes/changes.js';
 import { checkDeletion } from '../../changes/permission.js';
 import { removeTree } from '../../changes/trees.js';
@@ -52,10 +54,28 @@ export function deletePathTool(changes: Changes): Tool {
 }
 
 async function deleteForGood({ absolute, shown }: GuardedPath): Promise<void> {
-  await rm(absolute, { recursive: true, maxRetries: 5 }).catch((error: unknown) => {
+  await removeInBatches(absolute).catch((error: unknown) => {
     throw new Failure(
       'partly_applied',
       `${shown} was not fully deleted (${messageOf(error)}). Look at what is left.`,
     );
   });
+}
+
+/** `rm` alone starts on all of a folder's entries at once, and other calls wait seconds behind them. */
+async function removeInBatches(path: string): Promise<void> {
+  const isFolder = (await lstat(path)).isDirectory();
+  const entries = isFolder ? await readdir(path, { withFileTypes: true }) : [];
+  for await (const batch of inBatches(entries)) {
+    const removals = batch.map((entry) => {
+      const inner = join(path, entry.name);
+      return entry.isDirectory() ? removeInBatches(inner) : remove(inner);
+    });
+    await Promise.all(removals);
+  }
+  await remove(path);
+}
+
+function remove(path: string): Promise<void> {
+  return rm(path, { recursive: true, maxRetries: 5 });
 }
