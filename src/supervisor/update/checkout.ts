@@ -1,12 +1,9 @@
 import { existsSync, mkdirSync, renameSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { execa } from 'execa';
 import which from 'which';
-import { childEnvironment } from '../../platform/environment.js';
-import { MINUTE } from '../../platform/durations.js';
 import { Failure } from '../../platform/failure.js';
 import { installRoot } from '../../platform/install.js';
-import { proxyEnvironment } from '../proxy.js';
+import { runStep } from './step.js';
 
 const STAGE = join(installRoot, '.update');
 const NEXT = join(STAGE, 'next');
@@ -59,10 +56,10 @@ export async function buildAside({ to, changesDependencies }: Pending): Promise<
   mkdirSync(STAGE);
   writeFileSync(join(STAGE, '.gitignore'), '*\n');
   await git('clone', '--quiet', '--shared', '--no-checkout', installRoot, NEXT);
-  await run(NEXT, 'git', ['checkout', '--quiet', '--detach', to]);
+  await runStep(NEXT, 'git', ['checkout', '--quiet', '--detach', to]);
   if (changesDependencies) await installDependencies(NEXT);
   else symlinkSync(join(installRoot, 'node_modules'), join(NEXT, 'node_modules'), 'junction');
-  await run(NEXT, process.execPath, [join('scripts', 'dev', 'build.mjs')]);
+  await runStep(NEXT, process.execPath, [join('scripts', 'dev', 'build.mjs')]);
 }
 
 export async function switchForward({ to, changesDependencies }: Pending): Promise<void> {
@@ -89,28 +86,10 @@ export function clearStage(): void {
 
 async function installDependencies(folder: string): Promise<void> {
   const args = ['install', '--frozen-lockfile', '--prefer-offline'];
-  if (await which('pnpm', { nothrow: true })) await run(folder, 'pnpm', args);
-  else await run(folder, 'npx', ['--yes', 'pnpm@12.30.1', ...args]);
+  if (await which('pnpm', { nothrow: true })) await runStep(folder, 'pnpm', args);
+  else await runStep(folder, 'npx', ['--yes', 'pnpm@12.30.1', ...args]);
 }
 
 function git(...args: string[]): Promise<string> {
-  return run(installRoot, 'git', args);
-}
-
-async function run(cwd: string, program: string, args: string[]): Promise<string> {
-  const result = await execa(program, args, {
-    cwd,
-    // Nobody is there to answer a prompt.
-    env: { ...childEnvironment(), ...proxyEnvironment(), GIT_TERMINAL_PROMPT: '0', CI: 'true' },
-    extendEnv: false,
-    stdin: 'ignore',
-    all: true,
-    reject: false,
-    timeout: 20 * MINUTE,
-  });
-  if (!result.failed) return result.stdout;
-  throw new Failure(
-    'step_failed',
-    [result.shortMessage, result.all.slice(-2000)].join('\n').trim(),
-  );
+  return runStep(installRoot, 'git', args);
 }

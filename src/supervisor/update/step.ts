@@ -1,0 +1,45 @@
+import type { ChildProcess } from 'node:child_process';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { execa } from 'execa';
+import { MINUTE } from '../../platform/durations.js';
+import { childEnvironment } from '../../platform/environment.js';
+import { Failure } from '../../platform/failure.js';
+import { endTree, MarkedTree } from '../../platform/process-tree.js';
+import { proxyEnvironment } from '../proxy.js';
+
+const TIME_LIMIT_MS = 20 * MINUTE;
+
+/** Runs one git, install or build step of an update, and gives its output. */
+export async function runStep(cwd: string, program: string, args: string[]): Promise<string> {
+  const step = execa(program, args, {
+    cwd,
+    // Nobody is there to answer a prompt.
+    env: { ...childEnvironment(), ...proxyEnvironment(), GIT_TERMINAL_PROMPT: '0', CI: 'true' },
+    extendEnv: false,
+    stdin: 'ignore',
+    all: true,
+    reject: false,
+  });
+  const isLate = await Promise.race([
+    step.then(() => false),
+    sleep(TIME_LIMIT_MS, true, { ref: false }),
+  ]);
+  if (isLate) await abandon(step);
+  const result = await step;
+  if (!result.failed && !isLate) return result.stdout;
+  const cause = isLate
+    ? `${result.escapedCommand} took over ${TIME_LIMIT_MS / MINUTE} minutes. Check the network, and update again.`
+    : result.shortMessage;
+  throw new Failure('step_failed', [cause, result.all.slice(-2000)].join('\n').trim());
+}
+
+/** execa's own timeout ends only the first process, then waits for those that share its output. */
+async function abandon(step: ChildProcess): Promise<void> {
+  if (process.platform !== 'win32' && step.exitCode === null && step.signalCode === null) {
+    const tree = new MarkedTree(() => false);
+    tree.setLeader(step.pid);
+    await endTree(tree);
+  }
+  step.kill('SIGKILL');
+  for (const pipe of [step.stdout, step.stderr]) pipe?.destroy();
+}
