@@ -1,11 +1,21 @@
 import { existsSync } from 'node:fs';
 import type { Settings } from '../config/settings.js';
+import { MINUTE, SECOND } from '../platform/durations.js';
 import { Failure } from '../platform/failure.js';
 import { loadAdminKey } from './key.js';
 
 export class GatewayDown extends Failure {
   constructor() {
     super('gateway_down', 'Gatehouse is not running. Start it with "gatehouse start".');
+  }
+}
+
+class GatewaySilent extends Failure {
+  constructor(timeoutMs: number) {
+    super(
+      'not_answering',
+      `Gatehouse did not answer within ${timeoutMs / SECOND} seconds, and may still be at work. Look at "gatehouse journal" before you repeat this, or run "gatehouse doctor".`,
+    );
   }
 }
 
@@ -22,19 +32,21 @@ export async function callAdmin<Answer>(
   request: AdminRequest = {},
 ): Promise<Answer> {
   if (!existsSync(settings.home.adminKey)) throw new GatewayDown();
-  const { method = 'GET', body, timeoutMs = 60_000 } = request;
+  const { method = 'GET', body, timeoutMs = MINUTE } = request;
   const headers = new Headers({ authorization: `Bearer ${loadAdminKey(settings.home)}` });
   if (body !== undefined) headers.set('content-type', 'application/json');
+  const signal = AbortSignal.timeout(timeoutMs);
   const response = await fetch(`${settings.adminUrl}/api/${path}`, {
     method,
     headers,
     body: JSON.stringify(body),
-    signal: AbortSignal.timeout(timeoutMs),
+    signal,
   }).catch(() => {
-    throw new GatewayDown();
+    throw signal.aborted ? new GatewaySilent(timeoutMs) : new GatewayDown();
   });
 
   const answer: unknown = await response.json().catch(() => undefined);
+  if (answer === undefined && signal.aborted) throw new GatewaySilent(timeoutMs);
   if (response.status === 401 || answer === undefined) {
     throw new Failure(
       'foreign_listener',
@@ -46,7 +58,7 @@ export async function callAdmin<Answer>(
   throw new Failure(error, message);
 }
 
-/** As `callAdmin`, but undefined when the gateway is not running. */
+/** As `callAdmin`, but undefined when the gateway is not running, or leaves a read unanswered. */
 export function callAdminIfUp<Answer>(
   settings: Settings,
   path: string,
@@ -54,6 +66,8 @@ export function callAdminIfUp<Answer>(
 ): Promise<Answer | undefined> {
   return callAdmin<Answer>(settings, path, request).catch((error: unknown) => {
     if (error instanceof GatewayDown) return undefined;
+    // An unanswered change may yet happen, so the caller must not make it another way.
+    if (error instanceof GatewaySilent && (request?.method ?? 'GET') === 'GET') return undefined;
     throw error;
   });
 }
