@@ -1,5 +1,5 @@
 import { spawn } from 'node:child_process';
-import { closeSync, openSync } from 'node:fs';
+import { appendFileSync, closeSync, openSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { breakingAway, findKeeper, type Keeper } from '../platform/breakaway.js';
@@ -66,5 +66,8 @@ async function launch(
     await sleep(10);
   }
   child.kill('SIGKILL');
+  // The failure points to this log, where a host that hangs has written nothing.
+  if (!hasFailed)
+    appendFileSync(logFile, `The host was not ready within ${START_TIME_MS / SECOND} seconds.\n`);
   return false;
 }

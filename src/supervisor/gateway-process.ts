@@ -41,7 +41,11 @@ export class GatewayProcess {
   }
 
   private async awaitReady(): Promise<void> {
-    const timer = setTimeout(() => this.child.process.kill('SIGKILL'), START_TIMEOUT_MS);
+    let isLate = false;
+    const timer = setTimeout(() => {
+      isLate = true;
+      this.child.process.kill('SIGKILL');
+    }, START_TIMEOUT_MS);
     const report = await new Promise<FromGateway | undefined>((resolve) => {
       this.child.process.once('message', resolve);
       void this.child.ended.then(() => resolve(undefined));
@@ -50,7 +54,8 @@ export class GatewayProcess {
     if (report?.type === 'ready') return;
     const end = await this.describeEnd();
     if (report) throw new Failure(report.code, report.message);
-    throw new Failure('gateway_crashed', `${end} See "gatehouse logs".`);
+    const cause = isLate ? 'The gateway did not start within a minute.' : end;
+    throw new Failure('gateway_crashed', `${cause} See "gatehouse logs".`);
   }
 
   private send(message: ToGateway): void {

@@ -94,20 +94,26 @@ function runnerFor({ settings }: Walk, program: string): Cloudflared {
   return async (args, advice) => {
     const isLogin = args[0] === 'login';
     writePrivateFile(emptyConfig, '{}\n');
-    const { failed, all } = await execa(program, ['tunnel', '--config', emptyConfig, ...args], {
-      env: childEnvironment(),
-      extendEnv: false,
-      stdin: 'ignore',
-      // Signing in prints the address to open.
-      stdout: isLogin ? ['pipe', 'inherit'] : 'pipe',
-      stderr: isLogin ? ['pipe', 'inherit'] : 'pipe',
-      all: true,
-      timeout: isLogin ? 15 * MINUTE : MINUTE,
-      reject: false,
-    });
+    const { failed, timedOut, all } = await execa(
+      program,
+      ['tunnel', '--config', emptyConfig, ...args],
+      {
+        env: childEnvironment(),
+        extendEnv: false,
+        stdin: 'ignore',
+        // Signing in prints the address to open.
+        stdout: isLogin ? ['pipe', 'inherit'] : 'pipe',
+        stderr: isLogin ? ['pipe', 'inherit'] : 'pipe',
+        all: true,
+        timeout: isLogin ? 15 * MINUTE : MINUTE,
+        reject: false,
+      },
+    );
     rmSync(emptyConfig);
     if (!failed) return all;
-    const complaint = shorten(all.trim().split('\n').at(-1) || 'it gave no answer', 400);
+    const complaint = timedOut
+      ? `it took over ${isLogin ? '15 minutes' : 'a minute'}`
+      : shorten(all.trim().split('\n').at(-1) || 'it gave no answer', 400);
     throw new Failure(
       'cloudflared_failed',
       `"cloudflared tunnel ${args[0]}" failed: ${complaint}\n${advice}`,

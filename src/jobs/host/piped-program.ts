@@ -45,7 +45,8 @@ export const startProgram: StartProgram = async ({ argv, cwd, env, input }, onOu
       if (stdin.writableLength > MAX_UNREAD_INPUT) {
         throw new Failure('input_full', 'The job is not reading its input. Wait, or stop it.');
       }
-      stdin.write(text);
+      // As bytes: the stream would count a string by its characters.
+      stdin.write(Buffer.from(text));
       if (close) stdin.end();
     };
     return { pid, exited, drained, write };

@@ -87,7 +87,9 @@ function readTunnelId(path: string, { ADMIN_PORT, localUrl }: Settings): string 
 
 async function findQuickAddress(statusUrl: string): Promise<string | undefined> {
   const signal = AbortSignal.timeout(5 * SECOND);
-  const response = await fetch(`${statusUrl}/quicktunnel`, { signal });
+  const response = await fetch(`${statusUrl}/quicktunnel`, { signal }).catch((error: unknown) => {
+    throw new Error(`cloudflared did not give the quick tunnel's address (${messageOf(error)}).`);
+  });
   const { hostname } = (await response.json()) as { hostname: string };
   const url = URL.parse(`https://${hostname}`);
   if (!url) return undefined;

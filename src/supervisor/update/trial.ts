@@ -4,7 +4,7 @@ import { loadSettings, type Settings } from '../../config/settings.js';
 import { probe } from '../../health/probe.js';
 import type { Log } from '../../journal/log.js';
 import { SECOND } from '../../platform/durations.js';
-import { Failure } from '../../platform/failure.js';
+import { Failure, messageOf } from '../../platform/failure.js';
 import { findFreePort } from '../free-port.js';
 import { GatewayProcess } from '../gateway-process.js';
 
@@ -38,7 +38,11 @@ async function examine(settings: Settings): Promise<void> {
     throw new Failure('unhealthy', 'The gateway does not answer at /healthz.');
   }
   const signal = AbortSignal.timeout(10 * SECOND);
-  const { status } = await fetch(settings.resource, { method: 'POST', signal });
+  const { status } = await fetch(settings.resource, { method: 'POST', signal }).catch(
+    (error: unknown) => {
+      throw new Failure('unhealthy', `The gateway does not answer at /mcp (${messageOf(error)}).`);
+    },
+  );
   if (status !== 401) {
     throw new Failure('unhealthy', `/mcp answers ${status}, not 401, to a request with no token.`);
   }

@@ -8,6 +8,7 @@ import { shorten } from '../../platform/text.js';
 import { commandLine, type Survey, survey, surveyProcesses } from './survey.js';
 
 const MAX_ROWS = 100;
+const SUMMARY_DISKS = 10;
 
 type List = (signal: AbortSignal, redactor: Redactor) => Promise<Facts[]>;
 
@@ -89,7 +90,7 @@ function summary({ os, memory, batteries, disks }: Survey<'machine'>): Reply {
       load: process.platform === 'win32' ? undefined : loadavg().map(round).join(','),
     },
     { memory_gb: gigabytes(memory.total), available_gb: gigabytes(memory.available) },
-    ...disks.slice(0, 10).map(diskFacts),
+    ...disks.slice(0, SUMMARY_DISKS).map(diskFacts),
     ...batteries.map(({ percent, isCharging, acConnected }) => ({
       battery_percent: percent ?? undefined,
       charging: isCharging,
@@ -97,6 +98,9 @@ function summary({ os, memory, batteries, disks }: Survey<'machine'>): Reply {
     })),
   ];
   if (batteries.length === 0) rows.push({ battery: 'none' });
+  const lines = rows.map(formatFacts);
+  const omitted = disks.length - SUMMARY_DISKS;
+  if (omitted > 0) lines.push(`[${omitted} more disks are left out. See them with view=disks.]`);
   return {
     facts: {
       hostname: os.hostname,
@@ -104,7 +108,7 @@ function summary({ os, memory, batteries, disks }: Survey<'machine'>): Reply {
       arch: os.arch,
       uptime_hours: round(uptime() / 3600),
     },
-    text: rows.map(formatFacts).join('\n'),
+    text: lines.join('\n'),
   };
 }
 
