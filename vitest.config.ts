@@ -4,7 +4,7 @@ import { defineConfig } from 'vitest/config';
 const NEEDS_LINUX = [
   // They read /proc, or rely on systemd, setsid or bubblewrap.
   'test/jobs/confinement*.test.ts',
-  'test/limits/confinement.test.ts',
+  'test/limits/{confinement,service}.test.ts',
   'test/soak/soak.test.ts',
   'test/supervisor/start.test.ts',
   'test/supervisor/service/service.test.ts',
@@ -24,7 +24,7 @@ const NEEDS_POSIX = [
   'test/cli/decisions.test.ts',
   'test/jobs/{host,jobs,survival}.test.ts',
   'test/platform/process-tree.test.ts',
-  'test/limits/generated-agents.test.ts',
+  'test/limits/{generated-agents,processes,setup,supervisor,update}.test.ts',
   'test/policy/commands.test.ts',
   'test/soak/**',
   'test/tools/{agents,commands,servers,system}/**',

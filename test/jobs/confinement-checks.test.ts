@@ -7,7 +7,6 @@ import { withMounts } from '../../src/jobs/confinement/bubblewrap.js';
 import { Confinement } from '../../src/jobs/confinement/confinement.js';
 import type { Rules } from '../../src/jobs/confinement/plan.js';
 import { seatbeltConfig } from '../../src/jobs/confinement/seatbelt.js';
-import { scanWorkspace } from '../../src/jobs/confinement/workspace-scan.js';
 import { PolicyFile } from '../../src/policy/policy-file.js';
 import { temporaryFolder } from '../support/cleanup.js';
 import { startGateway } from '../support/gateway.js';
@@ -81,11 +80,7 @@ test.each([{ hosts: ['https://example.com'] }, { hosts: '*' }, { read: 'tools' }
   },
 );
 
-test('past its limits, a workspace is refused', () => {
-  gateway.setPolicy({});
-  gateway.write({ a: '', b: '', c: '' });
-  expect(() => scanWorkspace(workspace, policy.current().guard, 2)).toThrow('over 2 files');
-
+test('past its limit of protected paths, a workspace is refused', () => {
   const folder = temporaryFolder();
   const rules: Rules = new Map();
   for (let index = 0; index <= 2500; index++) {

@@ -5,6 +5,7 @@ import { JobStore } from '../../src/jobs/job-store.js';
 import { JobPlaces } from '../../src/jobs/places.js';
 import { pruneJobs } from '../../src/jobs/retention.js';
 import { HOUR, SECOND } from '../../src/platform/durations.js';
+import * as surveys from '../../src/tools/system/survey.js';
 import { startInProcess } from '../support/in-process.js';
 import { serveOnLoopback } from '../support/loopback.js';
 import { stopClock } from './clock.js';
@@ -90,4 +91,16 @@ test('a system_info list has 100 lines, and counts the rest', async () => {
   const { facts, body } = await call('system_info', { view: 'ports' });
   expect(body.match(/^port=/gm)).toHaveLength(100);
   expect(body).toContain(`[${Number(facts.ports) - 100} more are left out. Narrow the list`);
+});
+
+test('the system_info summary has 10 disks, and counts the rest', async () => {
+  const survey = vi.spyOn(surveys, 'survey');
+  onTestFinished(() => survey.mockRestore());
+  async function summaryWith(length: number) {
+    const disks = Array.from({ length }, (_, n) => ({ mount: `/${n}`, size: 1, available: 1 }));
+    survey.mockResolvedValue({ os: {}, memory: {}, batteries: [], disks } as never);
+    return (await call('system_info')).body;
+  }
+  expect(await summaryWith(10)).toMatch(/disk=\/9 .*\nbattery=none$/);
+  expect(await summaryWith(11)).toMatch(/disk=\/9 .*\nbattery=none\n\[1 more .*view=disks.\]$/);
 });

@@ -1,9 +1,9 @@
-import { expect, test, vi } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { MINUTE, SECOND } from '../../src/platform/durations.js';
 import { startGitHub } from '../support/github.js';
 import { startInProcess } from '../support/in-process.js';
 import { serveOnLoopback } from '../support/loopback.js';
-import { holdTimeouts, skipAhead, stopClock } from './clock.js';
+import { holdTimeouts, holdTimers, skipAhead, stopClock } from './clock.js';
 
 const github = await startGitHub();
 const asking = { env: github.env, policy: { mode: 'ask' } };
@@ -81,6 +81,26 @@ test("GitHub's API has 8 seconds to answer", async () => {
   await vi.waitUntil(() => asked.mock.calls.length > 0, 30_000);
   await timeouts.expire();
   expect(await page).toMatch(/GitHub sign-in failed \(.*timeout\). Try again/);
+});
+
+test("GitHub's token exchange has 8 seconds", async () => {
+  const browser = await signIn();
+  const asked = new Promise<void>((resolve) => (github.behaviour.stall = resolve));
+  onTestFinished(() => (github.behaviour.stall = undefined));
+  const timers = holdTimers(8 * SECOND);
+  const page = browser.page();
+  await asked;
+  await timers.expire();
+  expect(await page).toMatch(/GitHub sign-in failed \(.*timeout\). Try again/);
+});
+
+test('the 501st visit to GitHub pushes out the oldest', async () => {
+  const [oldest, next] = [await signIn(), await signIn()];
+  for (let count = 2; count < 501; count++) {
+    const headers = { 'cf-connecting-ip': `198.51.100.${10 + (count % 100)}` };
+    await (await fetch(next.link, { headers, redirect: 'manual' })).text();
+  }
+  expect([(await oldest.comeBack()).status, (await next.comeBack()).status]).toEqual([400, 303]);
 });
 
 test('one address may return from GitHub 60 times a minute', async () => {

@@ -1,3 +1,4 @@
+import { linkSync } from 'node:fs';
 import { join } from 'node:path';
 import sharp from 'sharp';
 import { expect, test } from 'vitest';
@@ -90,4 +91,20 @@ test('workspace_info cuts names, scripts and instructions', async () => {
   expect(/## Contents.*\n(.*)/.exec(body)?.[1]).toMatch(/^.{1499,1500}…$/);
   expect(body.match(/ run s\d+/g)).toHaveLength(20);
   expect(body).toMatch(/\nx{10000}\n\[read_file has the rest.\]$/);
+});
+
+test('a missing path is sought among 5,000 entries', async () => {
+  write({ 'deep/wanted.txt': '', filler: '' });
+  const add = (n: number) => linkSync(join(site.workspace, 'filler'), join(site.workspace, `${n}`));
+  for (let n = 4; n <= 5000; n++) add(n);
+  const advice = async () => (await call('read_file', { path: 'wanted.txt' })).body;
+  expect(await advice()).toContain('Did you mean deep/wanted.txt?');
+  add(5001);
+  expect(await advice()).toContain('Find it with search_files.');
+});
+
+test('a missing path is sought 12 levels deep', async () => {
+  write({ [`${'d/'.repeat(11)}within.txt`]: '', [`${'d/'.repeat(12)}beyond.txt`]: '' });
+  expect((await call('read_file', { path: 'within.txt' })).body).toContain('Did you mean');
+  expect((await call('read_file', { path: 'beyond.txt' })).body).toContain('Find it with');
 });

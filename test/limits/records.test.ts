@@ -1,5 +1,6 @@
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { callAdmin } from '../../src/admin/client.js';
+import { HostConnection } from '../../src/jobs/host-connection.js';
 import { HOUR } from '../../src/platform/durations.js';
 import { Handoffs } from '../../src/tools/tasks/handoffs/store.js';
 import { startInProcess } from '../support/in-process.js';
@@ -44,6 +45,21 @@ test("a step's evidence keeps both ends of a reply, 2,000 characters in all", as
   await task.run();
   const { body } = await task.show({ step_id: 'a' });
   expect(body).toMatch(/path=long.txt [^]*\[\d+ characters left out.\]\n {2}.{997}end/);
+});
+
+test("a check's command is ended after an hour, and the check fails", async () => {
+  // The host keeps the time in a process of its own, so the hour is shortened on its way there.
+  const { request } = Object.getOwnPropertyDescriptors(HostConnection.prototype);
+  const spy = vi.spyOn(HostConnection.prototype, 'request');
+  onTestFinished(() => spy.mockRestore());
+  spy.mockImplementation(function (this: HostConnection, op, input) {
+    const isHour = 'timeoutMs' in input && input.timeoutMs === HOUR;
+    return Reflect.apply(request.value!, this, [op, isHour ? { ...input, timeoutMs: 1 } : input]);
+  });
+  const check = { cmd: 'sleep 600' };
+  const task = await planTask(client, [{ id: 'a', tool: 'workspace_info', check }]);
+  expect((await task.run()).facts.status).toBe('failed');
+  expect((await task.show({ step_id: 'a' })).body).toContain('timed_out');
 });
 
 test('the owner gets the latest 200 hand-offs and tasks', async () => {

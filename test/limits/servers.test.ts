@@ -5,7 +5,7 @@ import { callAdmin } from '../../src/admin/client.js';
 import { SECOND } from '../../src/platform/durations.js';
 import { startInProcess } from '../support/in-process.js';
 import { serveOnLoopback } from '../support/loopback.js';
-import { skipAhead } from './clock.js';
+import { holdSleeps, skipAhead } from './clock.js';
 
 const site = await startInProcess();
 
@@ -28,6 +28,24 @@ test('a start ends at its 30 seconds, even after a garbage collection', async ()
   expect(JSON.stringify(await callAdmin(site.settings, 'health'))).toContain(
     'no answer within 30 s',
   );
+});
+
+test('a listing waits 3 seconds for a server never seen before, once', async () => {
+  const { url, server } = await serveOnLoopback(() => {});
+  onTestFinished(() => server.close().closeAllConnections());
+  site.setPolicy({ servers: { slow: { url } } });
+  const { mcp } = await site.connect(['mcp:read', 'mcp:server:slow']);
+  const sleeps = holdSleeps(3 * SECOND);
+  const list = vi.fn(() => mcp.listTools(undefined, { cacheMode: 'bypass' }));
+  const first = list();
+  await sleeps.reached();
+  await mcp.callTool({ name: 'workspace_info' });
+  expect(list).not.toHaveResolved();
+  await sleeps.expire();
+  expect((await first).tools).toContainEqual(expect.objectContaining({ name: 'read_file' }));
+  expect((await list()).tools).toEqual((await first).tools);
+  // Still starting: neither listing waited for the start to fail.
+  expect(JSON.stringify(await callAdmin(site.settings, 'health'))).not.toContain('no answer');
 });
 
 test('the pause after a failed start doubles from a second to a minute', async () => {

@@ -9,6 +9,8 @@ export async function startGitHub() {
   const behaviour = {
     user: { id: 1001, login: 'Owner' },
     cancels: false,
+    /** Called in place of answering the token exchange. */
+    stall: undefined as (() => void) | undefined,
     tokenError: undefined as string | undefined,
     issuer: undefined as string | undefined,
   };
@@ -50,6 +52,7 @@ export async function startGitHub() {
       return response.writeHead(302, { location: authorize(searchParams) }).end();
     }
     if (pathname === '/login/oauth/access_token') {
+      if (behaviour.stall) return behaviour.stall();
       return json(200, exchange(new URLSearchParams(await text(request))));
     }
     const { authorization = '', 'user-agent': agent } = request.headers;

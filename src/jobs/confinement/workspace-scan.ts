@@ -19,7 +19,7 @@ export interface Findings {
 }
 
 /** Finds what a command must not read or change below a folder. It follows no link. */
-export function scanWorkspace(root: string, guard: PathGuard, limit = MAX_ENTRIES): Findings {
+export function scanWorkspace(root: string, guard: PathGuard): Findings {
   const found: Findings = { hidden: [], readOnly: [], repositories: [] };
   const home = homedir();
   const folders = [root];
@@ -28,10 +28,10 @@ export function scanWorkspace(root: string, guard: PathGuard, limit = MAX_ENTRIE
     const entries = listFolder(folder);
     if (!entries) found.hidden.push(folder);
     seen += entries?.length ?? 0;
-    if (seen > limit) {
+    if (seen > MAX_ENTRIES) {
       throw new Failure(
         'too_many_files',
-        `${root} holds over ${limit} files to check for secrets. The owner can confine a smaller folder.`,
+        `${root} holds over ${MAX_ENTRIES} files to check for secrets. The owner can confine a smaller folder.`,
       );
     }
     for (const entry of entries ?? []) {
