@@ -45,6 +45,15 @@ test.each<[string, (url: string) => Promise<object>, object]>([
   expect(await result).toMatchObject(finding);
 });
 
+test('an answer of over 4 KB to a probe comes from another program', async () => {
+  async function outcomeOf(bytes: number) {
+    const answer = JSON.stringify({ issuer: site.url }).padEnd(bytes);
+    const { url } = await serveOnLoopback((_request, response) => response.end(answer));
+    return (await probe(url, { issuer: site.url })).outcome;
+  }
+  expect([await outcomeOf(4096), await outcomeOf(4097)]).toEqual(['ok', 'foreign']);
+});
+
 test('a native module has a minute to load', async () => {
   // execFile's timer cannot be held, so the minute is shortened on its way there.
   const { execFile } = childProcess;

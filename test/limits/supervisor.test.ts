@@ -1,4 +1,5 @@
 import { once } from 'node:events';
+import { createServer } from 'node:http';
 import { pino } from 'pino';
 import { afterEach, expect, test, vi } from 'vitest';
 import { callAdmin } from '../../src/admin/client.js';
@@ -8,14 +9,16 @@ import { Redactor } from '../../src/journal/redactor.js';
 import { DAY, MINUTE, SECOND } from '../../src/platform/durations.js';
 import { GatewayProcess } from '../../src/supervisor/gateway-process.js';
 import { pause } from '../../src/supervisor/pause.js';
+import { Reporter } from '../../src/supervisor/reporter.js';
 import type { Supervisor } from '../../src/supervisor/supervisor.js';
 import { TIMING } from '../../src/supervisor/timing.js';
 import { TunnelJudge } from '../../src/supervisor/tunnel-judge.js';
+import { TunnelKeeper } from '../../src/supervisor/tunnel-keeper.js';
 import { TunnelProcess } from '../../src/supervisor/tunnel-process.js';
 import { chooseProvider } from '../../src/supervisor/tunnels/choose.js';
 import { installRelease } from '../../src/supervisor/tunnels/download.js';
 import { superviseBriskly } from '../supervisor/observe.js';
-import { cleanUp } from '../support/cleanup.js';
+import { cleanUp, onCleanUp } from '../support/cleanup.js';
 import { postRpc } from '../support/client.js';
 import { startInProcess } from '../support/in-process.js';
 import { serveOnLoopback } from '../support/loopback.js';
@@ -142,6 +145,36 @@ test('the address is probed every 20 seconds, and the third failure replaces the
   expect(edge.probes).toBe(1);
   edge.status = 530;
   expect(await replaces([1, 0, 0])).toEqual([false, false, true]);
+});
+
+test('the third failure in a row changes the protocol, unless 15 seconds of work came between', async () => {
+  async function prepare(statusPort: number) {
+    const ready = createServer((_request, response) => response.end());
+    await once(ready.listen(statusPort, '127.0.0.1'), 'listening');
+    onCleanUp(() => ready.close().closeAllConnections());
+    return { file: 'sleep', args: ['600'], privateFiles: {} };
+  }
+  const { settings } = await createSite();
+  skipAhead(0);
+  const keeper = new TunnelKeeper({
+    settings,
+    provider: { name: 'stand-in', protocols: ['auto', 'http2'], readyPath: '/', prepare },
+    proxy: {},
+    reporter: new Reporter(log, () => {}),
+    redactor: new Redactor(),
+    timing: { ...TIMING, firstRetry: 1 },
+    onAddress: async () => {},
+  });
+  onCleanUp(() => keeper.close());
+  const { status } = keeper;
+  const protocols = [];
+  for (const [run, work] of [0, 0, 15 * SECOND, 0, 15 * SECOND - 1, 0].entries()) {
+    await until(() => status.restarts === run && status.state === 'up');
+    protocols.push(status.protocol);
+    skipAhead(work);
+    process.kill(status.pid!);
+  }
+  expect(protocols).toEqual([...Array(5).fill('auto'), 'http2']);
 });
 
 test('a new tunnel has 30 seconds to forward its first request', async () => {
