@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { Mutex } from 'async-mutex';
 import { SECOND } from '../../platform/durations.js';
 import { Failure } from '../../platform/failure.js';
+import { withTimeLimit } from '../../platform/time-limit.js';
 import { newId } from '../../platform/secrets.js';
 import type { PathGuard } from '../../policy/guard.js';
 import type { Database } from '../../store/database.js';
@@ -12,7 +13,7 @@ import { PRUNE_AFTER_BYTES } from '../limits.js';
 import type { Hold } from '../saved-versions.js';
 import type { Content } from '../steps.js';
 import { type Checkpoint, CheckpointStore } from './checkpoint-store.js';
-import { RETENTION, type Retention, TIME_LIMIT_MS } from './limits.js';
+import { RETENTION, type Retention, TIME_LIMIT } from './limits.js';
 import { Lister } from './listing.js';
 import { Restoration } from './restoring.js';
 import { isSame, isSaved, type ProjectState } from './state.js';
@@ -55,7 +56,7 @@ export class Checkpoints {
   }
 
   take(root: string, actor: GuardedActor, also?: string[]): Promise<Taken> {
-    return inTime((signal) =>
+    return withTimeLimit(TIME_LIMIT, (signal) =>
       this.turns.runExclusive(async () => {
         const { saved } = this.changes;
         if (saved.addedBytes - this.bytesAtPrune > PRUNE_AFTER_BYTES) await this.pruneNow();
@@ -68,7 +69,7 @@ export class Checkpoints {
   async preview(id: string, guard: PathGuard): Promise<string> {
     const { root, wanted, also } = this.target(id);
     const previous = this.store.stateOf(this.store.latest(root));
-    const present = await inTime((signal) =>
+    const present = await withTimeLimit(TIME_LIMIT, (signal) =>
       new Survey({ root, guard, signal, also }, this.lister).take(previous),
     );
     return new Restoration(root, guard, wanted, present).describe();
@@ -143,17 +144,4 @@ function isSameState(left: ProjectState, right: ProjectState): boolean {
   return (
     left.size === right.size && [...left].every(([name, file]) => isSame(file, right.get(name)))
   );
-}
-
-async function inTime<Result>(work: (signal: AbortSignal) => Promise<Result>): Promise<Result> {
-  const signal = AbortSignal.timeout(TIME_LIMIT_MS);
-  try {
-    return await work(signal);
-  } catch (error) {
-    if (!signal.aborted) throw error;
-    throw new Failure(
-      'too_slow',
-      `Looking through the project took over ${TIME_LIMIT_MS / SECOND} seconds. Work in a smaller folder, or add to its .gitignore.`,
-    );
-  }
 }

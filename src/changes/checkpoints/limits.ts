@@ -1,9 +1,14 @@
 import { DAY, MINUTE, SECOND } from '../../platform/durations.js';
 import { Failure } from '../../platform/failure.js';
+import type { TimeLimit } from '../../platform/time-limit.js';
 import { MEGABYTE } from '../limits.js';
 
 export const QUIET_MS: number = 2 * MINUTE;
-export const TIME_LIMIT_MS: number = 20 * SECOND;
+export const TIME_LIMIT: TimeLimit = {
+  ms: 20 * SECOND,
+  subject: 'Looking through the project',
+  advice: 'Work in a smaller folder, or add to its .gitignore.',
+};
 
 export const MAX_PROJECT_FILES = 50_000;
 export const MAX_PROJECT_BYTES: number = 500 * MEGABYTE;

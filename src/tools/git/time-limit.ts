@@ -1,19 +1,10 @@
-import { SECOND } from '../../platform/durations.js';
-import { Failure } from '../../platform/failure.js';
+import { withTimeLimit } from '../../platform/time-limit.js';
 
-/** Ends a git that only reads before the call's own time is up, so that the reply can say why. */
-export async function readInTime<Result>(
-  limitMs: number,
+/** For a git that only reads, and so can be ended at any moment. */
+export function readInTime<Result>(
+  ms: number,
   read: (signal: AbortSignal) => Promise<Result>,
 ): Promise<Result> {
-  const signal = AbortSignal.timeout(limitMs);
-  try {
-    return await read(signal);
-  } catch (error) {
-    if (!signal.aborted) throw error;
-    throw new Failure(
-      'too_slow',
-      `Git took over ${limitMs / SECOND} seconds and was ended. Give git_inspect fewer paths or a shorter range, or run git as a command.`,
-    );
-  }
+  const advice = 'Give git_inspect fewer paths or a shorter range, or run git as a command.';
+  return withTimeLimit({ ms, subject: 'Git', advice }, read);
 }
