@@ -1,11 +1,7 @@
 import type { Home } from '../config/home.js';
 import { loadHome } from '../config/load-home.js';
 import { loadSettings, type Settings } from '../config/settings.js';
-import { openRecords, type Records } from '../gateway/records.js';
-import { Grants } from '../grants/grants.js';
-import { Journal } from '../journal/journal.js';
-import { Redactor } from '../journal/redactor.js';
-import { openDatabase } from '../store/database.js';
+import { openHomeRecords, openRecords, type Records } from '../gateway/records.js';
 
 /** Works on the database directly, so a command does not need the gateway to be running. */
 export async function withRecords<Result>(
@@ -20,20 +16,15 @@ export async function withRecords<Result>(
   }
 }
 
-/**
- * For shutting clients out, which a mistake in the settings must not prevent.
- * This journal does not know the settings' secrets, so give it no free text.
- */
+/** For shutting clients out, which a mistake in the settings must not prevent. */
 export async function withHomeRecords<Result>(
   work: (records: Records, home: Home) => Result | Promise<Result>,
 ): Promise<Result> {
   const home = loadHome();
-  const database = openDatabase(home.database);
-  const redactor = new Redactor();
-  const journal = new Journal(database, redactor);
+  const records = openHomeRecords(home);
   try {
-    return await work({ database, redactor, journal, grants: new Grants(database, journal) }, home);
+    return await work(records, home);
   } finally {
-    database.close();
+    records.database.close();
   }
 }

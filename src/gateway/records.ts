@@ -1,3 +1,4 @@
+import type { Home } from '../config/home.js';
 import { secretSettingValues, type Settings } from '../config/settings.js';
 import { Grants } from '../grants/grants.js';
 import { Journal } from '../journal/journal.js';
@@ -16,9 +17,15 @@ export function openRecords(
   settings: Settings,
   onJournalError?: (error: unknown) => void,
 ): Records {
+  const records = openHomeRecords(settings.home, onJournalError);
+  records.redactor.protect(...secretSettingValues(settings));
+  return records;
+}
+
+/** This journal does not know the settings' secrets, so give it no free text. */
+export function openHomeRecords(home: Home, onJournalError?: (error: unknown) => void): Records {
   const redactor = new Redactor();
-  redactor.protect(...secretSettingValues(settings));
-  const database = openDatabase(settings.home.database);
+  const database = openDatabase(home.database);
   const journal = new Journal(database, redactor, onJournalError);
   return { database, redactor, journal, grants: new Grants(database, journal) };
 }
