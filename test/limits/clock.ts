@@ -83,17 +83,6 @@ export function holdSleeps(milliseconds: number) {
   return controlsOf(held);
 }
 
-/** Gives a way to use up the 44 seconds of the latest call. */
-export function watchCallTimer() {
-  const spy = vi.spyOn(globalThis, 'setTimeout');
-  onTestFinished(() => spy.mockRestore());
-  return () => {
-    const timer = spy.mock.calls.findLast(([, delay]) => delay === 44_000);
-    if (!timer) throw new Error('No call has been given 44 seconds.');
-    timer[0]();
-  };
-}
-
 /** Stops `performance.now()`, by which deadlines and caches go, and gives a way to move it on. */
 export function stopClock() {
   let now = Math.ceil(performance.now());

@@ -1,5 +1,4 @@
 import { ChildProcess } from 'node:child_process';
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { Element } from '@crowecawcaw/xa11y';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import type { Call } from '../../src/calls/tool.js';
@@ -10,9 +9,7 @@ import { Turns } from '../../src/tools/desktop/turns.js';
 import { startDesktop, useWindow } from '../support/desktop.js';
 import { startGateway } from '../support/gateway.js';
 import { lacks } from '../support/needs.js';
-import { skipAhead } from './clock.js';
-
-vi.mock('node:timers/promises', { spy: true });
+import { holdSleeps, skipAhead } from './clock.js';
 
 test.skipIf(lacks('desktop'))('a screenshot labels 100 controls, and counts the rest', async () => {
   const desktop = await startDesktop('600x4400');
@@ -44,10 +41,10 @@ test('a connection keeps its turn for 15 seconds after a call', async () => {
 test('a tree that is unfinished after 10 seconds is given as far as it goes', async () => {
   const frozen = { role: 'list', visible: true, raw: {}, children: () => new Promise(() => {}) };
   const window = { children: async () => [frozen] } as unknown as Element;
-  vi.mocked(sleep).mockResolvedValueOnce(undefined);
-  const tree = await new Elements().read(window, []);
-  expect(tree).toMatchObject({ complete: false, nodes: [{ role: 'list' }] });
-  expect(vi.mocked(sleep).mock.lastCall?.[0]).toBe(10 * SECOND);
+  const limit = holdSleeps(10 * SECOND);
+  const tree = new Elements().read(window, []);
+  await limit.expire();
+  expect(await tree).toMatchObject({ complete: false, nodes: [{ role: 'list' }] });
 });
 
 test('the driver ends after 5 idle minutes', async () => {

@@ -4,7 +4,7 @@ import { committedFiles } from '../../src/jobs/confinement/git-setup.js';
 import { SECOND } from '../../src/platform/durations.js';
 import { createRepository } from '../support/git.js';
 import { startInProcess } from '../support/in-process.js';
-import { holdTimeouts, stopClock, watchCallTimer } from './clock.js';
+import { holdTimeouts, holdTimers, stopClock } from './clock.js';
 import { stallAt } from './stalls.js';
 
 const site = await startInProcess();
@@ -74,10 +74,10 @@ test('git_change ends git after 44 seconds, with its outcome on record as unknow
   const repository = repositoryOf('change');
   await call('write_file', { path: 'change/new.txt', content: 'kept' });
   const stall = repository.stall();
-  const useUpTime = watchCallTimer();
+  const callTimer = holdTimers(44_000);
   const reply = call('git_change', { op: 'stage', workdir: 'change', paths: ['.'] });
   await stall.reached();
-  useUpTime();
+  await callTimer.expire();
   expect((await reply).text).toMatch(/^error=timeout\n.*Check the result before repeating/);
   await stall.abandoned();
   await site.core.calls.idle();
