@@ -2,10 +2,10 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { posix } from 'node:path';
 import { expect, test } from 'vitest';
 
-const ROOMS =
-  'main.ts cli supervisor gateway admin oauth mcp tools calls changes jobs policy grants journal health pages store config platform'.split(
-    ' ',
-  );
+const MODULES = [
+  'main.ts cli supervisor gateway features owner oauth mcp desktop calls approvals changes jobs',
+  'sandbox git workspace policy grants journal health pages store config os lib',
+].flatMap((names) => names.split(' '));
 
 const files = readdirSync('src', { recursive: true, encoding: 'utf8' })
   .map((path) => path.replaceAll('\\', '/'))
@@ -23,19 +23,42 @@ const imports = files.flatMap((file) =>
 const describeImport = ({ from, to }: (typeof imports)[number]) =>
   `${from.join('/')} → ${to.join('/')}`;
 
-test('every file is in a known room', () => {
+test('every file is in a known module', () => {
   expect(imports.length).toBeGreaterThan(files.length);
-  expect(files.filter((file) => !ROOMS.includes(file.split('/')[0]))).toEqual([]);
+  expect(files.filter((file) => !MODULES.includes(file.split('/')[0]))).toEqual([]);
 });
 
-test('a room imports only from rooms further down', () => {
-  const upward = imports.filter(({ from, to }) => ROOMS.indexOf(to[0]) < ROOMS.indexOf(from[0]));
+test('a module imports only from modules further down', () => {
+  const upward = imports.filter(
+    ({ from, to }) => MODULES.indexOf(to[0]) < MODULES.indexOf(from[0]),
+  );
   expect(upward.map(describeImport)).toEqual([]);
 });
 
-test('tool families do not import each other', () => {
+test('features do not import each other', () => {
   const across = imports.filter(
-    ({ from, to }) => from[0] === 'tools' && to[0] === 'tools' && from[1] !== to[1],
+    ({ from, to }) =>
+      from[0] === 'features' && to[0] === 'features' && ![from[1], 'feature.js'].includes(to[1]),
   );
   expect(across.map(describeImport)).toEqual([]);
+});
+
+test('the gateway lists every feature', async () => {
+  const folders = readdirSync('src/features').filter((name) => name !== 'feature.ts');
+  const listed = Object.keys(await import('../src/gateway/features.js'));
+  expect(listed.toSorted()).toEqual(folders.map((name) => `${name}Feature`).toSorted());
+});
+
+test('no file imports itself through others, not even for a type', () => {
+  const stem = (names: string[]) => names.join('/').replace(/(\.d)?\.[jt]sx?$/, '');
+  const targets = new Map<string, string[]>();
+  for (const { from, to } of imports) {
+    targets.set(stem(from), [...(targets.get(stem(from)) ?? []), stem(to)]);
+  }
+  const inCircles = [...targets].filter(([file, direct]) => {
+    const reached = new Set(direct);
+    for (const next of reached) for (const target of targets.get(next) ?? []) reached.add(target);
+    return reached.has(file);
+  });
+  expect(inCircles.map(([file]) => file)).toEqual([]);
 });

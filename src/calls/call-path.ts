@@ -1,18 +1,19 @@
 import canonicalJson from 'fast-json-stable-stringify';
+import { type Action, ROUTINE } from '../approvals/action.js';
 import type { Grants } from '../grants/grants.js';
 import type { Scope } from '../grants/scopes.js';
-import type { Ending, Happening, Outcome } from '../journal/entry.js';
+import type { Ending, JournalEvent, Outcome } from '../journal/entry.js';
 import type { Journal } from '../journal/journal.js';
 import type { Log } from '../journal/log.js';
 import type { Redactor } from '../journal/redactor.js';
-import { type Facts, Failure, Refusal, UnknownOutcome } from '../platform/failure.js';
-import { explainError } from '../platform/system-errors.js';
+import { type Facts, Failure, Refusal, UnknownOutcome } from '../lib/failure.js';
+import { explainError } from '../lib/system-errors.js';
 import type { PolicyFile } from '../policy/policy-file.js';
-import type { Seal } from '../policy/seal.js';
+import type { Seal } from '../approvals/seal.js';
 import { guardPaths, MissingScopes, requireScopes, validateInput } from './checks.js';
-import { APPROVAL_REQUIRED, type Gate } from './gate.js';
-import { failureReply, formatFacts, renderReply, type Reply } from './reply.js';
-import { type Call, type Caller, isHarmless, type Tool } from './tool.js';
+import { APPROVAL_REQUIRED, type Gate, needsGate } from '../approvals/gate.js';
+import { failureReply, formatFacts, renderReply, type Reply } from '../lib/reply.js';
+import { allPaths, type Call, type Caller, isHarmless, type Tool } from './tool.js';
 import type { Toolbox } from './toolbox.js';
 
 /** Clients drop a call after about a minute. */
@@ -35,7 +36,7 @@ export interface CallResult {
 }
 
 /** Runs just before a change, and may add facts to its reply. */
-export type Prelude = (call: Call) => Promise<Facts | undefined>;
+export type BeforeChangeHook = (call: Call) => Promise<Facts | undefined>;
 
 interface Parts {
   toolbox: Toolbox;
@@ -57,7 +58,7 @@ interface Trace {
 
 /** The one path that every tool call takes, whoever makes it. */
 export class CallPath {
-  private readonly preludes: Prelude[] = [];
+  private readonly hooks: BeforeChangeHook[] = [];
   private readonly running = new Set<Promise<CallResult>>();
 
   constructor(private readonly parts: Parts) {}
@@ -66,8 +67,8 @@ export class CallPath {
     return this.running.size;
   }
 
-  beforeChange(prelude: Prelude): void {
-    this.preludes.push(prelude);
+  beforeChange(hook: BeforeChangeHook): void {
+    this.hooks.push(hook);
   }
 
   /** Never throws, and answers in time even if the handler does not. */
@@ -129,20 +130,19 @@ export class CallPath {
 
     const prepare = (): Call => this.prepare(tool, input, { caller, deadline, signal });
     let call = prepare();
-    if (gate.concerns(tool, call)) {
+    if (needsGate(tool.effect === 'read', call.policy)) {
       // While the gate waits or looks, the owner may pause, revoke, or change the policy.
-      if (await gate.holdForOwner({ tool, input, call })) {
+      if (await gate.holdForOwner(actionOf(tool, input, call))) {
         this.requireStillAllowed(caller, scopes);
         call = prepare();
       }
-      await gate.admit({ tool, input, call });
+      call.clearance = await gate.admit(actionOf(tool, input, call));
       this.requireStillAllowed(caller, scopes);
     }
 
-    if (tool.effect !== 'read') trace.journalId = journal.start(happeningOf(request, tool));
+    if (tool.effect !== 'read') trace.journalId = journal.start(eventOf(request, tool));
     if (!isHarmless(tool, input)) {
-      for (const prelude of this.preludes)
-        trace.facts = { ...trace.facts, ...(await prelude(call)) };
+      for (const hook of this.hooks) trace.facts = { ...trace.facts, ...(await hook(call)) };
     }
     return tool.handler(input, call);
   }
@@ -153,6 +153,7 @@ export class CallPath {
     context: Pick<Call, 'caller' | 'deadline' | 'signal'>,
   ): Call {
     const { caller } = context;
+    const { gate } = this.parts;
     const policy = this.parts.policy.current();
     let fingerprint: string | undefined;
     const call: Call = {
@@ -164,9 +165,14 @@ export class CallPath {
         (fingerprint ??= this.parts.seal.digest(
           canonicalJson([caller.grant.id, tool.name, input]),
         )),
-      ask: async (reason, options) =>
-        this.parts.gate.askMidway({ tool, input, call }, reason, options?.inEveryMode),
-      beforeNewWork: () => this.parts.gate.admitNewWork({ tool, input, call }),
+      clearance: ROUTINE,
+      async ask(reason, options) {
+        const action = actionOf(tool, input, call);
+        call.clearance = gate.askMidway(action, call.clearance, reason, options?.inEveryMode);
+      },
+      beforeNewWork() {
+        call.clearance = gate.admitNewWork(actionOf(tool, input, call), call.clearance);
+      },
     };
     return call;
   }
@@ -206,8 +212,7 @@ export class CallPath {
   private record(request: CallRequest, trace: Trace, ending: Ending): void {
     const { journal, log } = this.parts;
     try {
-      if (trace.journalId === undefined)
-        journal.recordSoon(happeningOf(request, trace.tool), ending);
+      if (trace.journalId === undefined) journal.recordSoon(eventOf(request, trace.tool), ending);
       else journal.finish(trace.journalId, ending);
     } catch (error) {
       log.error({ err: error, tool: request.name }, 'The outcome of a call was not recorded');
@@ -215,7 +220,22 @@ export class CallPath {
   }
 }
 
-function happeningOf({ caller, name, input }: CallRequest, tool: Tool | undefined): Happening {
+function actionOf(tool: Tool, input: unknown, call: Call): Action {
+  return {
+    tool: tool.name,
+    grantId: call.caller.grant.id,
+    input,
+    policy: call.policy,
+    paths: allPaths(call),
+    signal: call.signal,
+    isHarmless: isHarmless(tool, input),
+    fingerprint: () => call.fingerprint(),
+    command: tool.command && (() => tool.command?.(input, call)),
+    risk: () => tool.risk?.(input, call),
+  };
+}
+
+function eventOf({ caller, name, input }: CallRequest, tool: Tool | undefined): JournalEvent {
   const isObject = typeof input === 'object' && input !== null;
   return {
     kind: 'call',

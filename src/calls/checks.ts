@@ -1,6 +1,6 @@
 import type { Scope } from '../grants/scopes.js';
-import { Failure, Refusal } from '../platform/failure.js';
-import { shorten } from '../platform/text.js';
+import { Failure, Refusal } from '../lib/failure.js';
+import { shorten } from '../lib/text.js';
 import type { PathGuard } from '../policy/guard.js';
 import type { Caller, GuardedPaths, PathRequests, Tool } from './tool.js';
 

@@ -1,4 +1,4 @@
-import type { ReplyImage } from './reply.js';
+import type { ReplyImage } from '../lib/reply.js';
 
 /** Models scale anything larger down themselves, and it costs the connection time. */
 const MAX_SIDE = 1568;

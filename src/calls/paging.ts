@@ -1,5 +1,5 @@
-import { Failure } from '../platform/failure.js';
-import { PAGE_CHARACTERS } from './reply.js';
+import { Failure } from '../lib/failure.js';
+import { PAGE_CHARACTERS } from '../lib/reply.js';
 
 interface PageOptions {
   characters?: number;

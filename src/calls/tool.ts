@@ -1,9 +1,10 @@
 import type { z } from 'zod';
+import type { Clearance } from '../approvals/action.js';
 import type { Access } from '../grants/access-tokens.js';
 import type { Scope } from '../grants/scopes.js';
 import type { GuardedPath, PathRequest } from '../policy/guard.js';
 import type { Policy } from '../policy/policy-file.js';
-import type { Reply } from './reply.js';
+import type { Reply } from '../lib/reply.js';
 
 /** `change` adds or can be undone; `destroy` may lose something or act beyond recall. */
 export type Effect = 'read' | 'change' | 'destroy';
@@ -31,6 +32,8 @@ export interface Call<Requests extends PathRequests = PathRequests> {
   caller: Caller;
   policy: Policy;
   paths: GuardedPaths<Requests>;
+  /** Why the gate let it run. A question in mid-call may raise it. */
+  clearance: Clearance;
   /** Equal for calls with the same grant, tool and arguments. */
   fingerprint(): string;
   /** When the reply is due, in `performance.now()` time. Waiting must end before it. */

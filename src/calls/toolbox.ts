@@ -1,6 +1,7 @@
 import { BUILT_IN_SCOPES, type Scope } from '../grants/scopes.js';
-import { Failure } from '../platform/failure.js';
-import { didYouMean, shorten } from '../platform/text.js';
+import { Failure } from '../lib/failure.js';
+import { once } from '../lib/once.js';
+import { didYouMean, shorten } from '../lib/text.js';
 import type { Tool } from './tool.js';
 
 /** A tool of another server, listed with that server's own JSON Schema. */
@@ -16,37 +17,20 @@ export interface ToolSource {
   find(name: string, scopes: readonly Scope[]): Promise<Tool | undefined>;
 }
 
-interface Family {
+/** Tools whose code is loaded only once a caller holds one of their scopes. */
+export interface ToolFamily {
   scopes: readonly Scope[];
-  load(): Promise<unknown>;
+  load: () => Promise<Tool[]>;
 }
 
 /** Every tool, listed in a stable order: by scope, then by name. */
 export class Toolbox {
   private tools = new Map<string, Tool>();
-  private readonly unloaded = new Set<Family>();
+  private readonly unloaded = new Set<ToolFamily>();
   private source?: ToolSource;
 
-  add(...tools: Tool[]): void {
-    const all = [...this.tools.values(), ...tools].sort(byScopeAndName);
-    this.tools = new Map(all.map((tool) => [tool.name, tool]));
-  }
-
-  /**
-   * Puts off `load`, which adds tools of these scopes, until a caller holds one of them, so that a
-   * family which nobody was granted costs no time or memory. Gives a way to load it sooner.
-   */
-  addOnFirstUse<Result>(
-    scopes: readonly Scope[],
-    load: () => Promise<Result>,
-  ): () => Promise<Result> {
-    let loading: Promise<Result> | undefined;
-    async function loadOnce(): Promise<Result> {
-      loading ??= load();
-      return loading;
-    }
-    this.unloaded.add({ scopes, load: loadOnce });
-    return loadOnce;
+  add({ scopes, load }: ToolFamily): void {
+    this.unloaded.add({ scopes, load: once(load) });
   }
 
   mount(source: ToolSource): void {
@@ -82,8 +66,10 @@ export class Toolbox {
     return [...this.tools.values()].filter((tool) => scopes.includes(tool.scope));
   }
 
-  private async load(family: Family): Promise<void> {
-    await family.load();
+  private async load(family: ToolFamily): Promise<void> {
+    const loaded = await family.load();
+    const all = [...this.tools.values(), ...loaded].sort(byScopeAndName);
+    this.tools = new Map(all.map((tool) => [tool.name, tool]));
     this.unloaded.delete(family);
   }
 }

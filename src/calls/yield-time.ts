@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { SECOND } from '../platform/durations.js';
+import { SECOND } from '../lib/durations.js';
 import type { Call } from './tool.js';
 
 export const MAX_YIELD_MS: number = 40 * SECOND;

@@ -1,10 +1,10 @@
 import { join } from 'node:path';
-import { errorCode, Failure, messageOf } from '../platform/failure.js';
-import { newId } from '../platform/secrets.js';
+import { errorCode, Failure, messageOf } from '../lib/failure.js';
+import { newId } from '../lib/secrets.js';
 import type { Database } from '../store/database.js';
 import type { Actor } from './actor.js';
 import { type ChangeRecord, ChangeStore } from './change-store.js';
-import { statIfPresent } from './disk.js';
+import { statIfPresent } from '../workspace/disk.js';
 import { Draft } from './draft.js';
 import { PRUNE_AFTER_BYTES } from './limits.js';
 import { PathLocks } from './locks.js';

@@ -1,6 +1,6 @@
 import { dirname, sep } from 'node:path';
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
-import { printable } from '../platform/text.js';
+import { printable } from '../lib/text.js';
 import { MEGABYTE } from './limits.js';
 import type { SavedVersions } from './saved-versions.js';
 import { contentsOf, type Step } from './steps.js';

@@ -1,8 +1,8 @@
 import { readFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
-import { Failure } from '../platform/failure.js';
+import { Failure } from '../lib/failure.js';
 import type { Actor } from './actor.js';
-import { isInside, isRespelling, modeOf, patiently } from './disk.js';
+import { isInside, isRespelling, modeOf, retryIfLocked } from '../workspace/disk.js';
 import { bytesOf, describeLink, sizeOf, stampIfFile } from './item.js';
 import { MAX_CHANGE_BYTES, MAX_CHANGE_ENTRIES, tooLargeToKeep, tooLargeToWrite } from './limits.js';
 import { checkFolderMove, mayCarry, requireUnanchored, requireWritable } from './permission.js';
@@ -121,7 +121,7 @@ export class Draft {
     await this.requireFile(path);
     const { entry, onDisk } = await this.tree.look(path);
     if (entry?.kind === 'file') return this.versions.read(entry.content);
-    return patiently(() => readFile(onDisk?.path ?? path));
+    return retryIfLocked(() => readFile(onDisk?.path ?? path));
   }
 
   stream(content: Content): Bytes {
@@ -147,7 +147,9 @@ export class Draft {
     const source = item.onDisk?.path ?? path;
     this.keptBytes += sizeOf(item) - start;
     if (this.keptBytes > MAX_CHANGE_BYTES) throw tooLargeToKeep();
-    return patiently(async () => this.versions.save(await bytesOf(source, item, start), this.hold));
+    return retryIfLocked(async () =>
+      this.versions.save(await bytesOf(source, item, start), this.hold),
+    );
   }
 
   notFound(path: string): Failure {

@@ -1,5 +1,5 @@
-import { Failure } from '../platform/failure.js';
-import { printable, shorten } from '../platform/text.js';
+import { Failure } from '../lib/failure.js';
+import { printable, shorten } from '../lib/text.js';
 import type { PathGuard } from '../policy/guard.js';
 import type { Actor } from './actor.js';
 import type { ChangeRecord } from './change-store.js';

@@ -1,5 +1,5 @@
-import { DAY } from '../platform/durations.js';
-import { Failure } from '../platform/failure.js';
+import { DAY } from '../lib/durations.js';
+import { Failure } from '../lib/failure.js';
 
 export const MEGABYTE: number = 1024 * 1024;
 

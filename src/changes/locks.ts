@@ -1,6 +1,6 @@
 import { lstatSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { fold } from './disk.js';
+import { fold } from '../workspace/disk.js';
 
 interface Claim {
   names: Set<string>;

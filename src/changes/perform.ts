@@ -10,8 +10,8 @@ import {
   unlink,
 } from 'node:fs/promises';
 import { dirname, isAbsolute } from 'node:path';
-import { errorCode, Failure } from '../platform/failure.js';
-import { fold, isRespelling, patiently, stampOf, statIfPresent } from './disk.js';
+import { errorCode, Failure } from '../lib/failure.js';
+import { fold, isRespelling, retryIfLocked, stampOf, statIfPresent } from '../workspace/disk.js';
 import type { SavedVersions } from './saved-versions.js';
 import type { Content, Entry, FileEntry, Step } from './steps.js';
 
@@ -26,9 +26,9 @@ export async function perform(step: Step, versions: SavedVersions): Promise<void
     case 'create':
       return create(path, step.entry, versions);
     case 'remove':
-      return patiently(() => (step.entry.kind === 'folder' ? rmdir(path) : unlink(path)));
+      return retryIfLocked(() => (step.entry.kind === 'folder' ? rmdir(path) : unlink(path)));
     case 'move':
-      return patiently(() => rename(path, step.to));
+      return retryIfLocked(() => rename(path, step.to));
     case 'rewrite':
       return inPlace(
         path,
@@ -74,11 +74,11 @@ async function create(path: string, entry: Entry, versions: SavedVersions): Prom
   }
   if (entry.kind === 'folder') return createFolder(path, entry.mode);
 
-  const file = await patiently(() => open(path, 'wx', entry.mode));
+  const file = await retryIfLocked(() => open(path, 'wx', entry.mode));
   try {
     await fill(file, entry, versions).finally(() => file.close());
   } catch (error) {
-    await mend(() => patiently(() => unlink(path)), error);
+    await rollBack(() => retryIfLocked(() => unlink(path)), error);
   }
 }
 
@@ -99,18 +99,18 @@ async function inPlace(
   work: (file: FileHandle) => Promise<void>,
   takeBack: (file: FileHandle) => Promise<void>,
 ): Promise<void> {
-  const file = await patiently(() => open(path, constants.O_RDWR | constants.O_NOFOLLOW));
+  const file = await retryIfLocked(() => open(path, constants.O_RDWR | constants.O_NOFOLLOW));
   try {
     await work(file);
     await file.datasync();
   } catch (error) {
-    await mend(() => takeBack(file), error);
+    await rollBack(() => takeBack(file), error);
   } finally {
     await file.close();
   }
 }
 
-async function mend(takeBack: () => Promise<void>, cause: unknown): Promise<never> {
+async function rollBack(takeBack: () => Promise<void>, cause: unknown): Promise<never> {
   await takeBack().catch(() => {
     throw new StepTorn('A file was left half written', { cause });
   });

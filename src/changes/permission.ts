@@ -1,9 +1,9 @@
 import { readdir } from 'node:fs/promises';
 import { join, sep } from 'node:path';
-import { Failure, Refusal } from '../platform/failure.js';
+import { Failure, Refusal } from '../lib/failure.js';
 import type { PathGuard } from '../policy/guard.js';
 import { inBatches } from './batches.js';
-import { isInside } from './disk.js';
+import { isInside } from '../workspace/disk.js';
 import { MAX_CHECKED_ENTRIES } from './limits.js';
 import type { Reach } from './reach.js';
 

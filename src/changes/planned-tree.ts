@@ -1,8 +1,8 @@
 import { isUtf8 } from 'node:buffer';
 import { readdir } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
-import { Failure } from '../platform/failure.js';
-import { fold } from './disk.js';
+import { Failure } from '../lib/failure.js';
+import { fold } from '../workspace/disk.js';
 import { type Item, itemOnDisk } from './item.js';
 
 /** The disk as it will be after the steps planned so far. It never looks through a link. */

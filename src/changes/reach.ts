@@ -1,11 +1,11 @@
-import { Refusal } from '../platform/failure.js';
+import { Refusal } from '../lib/failure.js';
 import type { GuardedPath, PathGuard } from '../policy/guard.js';
 import type { Policy } from '../policy/policy-file.js';
 import { describeRule, findRestriction } from '../policy/rules.js';
 import type { Rule } from '../policy/sections/rules.js';
-import { isSignInFile } from '../policy/sign-in-files.js';
+import { isAutostartFile } from '../policy/autostart-files.js';
 import { inBatches } from './batches.js';
-import { isInside } from './disk.js';
+import { isInside } from '../workspace/disk.js';
 
 /** The paths that a change touches inside the folders that its call named. */
 export interface Reach {
@@ -41,9 +41,10 @@ export async function reviewReach(call: ReviewedCall, { written, removed }: Reac
   if (asking)
     await call.ask(`The policy asks before ${describeRule(asking)}.`, { inEveryMode: true });
 
-  let signInFile: string | undefined;
-  for await (const batch of inBatches(written)) signInFile ??= batch.find(isSignInFile);
-  if (signInFile) await call.ask(`It changes ${guard.show(signInFile)}, which runs at sign-in.`);
+  let autostartFile: string | undefined;
+  for await (const batch of inBatches(written)) autostartFile ??= batch.find(isAutostartFile);
+  if (autostartFile)
+    await call.ask(`It changes ${guard.show(autostartFile)}, which runs at sign-in.`);
 }
 
 function asGuarded(guard: PathGuard, absolute: string): GuardedPath[] {

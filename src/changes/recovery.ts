@@ -1,5 +1,5 @@
 import type { Journal } from '../journal/journal.js';
-import { messageOf } from '../platform/failure.js';
+import { messageOf } from '../lib/failure.js';
 import type { Changes } from './changes.js';
 import { planReversal } from './reversal.js';
 import { type Step, wavesOf } from './steps.js';

@@ -1,4 +1,4 @@
-import { isRespelling } from './disk.js';
+import { isRespelling } from '../workspace/disk.js';
 import type { Draft } from './draft.js';
 import { sizeOf } from './item.js';
 import { type Entry, invert, isSameEntry, type Step } from './steps.js';

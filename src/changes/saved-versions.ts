@@ -3,9 +3,9 @@ import { createReadStream, rmSync, statSync } from 'node:fs';
 import { open, readdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { Failure } from '../platform/failure.js';
-import { createPrivateFolder } from '../platform/private-files.js';
-import { patiently } from './disk.js';
+import { Failure } from '../lib/failure.js';
+import { createPrivateFolder } from '../os/private-files.js';
+import { retryIfLocked } from '../workspace/disk.js';
 import { MEGABYTE } from './limits.js';
 import { SmallVersions } from './small-versions.js';
 import type { Content } from './steps.js';
@@ -140,7 +140,7 @@ export class SavedVersions {
       hold.add(content.hash);
       // A copy that is already here may be safely on the disk, which the new one is not yet.
       if (this.has(content)) return content;
-      await patiently(() => rename(this.pathOf(temporary), this.pathOf(content.hash)));
+      await retryIfLocked(() => rename(this.pathOf(temporary), this.pathOf(content.hash)));
       this.addedBytes += size;
       return content;
     } finally {
@@ -149,7 +149,7 @@ export class SavedVersions {
   }
 
   private async flushLarge(hash: string): Promise<void> {
-    const file = await patiently(() => open(this.pathOf(hash), 'r+'));
+    const file = await retryIfLocked(() => open(this.pathOf(hash), 'r+'));
     await file.datasync().finally(() => file.close());
   }
 

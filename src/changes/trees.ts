@@ -1,4 +1,4 @@
-import { Failure } from '../platform/failure.js';
+import { Failure } from '../lib/failure.js';
 import type { Draft } from './draft.js';
 import { type Item, sizeOf } from './item.js';
 import { MAX_CHANGE_BYTES, MAX_CHANGE_ENTRIES, tooLargeToKeep, tooLargeToWrite } from './limits.js';

@@ -1,6 +1,6 @@
 import type { BigIntStats } from 'node:fs';
-import { DAY } from '../platform/durations.js';
-import { sha256 } from '../platform/secrets.js';
+import { DAY } from '../lib/durations.js';
+import { sha256 } from '../lib/secrets.js';
 import type { Database } from '../store/database.js';
 
 const REMEMBERED_MS = 90 * DAY;

@@ -27,7 +27,7 @@ export const COMMANDS: Record<string, () => Promise<CommandFile>> = {
   deny: () => import('./deny.js'),
   pause: () => import('./pause.js'),
   resume: () => import('./resume.js'),
-  undo: () => import('./undo.js'),
+  undo: () => import('../features/files/undo-command.js'),
   doctor: () => import('./doctor.js'),
   smoke: () => import('./smoke.js'),
   logs: () => import('./logs.js'),
@@ -36,9 +36,9 @@ export const COMMANDS: Record<string, () => Promise<CommandFile>> = {
   update: () => import('./update.js'),
   stdio: () => import('./stdio.js'),
   token: () => import('./token.js'),
-  task: () => import('./task.js'),
-  handoff: () => import('./handoff.js'),
-  extension: () => import('./extension.js'),
+  task: () => import('../features/tasks/command.js'),
+  handoff: () => import('../features/tasks/handoffs/command.js'),
+  extension: () => import('../features/browser/extension/command.js'),
 };
 
 /** The rest decide or reveal something for the owner, so a model's job may not run them. */

@@ -1,11 +1,11 @@
 import type { Command } from 'commander';
-import type { GatewayStatus } from '../admin/api/status.js';
-import { callAdminIfUp } from '../admin/client.js';
+import type { GatewayStatus } from '../owner/api/status.js';
+import { callAdminIfUp } from '../owner/client.js';
 import { loadSettings, type Settings } from '../config/settings.js';
 import { runningSettings } from '../health/instance.js';
-import { isLoopbackName } from '../platform/addresses.js';
-import { Failure } from '../platform/failure.js';
-import { print, printJson } from './output.js';
+import { isLoopbackName } from '../lib/addresses.js';
+import { Failure } from '../lib/failure.js';
+import { print, printJson } from '../lib/terminal.js';
 
 const CHATGPT_PAGE = 'https://chatgpt.com/plugins';
 

@@ -1,9 +1,9 @@
 import type { Command } from 'commander';
-import { DashboardCredentials } from '../admin/credentials.js';
-import { dashboardLink } from '../admin/dashboard/link.js';
+import { DashboardCredentials } from '../owner/credentials.js';
+import { dashboardLink } from '../owner/dashboard/link.js';
 import { loadSettings } from '../config/settings.js';
-import { print, printJson } from './output.js';
-import { withHomeRecords } from './records.js';
+import { print, printJson } from '../lib/terminal.js';
+import { withHomeRecords } from '../owner/records.js';
 
 interface DashboardOptions {
   open: boolean;

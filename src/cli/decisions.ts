@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
-import { type Approval, Approvals, type Decision } from '../policy/approvals.js';
-import { formatTime, print, printJson } from './output.js';
-import { withRecords } from './records.js';
+import { type Approval, Approvals, type Decision } from '../approvals/store.js';
+import { formatTime, print, printJson } from '../lib/terminal.js';
+import { withRecords } from '../owner/records.js';
 
 export function defineDecision(command: Command, decision: Decision): void {
   command

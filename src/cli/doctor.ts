@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import type { HealthResult } from '../health/registry.js';
 import { examine } from './doctor/examine.js';
-import { print, printJson, printTable } from './output.js';
+import { print, printJson, printTable } from '../lib/terminal.js';
 
 export function define(command: Command): void {
   command

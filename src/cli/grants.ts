@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import { formatTime, print, printJson, printTable } from './output.js';
-import { withHomeRecords } from './records.js';
+import { formatTime, print, printJson, printTable } from '../lib/terminal.js';
+import { withHomeRecords } from '../owner/records.js';
 
 export function define(command: Command): void {
   command

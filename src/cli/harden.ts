@@ -1,9 +1,9 @@
 import type { Command } from 'commander';
 import { privatePaths } from '../config/home.js';
 import { loadSettings } from '../config/settings.js';
-import { Failure } from '../platform/failure.js';
-import { isPrivate, makePrivate } from '../platform/private-files.js';
-import { print } from './output.js';
+import { Failure } from '../lib/failure.js';
+import { isPrivate, makePrivate } from '../os/private-files.js';
+import { print } from '../lib/terminal.js';
 
 export function define(command: Command): void {
   command.description('Restrict .env and the state folder to your account').action(harden);

@@ -1,12 +1,12 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { callAdmin } from '../admin/client.js';
+import { callAdmin } from '../owner/client.js';
 import { type JournalRow, KINDS, OUTCOMES } from '../journal/entry.js';
 import { followJournal, newestId } from '../journal/follow.js';
 import { type JournalFilter, searchJournal } from '../journal/search.js';
-import { DAY, HOUR, MINUTE } from '../platform/durations.js';
-import { shorten } from '../platform/text.js';
-import { exitWithReader, formatTime, print, printJson } from './output.js';
-import { withRecords } from './records.js';
+import { DAY, HOUR, MINUTE } from '../lib/durations.js';
+import { shorten } from '../lib/text.js';
+import { exitWithReader, formatTime, print, printJson } from '../lib/terminal.js';
+import { withRecords } from '../owner/records.js';
 
 const UNITS: Record<string, number> = { m: MINUTE, h: HOUR, d: DAY };
 

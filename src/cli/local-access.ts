@@ -1,12 +1,12 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import type { Settings } from '../config/settings.js';
-import type { Records } from '../gateway/records.js';
+import type { Records } from '../owner/records.js';
 import { AccessTokens } from '../grants/access-tokens.js';
 import type { Grant } from '../grants/grants.js';
 import { RefreshTokens } from '../grants/refresh-tokens.js';
 import { describeScopes, type Scope } from '../grants/scopes.js';
-import { SECOND } from '../platform/durations.js';
-import { didYouMean, printable, shorten } from '../platform/text.js';
+import { SECOND } from '../lib/durations.js';
+import { didYouMean, printable, shorten } from '../lib/text.js';
 import { PolicyFile } from '../policy/policy-file.js';
 
 const MAX_NAME_LENGTH = 60;

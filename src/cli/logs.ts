@@ -3,7 +3,7 @@ import { Argument, type Command, InvalidArgumentError } from 'commander';
 import { z } from 'zod';
 import { loadHome } from '../config/load-home.js';
 import { LogReader } from '../journal/log-reader.js';
-import { exitWithReader, formatTime, print, printError, printJson } from './output.js';
+import { exitWithReader, formatTime, print, printError, printJson } from '../lib/terminal.js';
 
 const LOGS = ['gateway', 'supervisor', 'update'];
 

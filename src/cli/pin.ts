@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
-import { callAdmin } from '../admin/client.js';
+import { callAdmin } from '../owner/client.js';
 import { loadSettings } from '../config/settings.js';
 import type { WaitingPin } from '../oauth/consent/pending.js';
-import { print, printJson, printTable } from './output.js';
+import { print, printJson, printTable } from '../lib/terminal.js';
 
 export function define(command: Command): void {
   command

@@ -1,10 +1,10 @@
 import { Command, CommanderError } from 'commander';
-import { JOB_MARKER } from '../platform/environment.js';
-import { Refusal } from '../platform/failure.js';
-import { version } from '../platform/install.js';
-import { explainError } from '../platform/system-errors.js';
+import { JOB_MARKER } from '../os/environment.js';
+import { Refusal } from '../lib/failure.js';
+import { version } from '../lib/install.js';
+import { explainError } from '../lib/system-errors.js';
 import { COMMANDS, SAFE_IN_A_JOB } from './commands.js';
-import { outliveReader, printError } from './output.js';
+import { outliveReader, printError } from '../lib/terminal.js';
 
 /** Runs one command. Exit codes: 0 fine, 1 failed, 2 wrong usage. */
 export async function runCli(words: string[]): Promise<typeof process.exitCode> {

@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
-import { GatewayDown } from '../admin/client.js';
+import { GatewayDown } from '../owner/client.js';
 import { loadSettings } from '../config/settings.js';
 import { askInstance } from '../health/instance.js';
-import { print } from './output.js';
+import { print } from '../lib/terminal.js';
 
 export function define(command: Command): void {
   command

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
-import { Pause } from '../policy/pause.js';
-import { print } from './output.js';
-import { withHomeRecords } from './records.js';
+import { Pause } from '../approvals/pause.js';
+import { print } from '../lib/terminal.js';
+import { withHomeRecords } from '../owner/records.js';
 
 export function define(command: Command): void {
   command.description('Accept calls again after a pause').action(() =>

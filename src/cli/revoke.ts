@@ -1,13 +1,13 @@
 import { type Command, Option } from 'commander';
-import type { Records } from '../gateway/records.js';
+import type { Records } from '../owner/records.js';
 import type { Grant } from '../grants/grants.js';
 import { stopJobsOfGrants } from '../jobs/client-commands.js';
 import { ClientStore } from '../oauth/clients/client-store.js';
 import { shutOut } from '../oauth/shut-out.js';
-import { Failure } from '../platform/failure.js';
-import { printable } from '../platform/text.js';
-import { formatTime, print, printJson } from './output.js';
-import { withHomeRecords } from './records.js';
+import { Failure } from '../lib/failure.js';
+import { printable } from '../lib/text.js';
+import { formatTime, print, printJson } from '../lib/terminal.js';
+import { withHomeRecords } from '../owner/records.js';
 
 interface RevokeOptions {
   grant?: string;

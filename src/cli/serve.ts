@@ -5,7 +5,7 @@ import type { InstanceStatus } from '../health/instance.js';
 import { supervisorChecks } from '../supervisor/checks.js';
 import { asOnlyInstance } from '../supervisor/instance.js';
 import { listenForShutdown, shutDown } from '../supervisor/shutdown.js';
-import { print } from './output.js';
+import { print } from '../lib/terminal.js';
 
 export function define(command: Command): void {
   command.description('Run the gateway alone, with no supervisor or tunnel').action(serve);

@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { readEnvFile } from '../config/env-file.js';
 import { loadSettings, type Settings } from '../config/settings.js';
 import { installService, uninstallService } from '../supervisor/service/service.js';
-import { print, printError } from './output.js';
+import { print, printError } from '../lib/terminal.js';
 
 export function define(command: Command): void {
   command.description('Start Gatehouse whenever you sign in to this computer');

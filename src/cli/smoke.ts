@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
-import { messageOf } from '../platform/failure.js';
-import { print, printJson } from './output.js';
-import { withRecords } from './records.js';
+import { messageOf } from '../lib/failure.js';
+import { print, printJson } from '../lib/terminal.js';
+import { withRecords } from '../owner/records.js';
 import { runSmoke, type SmokeStep } from './smoke/run.js';
 
 export function define(command: Command): void {

@@ -1,10 +1,10 @@
 import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { dashboardLink } from '../admin/dashboard/link.js';
+import { dashboardLink } from '../owner/dashboard/link.js';
 import { loadSettings, type Settings } from '../config/settings.js';
-import { version } from '../platform/install.js';
-import { expandTilde } from '../platform/user-paths.js';
+import { version } from '../lib/install.js';
+import { expandTilde } from '../os/user-paths.js';
 import { PolicyFile } from '../policy/policy-file.js';
 import { asOnlyInstance, type Controls } from '../supervisor/instance.js';
 import {
@@ -15,7 +15,7 @@ import {
 } from '../supervisor/shutdown.js';
 import { Supervisor } from '../supervisor/supervisor.js';
 import { downloadCloudflared, findCloudflared } from '../supervisor/tunnels/programs.js';
-import { print, printError, printTable } from './output.js';
+import { print, printError, printTable } from '../lib/terminal.js';
 
 interface StartOptions {
   workspace?: string;

@@ -1,10 +1,10 @@
 import type { Command } from 'commander';
-import type { GatewayStatus } from '../admin/api/status.js';
-import { callAdminIfUp } from '../admin/client.js';
+import type { GatewayStatus } from '../owner/api/status.js';
+import { callAdminIfUp } from '../owner/client.js';
 import { loadSettings, type Settings } from '../config/settings.js';
 import { askInstance, type InstanceStatus, type PartStatus } from '../health/instance.js';
 import type { HealthResult } from '../health/registry.js';
-import { formatTime, print, printJson, printTable } from './output.js';
+import { formatTime, print, printJson, printTable } from '../lib/terminal.js';
 
 interface Report {
   instance?: InstanceStatus;

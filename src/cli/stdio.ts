@@ -4,11 +4,11 @@ import type { Grant, Grants } from '../grants/grants.js';
 import { describeScopes, type Scope } from '../grants/scopes.js';
 import { runningSettings } from '../health/instance.js';
 import { serveStdio } from '../mcp/stdio.js';
-import { DAY } from '../platform/durations.js';
-import { Refusal } from '../platform/failure.js';
+import { DAY } from '../lib/durations.js';
+import { Refusal } from '../lib/failure.js';
 import { chooseScopes, issueToken, nameOption, scopeOption } from './local-access.js';
-import { print, printError } from './output.js';
-import { withRecords } from './records.js';
+import { print, printError } from '../lib/terminal.js';
+import { withRecords } from '../owner/records.js';
 
 /** It stays in this process's memory, and is replaced when the gateway refuses it. */
 const TOKEN_LIFETIME_MS = 30 * DAY;

@@ -3,7 +3,7 @@ import { loadHome } from '../config/load-home.js';
 import { stopAllJobs } from '../jobs/client-commands.js';
 import { cancelRetries } from '../supervisor/service/attempt.js';
 import { stopInstance } from '../supervisor/stop.js';
-import { print } from './output.js';
+import { print } from '../lib/terminal.js';
 
 export function define(command: Command): void {
   command.description('Stop the gateway, the tunnel and every job').action(stop);

@@ -1,10 +1,10 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { IDLE_DAYS } from '../grants/grants.js';
 import { runningSettings } from '../health/instance.js';
-import { DAY, HOUR, MINUTE, SECOND } from '../platform/durations.js';
+import { DAY, HOUR, MINUTE, SECOND } from '../lib/durations.js';
 import { chooseScopes, issueToken, nameOption, scopeOption } from './local-access.js';
-import { formatTime, print, printError, printJson } from './output.js';
-import { withRecords } from './records.js';
+import { formatTime, print, printError, printJson } from '../lib/terminal.js';
+import { withRecords } from '../owner/records.js';
 
 const UNITS: Record<string, number> = { s: SECOND, m: MINUTE, h: HOUR, d: DAY };
 

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { ConsentLock } from '../oauth/consent/lock.js';
-import { print } from './output.js';
-import { withRecords } from './records.js';
+import { print } from '../lib/terminal.js';
+import { withRecords } from '../owner/records.js';
 
 export function define(command: Command): void {
   command.description('Allow new connections again after too many wrong PINs').action(unlock);

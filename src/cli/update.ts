@@ -3,10 +3,10 @@ import { loadSettings, secretSettingValues } from '../config/settings.js';
 import { askInstance } from '../health/instance.js';
 import { openLog } from '../journal/log.js';
 import { Redactor } from '../journal/redactor.js';
-import { version } from '../platform/install.js';
+import { version } from '../lib/install.js';
 import { applyUpdate } from '../supervisor/update/apply.js';
 import { fetchPending, isCheckout, type Pending } from '../supervisor/update/checkout.js';
-import { print, printJson } from './output.js';
+import { print, printJson } from '../lib/terminal.js';
 
 const PACKAGE_COMMAND = 'npm install --global gatehouse-mcp@latest';
 const COMMITS_SHOWN = 20;

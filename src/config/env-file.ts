@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { parse } from 'dotenv';
-import { Failure } from '../platform/failure.js';
-import { isPrivate, makePrivate, writePrivateFile } from '../platform/private-files.js';
-import { readTextFile, withoutCurlyQuotes } from '../platform/text.js';
+import { Failure } from '../lib/failure.js';
+import { isPrivate, makePrivate, writePrivateFile } from '../os/private-files.js';
+import { readTextFile, withoutCurlyQuotes } from '../lib/text.js';
 
 const NEW_FILE = "# Gatehouse's settings. .env.example describes each one.\n";
 

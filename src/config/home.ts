@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import envPaths from 'env-paths';
-import { installRoot } from '../platform/install.js';
-import { declarePrivateRoot } from '../platform/private-files.js';
-import { expandTilde } from '../platform/user-paths.js';
+import { installRoot } from '../lib/install.js';
+import { declarePrivateRoot } from '../os/private-files.js';
+import { expandTilde } from '../os/user-paths.js';
 
 /** Where Gatehouse keeps its state. */
 export interface Home {

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { isLoopbackName } from '../platform/addresses.js';
-import { expandTilde } from '../platform/user-paths.js';
+import { isLoopbackName } from '../lib/addresses.js';
+import { expandTilde } from '../os/user-paths.js';
 
 function wholeNumber(min: number, max: number): z.ZodCoercedNumber {
   const error = `must be a whole number from ${min} to ${max}`;

@@ -1,6 +1,6 @@
-import { JOB_MARKER } from '../platform/environment.js';
-import { Failure } from '../platform/failure.js';
-import { didYouMean, printable } from '../platform/text.js';
+import { JOB_MARKER } from '../os/environment.js';
+import { Failure } from '../lib/failure.js';
+import { didYouMean, printable } from '../lib/text.js';
 import { readEnvFile } from './env-file.js';
 import { type Home, locateEnvFile, locateHome } from './home.js';
 import { SECRET_SETTINGS, SETTING_NAMES, settingsSchema, type SettingValues } from './schema.js';

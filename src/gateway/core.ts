@@ -1,114 +1,119 @@
-import { loadAdminKey } from '../admin/key.js';
-import type { ApiRoutes, Upgrade } from '../admin/listener.js';
-import { Bookmarks } from '../calls/bookmarks.js';
-import { CallPath } from '../calls/call-path.js';
-import { Gate } from '../calls/gate.js';
-import { Repeats } from '../calls/repeats.js';
-import { Toolbox } from '../calls/toolbox.js';
 import type { Settings } from '../config/settings.js';
+import type { Services } from '../features/feature.js';
 import { AccessTokens } from '../grants/access-tokens.js';
 import { RefreshTokens } from '../grants/refresh-tokens.js';
-import { Releases } from '../grants/releases.js';
 import { HealthRegistry } from '../health/registry.js';
-import { type Log, openLog } from '../journal/log.js';
+import { HOUR, SECOND } from '../lib/durations.js';
+import type { Wiring } from '../lib/public-network.js';
 import { buildOAuthParts, type OAuthParts } from '../oauth/parts.js';
-import type { PublicPages } from '../oauth/server.js';
-import { HOUR, MINUTE, SECOND } from '../platform/durations.js';
-import { PublicNetwork, type Wiring } from '../platform/public-network.js';
-import { PolicyFile } from '../policy/policy-file.js';
-import { Seal } from '../policy/seal.js';
-import { Lifecycle } from './lifecycle.js';
-import { openRecords, type Records } from './records.js';
+import { enableNotifications } from '../os/notify.js';
+import { accessRoutes } from '../owner/api/access.js';
+import { approvalRoutes } from '../owner/api/approvals.js';
+import { dashboardRoutes } from '../owner/api/dashboard.js';
+import { journalRoutes } from '../owner/api/journal.js';
+import { pinRoutes } from '../owner/api/pins.js';
+import { settingsRoutes } from '../owner/api/settings.js';
+import { statusRoutes } from '../owner/api/status.js';
+import { tunnelRoutes } from '../owner/api/tunnel.js';
+import type { DashboardPage } from '../owner/dashboard/page.js';
+import { loadAdminKey } from '../owner/key.js';
+import type { ApiRoutes, Upgrade } from '../owner/listener.js';
+import { announceConnections } from '../owner/notices.js';
+import { PolicyEditor } from '../owner/settings/policy-editor.js';
+import { gatewayChecks } from './checks.js';
+import * as features from './features.js';
+import { buildServices } from './services.js';
 
-/** The parts that every feature builds on. */
-export interface Core extends Records {
-  settings: Settings;
-  log: Log;
-  lifecycle: Lifecycle;
+/** A whole gateway that does not listen yet. */
+export interface Core extends Services {
   adminKey: string;
-  policy: PolicyFile;
-  accessTokens: AccessTokens;
-  refreshTokens: RefreshTokens;
-  releases: Releases;
-  health: HealthRegistry;
-  network: PublicNetwork;
-  toolbox: Toolbox;
-  gate: Gate;
-  calls: CallPath;
-  repeats: Repeats;
-  bookmarks: Bookmarks;
   oauth: OAuthParts;
-  publicPages: PublicPages[];
+  health: HealthRegistry;
   apiRoutes: ApiRoutes[];
-  /** WebSocket paths on the admin listener. Each handler checks its own credential. */
   upgrades: Map<string, Upgrade>;
 }
 
 export function buildCore(settings: Settings, wiring?: Wiring): Core {
-  const policy = new PolicyFile(settings);
-  // A broken policy stops the start.
-  policy.current();
-
-  const records = openRecords(settings, (err) => log.error({ err }, 'The journal was not written'));
-  const { database, redactor, journal, grants } = records;
-  const logFile = openLog('gateway', settings, redactor);
-  const { log } = logFile;
+  const services = buildServices(settings, wiring);
   const adminKey = loadAdminKey(settings.home);
-  redactor.protect(adminKey);
+  services.redactor.protect(adminKey);
+  enableNotifications(settings.NOTIFICATIONS);
+  const oauth = buildOAuth(services);
+  announceConnections(oauth.pending, services.grants, services.revocations);
 
-  const refreshTokens = new RefreshTokens(
-    database,
-    grants,
-    settings.REFRESH_GRACE_SECONDS * SECOND,
-  );
+  const added = Object.values(features).map((feature) => feature(services));
+  for (const { tools = [], toolSource } of added) {
+    for (const family of tools) services.toolbox.add(family);
+    if (toolSource) services.toolbox.mount(toolSource);
+  }
+  const health = new HealthRegistry();
+  health.add(...gatewayChecks(services), ...added.flatMap(({ checks = [] }) => checks));
+  const pages = added.flatMap(({ pages: own = [] }) => own);
+  const apiRoutes = [
+    ...ownerRoutes(services, oauth, health, pages),
+    ...added.flatMap(({ routes = [] }) => routes),
+  ];
+  const upgrades = new Map(added.flatMap(({ sockets = {} }) => Object.entries(sockets)));
+  return { ...services, adminKey, oauth, health, apiRoutes, upgrades };
+}
+
+function buildOAuth({
+  settings,
+  database,
+  journal,
+  log,
+  policy,
+  network,
+  grants,
+  lifecycle,
+}: Services): OAuthParts {
+  const graceMs = settings.REFRESH_GRACE_SECONDS * SECOND;
+  const refreshTokens = new RefreshTokens(database, grants, graceMs);
   const accessTokens = new AccessTokens(settings, grants, refreshTokens);
-  const releases = new Releases(grants);
-  const network = new PublicNetwork(wiring);
-  const toolbox = new Toolbox();
-  const seal = new Seal(settings.home);
-  const gate = new Gate({ settings, ...records, log });
-
-  const lifecycle = new Lifecycle(log);
-  lifecycle.onStop(() => logFile.close());
-  lifecycle.onStop(() => database.close());
-  lifecycle.onStop(() => journal.flush());
-  lifecycle.onStop(() => network.close());
-  lifecycle.onStart(() => journal.markInterrupted());
-  lifecycle.every(SECOND, () => releases.sweep());
-  lifecycle.every(10 * MINUTE, () => journal.prune());
   lifecycle.every(HOUR, () => {
     grants.prune();
     refreshTokens.prune();
   });
-
-  return {
-    ...records,
+  return buildOAuthParts({
     settings,
+    database,
+    journal,
     log,
-    lifecycle,
-    adminKey,
     policy,
+    network,
+    grants,
     accessTokens,
     refreshTokens,
-    releases,
-    health: new HealthRegistry(),
-    network,
-    toolbox,
-    gate,
-    calls: new CallPath({ toolbox, grants, policy, gate, seal, journal, redactor, log }),
-    repeats: new Repeats(database),
-    bookmarks: new Bookmarks(database, seal),
-    oauth: buildOAuthParts({
-      ...records,
+  });
+}
+
+/** The admin API's routes that belong to no feature. */
+function ownerRoutes(
+  { settings, database, journal, redactor, grants, policy, calls, gate }: Services,
+  oauth: OAuthParts,
+  health: HealthRegistry,
+  pages: DashboardPage[],
+): ApiRoutes[] {
+  const editor = new PolicyEditor({ settings, policy, redactor, journal });
+  return [
+    statusRoutes({ settings, grants, health, calls }),
+    pinRoutes(oauth),
+    approvalRoutes(gate),
+    accessRoutes(oauth),
+    journalRoutes({ database, journal, health }),
+    settingsRoutes({ settings, redactor }, editor),
+    tunnelRoutes(grants, oauth.accessTokens),
+    dashboardRoutes({
       settings,
-      log,
+      database,
+      journal,
+      redactor,
+      gate,
+      oauth,
       policy,
-      network,
-      accessTokens,
-      refreshTokens,
+      editor,
+      health,
+      pages,
     }),
-    publicPages: [],
-    apiRoutes: [],
-    upgrades: new Map(),
-  };
+  ];
 }

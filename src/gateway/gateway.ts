@@ -1,10 +1,9 @@
 import type { FastifyInstance } from 'fastify';
-import { buildAdminListener } from '../admin/listener.js';
+import { buildAdminListener } from '../owner/listener.js';
 import type { Settings } from '../config/settings.js';
-import { errorCode, Failure } from '../platform/failure.js';
-import type { Wiring } from '../platform/public-network.js';
+import { errorCode, Failure } from '../lib/failure.js';
+import type { Wiring } from '../lib/public-network.js';
 import { buildCore, type Core } from './core.js';
-import { addFeatures } from './features.js';
 import { buildPublicListener } from './public-listener.js';
 
 export interface Gateway {
@@ -15,7 +14,6 @@ export interface Gateway {
 
 export async function startGateway(settings: Settings, wiring?: Wiring): Promise<Gateway> {
   const core = buildCore(settings, wiring);
-  addFeatures(core);
   const publicListener = buildPublicListener(core);
   const adminListener = buildAdminListener(core);
   const listeners = [publicListener, adminListener];

@@ -3,8 +3,9 @@ import type { Settings } from '../config/settings.js';
 import { registerMcpEndpoint } from '../mcp/endpoint.js';
 import { clientOrigins } from '../oauth/redirects.js';
 import { registerAuthorizationServer } from '../oauth/server.js';
-import { createHttpServer } from '../platform/http-server.js';
-import { explainError } from '../platform/system-errors.js';
+import { createHttpServer } from '../lib/http-server.js';
+import { explainError } from '../lib/system-errors.js';
+import { remoteApprovals } from '../owner/remote-approvals.js';
 import type { Core } from './core.js';
 
 const MAX_BODY_BYTES = 32 * 1024;
@@ -45,9 +46,13 @@ export function buildPublicListener(core: Core): FastifyInstance {
     return isLocal ? reply.redirect(`${settings.adminUrl}/dashboard`) : reply.callNotFound();
   });
 
-  void app.register((scope) => registerAuthorizationServer(scope, oauth, core.publicPages));
+  const { github } = oauth;
+  const pages = github ? [remoteApprovals(core.gate.approvals, github, settings.issuer)] : [];
+  void app.register((scope) => registerAuthorizationServer(scope, oauth, pages));
   registerMcpEndpoint(app, {
-    ...core,
+    toolbox: core.toolbox,
+    calls: core.calls,
+    accessTokens: oauth.accessTokens,
     issuer: settings.issuer,
     offeredScopes: () => oauth.offeredScopes().map(({ scope }) => scope),
     onTokenRefused: () => oauth.events.recordAnonymous('access_refused', { outcome: 'refused' }),

@@ -9,7 +9,7 @@ import { SignJWT } from 'jose/jwt/sign';
 import { jwtVerify } from 'jose/jwt/verify';
 import { LRUCache } from 'lru-cache';
 import type { Settings } from '../config/settings.js';
-import { readOrCreatePrivateFile } from '../platform/private-files.js';
+import { readOrCreatePrivateFile } from '../os/private-files.js';
 import type { Grant, Grants } from './grants.js';
 import type { RefreshTokens } from './refresh-tokens.js';
 import { parseScopes, type Scope } from './scopes.js';

@@ -1,7 +1,7 @@
 import type { Ending } from '../journal/entry.js';
 import type { Journal } from '../journal/journal.js';
-import { DAY, MINUTE } from '../platform/durations.js';
-import { newId } from '../platform/secrets.js';
+import { DAY, MINUTE } from '../lib/durations.js';
+import { newId } from '../lib/secrets.js';
 import type { Database } from '../store/database.js';
 import { parseScopes, type Scope } from './scopes.js';
 

@@ -1,5 +1,5 @@
-import { DAY } from '../platform/durations.js';
-import { newSecret, sha256 } from '../platform/secrets.js';
+import { DAY } from '../lib/durations.js';
+import { newSecret, sha256 } from '../lib/secrets.js';
 import type { Database } from '../store/database.js';
 import { type Grant, type Grants, IDLE_DAYS } from './grants.js';
 

@@ -2,7 +2,7 @@ import { accessSync, constants, existsSync, statfsSync, statSync } from 'node:fs
 import { dirname } from 'node:path';
 import { privatePaths } from '../config/home.js';
 import { secretSettingValues, type Settings } from '../config/settings.js';
-import { isPrivate } from '../platform/private-files.js';
+import { isPrivate } from '../os/private-files.js';
 import { openDatabase } from '../store/database.js';
 import { fault, type Finding, type HealthCheck, ok, warning } from './registry.js';
 

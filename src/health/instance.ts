@@ -2,8 +2,8 @@ import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Home } from '../config/home.js';
 import type { Settings } from '../config/settings.js';
-import { MINUTE, SECOND } from '../platform/durations.js';
-import { errorCode, Failure } from '../platform/failure.js';
+import { MINUTE, SECOND } from '../lib/durations.js';
+import { errorCode, Failure } from '../lib/failure.js';
 
 export interface PartStatus {
   state: 'starting' | 'up' | 'down';
@@ -83,4 +83,16 @@ export async function readCard(home: Home): Promise<InstanceCard | undefined> {
     if (error instanceof SyntaxError || errorCode(error) === 'ENOENT') return undefined;
     throw error;
   }
+}
+
+/** The ports of Gatehouse's own listeners, the supervisor's and the tunnel's included. */
+export async function ownPorts({
+  PORT,
+  ADMIN_PORT,
+  home,
+}: Pick<Settings, 'PORT' | 'ADMIN_PORT' | 'home'>): Promise<number[]> {
+  const [card, instance] = await Promise.all([readCard(home), askInstance(home, 'status')]);
+  return [PORT, ADMIN_PORT, card?.port, instance?.tunnel?.statusPort].filter(
+    (port) => port !== undefined,
+  );
 }

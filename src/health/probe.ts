@@ -1,8 +1,8 @@
 import { lookup } from 'node:dns/promises';
 import { once } from 'node:events';
 import { connect } from 'node:net';
-import { SECOND } from '../platform/durations.js';
-import { messageOf } from '../platform/failure.js';
+import { SECOND } from '../lib/durations.js';
+import { messageOf } from '../lib/failure.js';
 
 const MAX_ANSWER_BYTES = 4096;
 

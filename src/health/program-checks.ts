@@ -1,8 +1,8 @@
 import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
-import { MINUTE } from '../platform/durations.js';
-import { childEnvironment } from '../platform/environment.js';
-import { installRoot } from '../platform/install.js';
+import { MINUTE } from '../lib/durations.js';
+import { childEnvironment } from '../os/environment.js';
+import { installRoot } from '../lib/install.js';
 import { fault, type Finding, type HealthCheck, ok, warning } from './registry.js';
 
 /** A script that fails if the module cannot work, and what is lost without it. */

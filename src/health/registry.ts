@@ -1,5 +1,5 @@
-import { messageOf } from '../platform/failure.js';
-import { explainError } from '../platform/system-errors.js';
+import { messageOf } from '../lib/failure.js';
+import { explainError } from '../lib/system-errors.js';
 
 export interface Finding {
   state: 'ok' | 'warning' | 'fault';

@@ -2,8 +2,8 @@ import { existsSync } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
 import { readEnvFile } from '../config/env-file.js';
 import type { Settings } from '../config/settings.js';
-import { SECOND } from '../platform/durations.js';
-import { findShell } from '../platform/shells.js';
+import { SECOND } from '../lib/durations.js';
+import { findShell } from '../os/shells.js';
 import { fault, type Finding, type HealthCheck, ok, warning } from './registry.js';
 
 export function settingsChecks(settings: Settings): HealthCheck[] {

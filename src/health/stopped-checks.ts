@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { createServer } from 'node:net';
 import type { Settings } from '../config/settings.js';
-import { errorCode } from '../platform/failure.js';
+import { errorCode } from '../lib/failure.js';
 import { askInstance } from './instance.js';
 import { fault, type Finding, type HealthCheck, ok } from './registry.js';
 

@@ -1,6 +1,6 @@
 import type { Settings } from '../config/settings.js';
-import { HOUR } from '../platform/durations.js';
-import { shorten } from '../platform/text.js';
+import { HOUR } from '../lib/durations.js';
+import { shorten } from '../lib/text.js';
 import { askInstance, runningSettings } from './instance.js';
 import { type Probe, probe } from './probe.js';
 import { fault, type Finding, type HealthCheck } from './registry.js';

@@ -1,14 +1,14 @@
 import { once } from 'node:events';
 import { rmSync } from 'node:fs';
 import { connect, type Socket } from 'node:net';
-import { SECOND } from '../platform/durations.js';
-import { errorCode, Failure } from '../platform/failure.js';
-import { endTree, MarkedTree } from '../platform/process-tree.js';
+import { SECOND } from '../lib/durations.js';
+import { errorCode, Failure } from '../lib/failure.js';
+import { endTree, MarkedTree } from '../os/process-tree.js';
 import type { JobPlaces } from './places.js';
 import {
   type HostAnswer,
   type HostApi,
-  type HostCard,
+  type HostInfo,
   markerOf,
   onMessage,
   send,
@@ -31,7 +31,7 @@ export class HostConnection {
   private serial = 0;
 
   constructor(
-    readonly card: HostCard,
+    readonly card: HostInfo,
     private readonly socket: Socket,
   ) {
     onMessage<HostAnswer>(socket, (answer) => this.waiting.get(answer.serial)?.(answer));

@@ -1,5 +1,5 @@
-import { Failure } from '../platform/failure.js';
-import { version } from '../platform/install.js';
+import { Failure } from '../lib/failure.js';
+import { version } from '../lib/install.js';
 import { connectToHost, type HostConnection, HostLost } from './host-connection.js';
 import type { JobPlaces } from './places.js';
 import { PROTOCOL } from './protocol.js';

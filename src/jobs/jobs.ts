@@ -4,10 +4,10 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Grants } from '../grants/grants.js';
 import type { Log } from '../journal/log.js';
 import type { Redactor } from '../journal/redactor.js';
-import { SECOND } from '../platform/durations.js';
-import { Failure, Refusal } from '../platform/failure.js';
-import { newId } from '../platform/secrets.js';
-import { shorten } from '../platform/text.js';
+import { SECOND } from '../lib/durations.js';
+import { Failure, Refusal } from '../lib/failure.js';
+import { newId } from '../lib/secrets.js';
+import { shorten } from '../lib/text.js';
 import { type HostConnection, HostLost } from './host-connection.js';
 import { Hosts } from './hosts.js';
 import { type Excerpt, JobOutput } from './job-output.js';
@@ -74,6 +74,14 @@ export class Jobs {
 
   list(grantId: string | undefined, limit: number): Job[] {
     return this.parts.store.list(grantId, limit);
+  }
+
+  running(): Job[] {
+    return this.parts.store.running();
+  }
+
+  sandboxObstacle(): Promise<string | undefined> {
+    return this.parts.launcher.sandboxObstacle();
   }
 
   runningCount(): number {

@@ -2,12 +2,12 @@ import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import which from 'which';
 import type { Settings } from '../config/settings.js';
-import { Failure } from '../platform/failure.js';
-import { loginEnvironment, mergeEnvironments } from '../platform/login-environment.js';
-import { findShell, type Invocation, shellInvocation } from '../platform/shells.js';
-import { shorten } from '../platform/text.js';
+import { Failure } from '../lib/failure.js';
+import { loginEnvironment, mergeEnvironments } from '../os/login-environment.js';
+import { findShell, type Invocation, shellInvocation } from '../os/shells.js';
+import { shorten } from '../lib/text.js';
 import type { GuardedPath } from '../policy/guard.js';
-import type { Confinement } from './confinement/confinement.js';
+import type { Confinement } from '../sandbox/confinement.js';
 import type { JobSpec } from './protocol.js';
 
 export interface JobRequest {
@@ -78,7 +78,11 @@ export class Launcher {
     return { ...(await this.confinement.wrap(confined)), confined: true };
   }
 
-  async ownerPath(): Promise<string> {
+  async sandboxObstacle(): Promise<string | undefined> {
+    return this.confinement.obstacle(await this.ownerPath());
+  }
+
+  private async ownerPath(): Promise<string> {
     return (await this.findOwner().environment).PATH ?? '';
   }
 

@@ -1,6 +1,6 @@
 import { closeSync, openSync, readdirSync, readSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { errorCode } from '../platform/failure.js';
+import { errorCode } from '../lib/failure.js';
 
 export interface Chunk {
   /** Past the offset that was asked for, if that part of the log was dropped. */

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { errorCode } from '../platform/failure.js';
-import type { Ending, HostCard } from './protocol.js';
+import { errorCode } from '../lib/failure.js';
+import type { Ending, HostInfo } from './protocol.js';
 
 /** The files that the gateway and the job hosts share, below Gatehouse's home. */
 export class JobPlaces {
@@ -28,15 +28,15 @@ export class JobPlaces {
     return readRecord(this.endingFile(jobId));
   }
 
-  card(hostId: string): HostCard | undefined {
+  card(hostId: string): HostInfo | undefined {
     return readRecord(this.cardFile(hostId));
   }
 
-  cards(): HostCard[] {
+  cards(): HostInfo[] {
     const names = existsSync(this.hosts) ? readdirSync(this.hosts) : [];
     return names
       .filter((name) => name.endsWith('.json'))
-      .flatMap((name) => readRecord<HostCard>(join(this.hosts, name)) ?? []);
+      .flatMap((name) => readRecord<HostInfo>(join(this.hosts, name)) ?? []);
   }
 }
 

@@ -12,7 +12,7 @@ export const MAX_RUNNING_JOBS = 64;
 export const TERMINAL_SIZE = { cols: 120, rows: 40 };
 
 /** How to reach a host. Only the owner's account can read the file that holds it. */
-export interface HostCard {
+export interface HostInfo {
   id: string;
   pid: number;
   protocol: number;

@@ -1,5 +1,5 @@
 import { rm } from 'node:fs/promises';
-import { DAY } from '../platform/durations.js';
+import { DAY } from '../lib/durations.js';
 import type { Job, JobStore } from './job-store.js';
 import { OutputLog } from './output-log.js';
 import type { JobPlaces } from './places.js';

@@ -5,7 +5,7 @@ export const KINDS = ['call', 'oauth', 'owner'] as const;
 export type Kind = (typeof KINDS)[number];
 
 /** What happened, as its source describes it. The journal redacts and bounds it. */
-export interface Happening {
+export interface JournalEvent {
   kind: Kind;
   /** The tool's name, or the event's. */
   tool: string;

@@ -1,7 +1,7 @@
-import { DAY } from '../platform/durations.js';
-import { shorten } from '../platform/text.js';
+import { DAY } from '../lib/durations.js';
+import { shorten } from '../lib/text.js';
 import type { Database } from '../store/database.js';
-import type { Ending, Happening, JournalRow } from './entry.js';
+import type { Ending, JournalEvent, JournalRow } from './entry.js';
 import type { Redactor } from './redactor.js';
 
 const RETENTION = { days: 90, rows: 1_000_000, anonymousRows: 5000 };
@@ -24,9 +24,9 @@ export class Journal {
   ) {}
 
   /** Records a change before it starts. Throws if it cannot, so that the change does not happen. */
-  start(happening: Happening): number {
+  start(event: JournalEvent): number {
     this.flush();
-    return this.insert(this.toRow(happening, { outcome: 'running' }));
+    return this.insert(this.toRow(event, { outcome: 'running' }));
   }
 
   finish(id: number, ending: Ending): void {
@@ -39,15 +39,15 @@ export class Journal {
     );
   }
 
-  record(happening: Happening, ending: Ending = { outcome: 'ok' }): void {
+  record(event: JournalEvent, ending: Ending = { outcome: 'ok' }): void {
     this.flush();
-    this.insert(this.toRow(happening, ending));
+    this.insert(this.toRow(event, ending));
   }
 
   /** For what changed nothing: written with its neighbours a moment later. */
-  recordSoon(happening: Happening, ending: Ending): void {
+  recordSoon(event: JournalEvent, ending: Ending): void {
     if (this.batch.length >= MAX_BATCH) this.flush();
-    this.batch.push(this.toRow(happening, ending));
+    this.batch.push(this.toRow(event, ending));
     if (this.batchTimer) return;
     this.batchTimer = setTimeout(() => {
       this.batchTimer = undefined;
@@ -104,16 +104,16 @@ export class Journal {
     return Number(lastInsertRowid);
   }
 
-  private toRow(happening: Happening, ending: Ending): NewRow {
+  private toRow(event: JournalEvent, ending: Ending): NewRow {
     return {
       at: Date.now(),
-      kind: happening.kind,
-      tool: this.redactor.summarizeText(happening.tool, 128),
+      kind: event.kind,
+      tool: this.redactor.summarizeText(event.tool, 128),
       outcome: ending.outcome,
-      grant_id: happening.grantId ?? null,
-      client: this.text(happening.client, 200),
-      conversation: this.text(happening.conversation, 200),
-      arguments: this.boundedJson(happening.arguments),
+      grant_id: event.grantId ?? null,
+      client: this.text(event.client, 200),
+      conversation: this.text(event.conversation, 200),
+      arguments: this.boundedJson(event.arguments),
       detail: this.text(ending.detail, MAX_TEXT),
       duration_ms: ending.durationMs ?? null,
     };

@@ -1,6 +1,6 @@
 import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
 import { join } from 'node:path';
-import { errorCode } from '../platform/failure.js';
+import { errorCode } from '../lib/failure.js';
 
 /** Newest first, as `openLog` rotates them. */
 const SUFFIXES = ['', '.1', '.2', '.3'];

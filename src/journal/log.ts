@@ -2,8 +2,8 @@ import { finished } from 'node:stream/promises';
 import { type Logger, pino } from 'pino';
 import { createStream } from 'rotating-file-stream';
 import type { Settings } from '../config/settings.js';
-import { messageOf } from '../platform/failure.js';
-import { createPrivateFolder } from '../platform/private-files.js';
+import { messageOf } from '../lib/failure.js';
+import { createPrivateFolder } from '../os/private-files.js';
 import type { Redactor } from './redactor.js';
 
 export type Log = Logger;

@@ -8,7 +8,7 @@ import {
 import type { CallPath, CallResult } from '../calls/call-path.js';
 import type { Toolbox } from '../calls/toolbox.js';
 import type { Access } from '../grants/access-tokens.js';
-import { version } from '../platform/install.js';
+import { version } from '../lib/install.js';
 import { bearerChallenge } from './challenge.js';
 import { listingOf } from './listing.js';
 

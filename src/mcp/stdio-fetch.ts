@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { SECOND } from '../platform/durations.js';
-import { errorCode, Failure } from '../platform/failure.js';
+import { SECOND } from '../lib/durations.js';
+import { errorCode, Failure } from '../lib/failure.js';
 
 /** Covers a restart, and leaves a call its time within a client's usual minute. */
 const PATIENCE_MS = 15 * SECOND;

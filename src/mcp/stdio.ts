@@ -6,8 +6,8 @@ import {
   serializeMessage,
 } from '@modelcontextprotocol/server';
 import { StdioServerTransport } from '@modelcontextprotocol/server/stdio';
-import { Failure, messageOf } from '../platform/failure.js';
-import { shorten } from '../platform/text.js';
+import { Failure, messageOf } from '../lib/failure.js';
+import { shorten } from '../lib/text.js';
 import { MAX_MCP_BODY_BYTES } from './endpoint.js';
 import { gatewayFetch } from './stdio-fetch.js';
 

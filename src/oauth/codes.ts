@@ -1,7 +1,7 @@
 import type { Grant, Grants } from '../grants/grants.js';
 import type { Scope } from '../grants/scopes.js';
-import { DAY, MINUTE } from '../platform/durations.js';
-import { newSecret, sameSecret, sha256 } from '../platform/secrets.js';
+import { DAY, MINUTE } from '../lib/durations.js';
+import { newSecret, sameSecret, sha256 } from '../lib/secrets.js';
 import type { Database } from '../store/database.js';
 import { OAuthError } from './errors.js';
 

@@ -1,4 +1,4 @@
-import { Failure } from '../platform/failure.js';
+import { Failure } from '../lib/failure.js';
 
 /** An error with a code from the OAuth registries. */
 export class OAuthError extends Failure {

@@ -1,6 +1,6 @@
-import type { Ending, Happening } from '../journal/entry.js';
+import type { Ending, JournalEvent } from '../journal/entry.js';
 import type { Journal } from '../journal/journal.js';
-import { MINUTE } from '../platform/durations.js';
+import { MINUTE } from '../lib/durations.js';
 
 const ANONYMOUS_PER_MINUTE = 20;
 
@@ -18,7 +18,7 @@ export type OAuthEventName =
   | 'request_refused'
   | 'access_refused';
 
-type Details = Pick<Happening, 'client' | 'grantId'> & Partial<Ending>;
+type Details = Pick<JournalEvent, 'client' | 'grantId'> & Partial<Ending>;
 
 /** Journals sign-in events. Anyone can cause some of them, so those are capped for each kind. */
 export class OAuthEvents {

@@ -1,7 +1,7 @@
 import type { Grants } from '../grants/grants.js';
 import { contestedGrantIds } from '../grants/refresh-tokens.js';
 import type { HealthCheck } from '../health/registry.js';
-import { DAY } from '../platform/durations.js';
+import { DAY } from '../lib/durations.js';
 import type { Database } from '../store/database.js';
 import { ConsentLock, WRONG_PINS_A_DAY } from './consent/lock.js';
 

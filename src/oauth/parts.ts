@@ -5,7 +5,7 @@ import type { RefreshTokens } from '../grants/refresh-tokens.js';
 import { describeScopes, type ScopeInfo } from '../grants/scopes.js';
 import type { Journal } from '../journal/journal.js';
 import type { Log } from '../journal/log.js';
-import type { PublicNetwork } from '../platform/public-network.js';
+import type { PublicNetwork } from '../lib/public-network.js';
 import type { PolicyFile } from '../policy/policy-file.js';
 import type { Database } from '../store/database.js';
 import { Assertions } from './clients/assertions.js';

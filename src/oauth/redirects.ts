@@ -1,4 +1,4 @@
-import { isLoopbackName } from '../platform/addresses.js';
+import { isLoopbackName } from '../lib/addresses.js';
 
 const KNOWN_REDIRECTS = [
   'https://chatgpt.com/connector_platform_oauth_redirect',

@@ -1,5 +1,5 @@
 import type { FastifyInstance } from 'fastify';
-import { newId, newSecret, sha256 } from '../platform/secrets.js';
+import { newId, newSecret, sha256 } from '../lib/secrets.js';
 import {
   AUTH_METHODS,
   cleanName,

@@ -5,7 +5,7 @@ import rateLimit from '@fastify/rate-limit';
 import type { FastifyError, FastifyInstance } from 'fastify';
 import { sendPage } from '../pages/layout.js';
 import { baseStylesSource } from '../pages/styles.js';
-import { explainError } from '../platform/system-errors.js';
+import { explainError } from '../lib/system-errors.js';
 import { CannotConnectPage } from './consent/pages.js';
 import { registerConsent } from './consent/routes.js';
 import { registerDiscovery } from './discovery.js';

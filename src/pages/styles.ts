@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { installRoot } from '../platform/install.js';
+import { installRoot } from '../lib/install.js';
 
 /** Browsers hash a style element after turning CRLF into LF. */
 export const baseStyles: string = readFileSync(

@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { expandTilde } from '../platform/user-paths.js';
+import { expandTilde } from '../os/user-paths.js';
 import { below, pathRulesFor } from './path-rules.js';
 import { realPath } from './real-path.js';
 import { DEFAULT_WORKSPACE, type PolicyRules, type WorkspaceRules } from './schema.js';

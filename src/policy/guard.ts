@@ -1,6 +1,6 @@
-import { Refusal } from '../platform/failure.js';
-import { isInOwnTemporaryFolder } from '../platform/own-temporary.js';
-import { expandTilde } from '../platform/user-paths.js';
+import { Refusal } from '../lib/failure.js';
+import { isInOwnTemporaryFolder } from '../os/own-temporary.js';
+import { expandTilde } from '../os/user-paths.js';
 import { below, type PathRules, pathRulesFor, splitNames } from './path-rules.js';
 import {
   anywhere,

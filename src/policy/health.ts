@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { fault, type Finding, type HealthCheck, ok, warning } from '../health/registry.js';
-import { messageOf } from '../platform/failure.js';
+import { messageOf } from '../lib/failure.js';
 import type { PolicyFile } from './policy-file.js';
 
 export function policyChecks(policy: PolicyFile): HealthCheck[] {

@@ -1,6 +1,6 @@
 import { type Document, parseDocument, visit } from 'yaml';
-import { Failure } from '../platform/failure.js';
-import { withoutCurlyQuotes } from '../platform/text.js';
+import { Failure } from '../lib/failure.js';
+import { withoutCurlyQuotes } from '../lib/text.js';
 import { type PolicyRules, policySchema } from './schema.js';
 
 /** A drive or UNC path in double quotes, whose backslashes were not doubled. */

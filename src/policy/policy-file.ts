@@ -1,9 +1,9 @@
 import { mkdirSync, statSync } from 'node:fs';
 import { dirname, isAbsolute } from 'node:path';
 import type { Settings } from '../config/settings.js';
-import { installRoot } from '../platform/install.js';
-import { readTextFile } from '../platform/text.js';
-import { expandTilde } from '../platform/user-paths.js';
+import { installRoot } from '../lib/install.js';
+import { readTextFile } from '../lib/text.js';
+import { expandTilde } from '../os/user-paths.js';
 import { withWorkspace } from './extra-workspace.js';
 import { PathGuard } from './guard.js';
 import { invalidPolicy, parsePolicy } from './parse.js';

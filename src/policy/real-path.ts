@@ -1,6 +1,6 @@
 import { lstatSync, readlinkSync, realpathSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
-import { errorCode, Refusal } from '../platform/failure.js';
+import { errorCode, Refusal } from '../lib/failure.js';
 
 const MAX_LINKS = 40;
 

@@ -1,6 +1,6 @@
 import { isAbsolute, relative, sep } from 'node:path';
 import picomatch from 'picomatch';
-import { expandTilde } from '../platform/user-paths.js';
+import { expandTilde } from '../os/user-paths.js';
 import {
   type Command,
   hasLetter,

@@ -1,8 +1,8 @@
 import { closeSync, openSync } from 'node:fs';
 import { dirname } from 'node:path';
 import Sqlite from 'better-sqlite3';
-import { errorCode, Failure } from '../platform/failure.js';
-import { createPrivateFolder } from '../platform/private-files.js';
+import { errorCode, Failure } from '../lib/failure.js';
+import { createPrivateFolder } from '../os/private-files.js';
 import { migrate } from './migrate.js';
 
 type Parameters = unknown[];

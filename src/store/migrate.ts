@@ -1,8 +1,8 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type Sqlite from 'better-sqlite3';
-import { Failure } from '../platform/failure.js';
-import { installRoot } from '../platform/install.js';
+import { Failure } from '../lib/failure.js';
+import { installRoot } from '../lib/install.js';
 
 const FOLDER = join(installRoot, 'migrations');
 

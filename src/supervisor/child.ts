@@ -1,7 +1,7 @@
 import { type ChildProcess, spawn } from 'node:child_process';
 import { createInterface } from 'node:readline';
 import { execa, type Options } from 'execa';
-import { childEnvironment } from '../platform/environment.js';
+import { childEnvironment } from '../os/environment.js';
 
 /** Waits for the end of its input, which is the death of the supervisor, then ends process $1. */
 const TETHER = `read -r _; kill "$1" || exit

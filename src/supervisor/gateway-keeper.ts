@@ -1,7 +1,7 @@
 import { Mutex } from 'async-mutex';
 import type { PartStatus } from '../health/instance.js';
 import { probe } from '../health/probe.js';
-import { errorCode, messageOf } from '../platform/failure.js';
+import { errorCode, messageOf } from '../lib/failure.js';
 import { GatewayProcess } from './gateway-process.js';
 import { pause } from './pause.js';
 import type { Reporter } from './reporter.js';

@@ -1,7 +1,7 @@
 // The program that the supervisor runs as its gateway.
 import { loadSettings } from '../config/settings.js';
 import { type Gateway, startGateway } from '../gateway/gateway.js';
-import { explainError } from '../platform/system-errors.js';
+import { explainError } from '../lib/system-errors.js';
 import { supervisorChecks } from './checks.js';
 import type { FromGateway, ToGateway } from './gateway-messages.js';
 

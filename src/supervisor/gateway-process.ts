@@ -1,8 +1,8 @@
 import type { Log } from '../journal/log.js';
-import { MINUTE } from '../platform/durations.js';
-import { Failure } from '../platform/failure.js';
-import { builtFile } from '../platform/install.js';
-import { shorten } from '../platform/text.js';
+import { MINUTE } from '../lib/durations.js';
+import { Failure } from '../lib/failure.js';
+import { builtFile } from '../lib/install.js';
+import { shorten } from '../lib/text.js';
 import { type Child, startChild } from './child.js';
 import type { FromGateway, ToGateway } from './gateway-messages.js';
 

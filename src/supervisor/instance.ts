@@ -4,10 +4,10 @@ import { createServer, type IncomingMessage, type Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import type { Home } from '../config/home.js';
 import { type InstanceCard, type InstanceStatus, type Order, runFile } from '../health/instance.js';
-import { Failure, messageOf } from '../platform/failure.js';
-import { writePrivateFile } from '../platform/private-files.js';
-import { newSecret, sameSecret } from '../platform/secrets.js';
-import { explainError } from '../platform/system-errors.js';
+import { Failure, messageOf } from '../lib/failure.js';
+import { writePrivateFile } from '../os/private-files.js';
+import { newSecret, sameSecret } from '../lib/secrets.js';
+import { explainError } from '../lib/system-errors.js';
 import { type Lock, tryLock } from './lock.js';
 
 export interface Controls {

@@ -1,8 +1,8 @@
 import { rmSync } from 'node:fs';
 import { dirname } from 'node:path';
 import type Sqlite from 'better-sqlite3';
-import { errorCode } from '../platform/failure.js';
-import { createPrivateFolder } from '../platform/private-files.js';
+import { errorCode } from '../lib/failure.js';
+import { createPrivateFolder } from '../os/private-files.js';
 import { connect } from '../store/database.js';
 
 export interface Lock {

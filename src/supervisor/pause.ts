@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { SECOND } from '../platform/durations.js';
+import { SECOND } from '../lib/durations.js';
 
 /** A wait that took this much longer on the wall clock was spent asleep. */
 const SLEEP_GAP_MS = 10 * SECOND;

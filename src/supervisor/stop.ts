@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Home } from '../config/home.js';
 import { askInstance } from '../health/instance.js';
-import { MINUTE } from '../platform/durations.js';
-import { Failure } from '../platform/failure.js';
+import { MINUTE } from '../lib/durations.js';
+import { Failure } from '../lib/failure.js';
 
 /** Asks the running instance to stop, and waits until it has. False if there was none. */
 export async function stopInstance(home: Home): Promise<boolean> {

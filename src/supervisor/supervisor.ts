@@ -3,7 +3,7 @@ import { loadSettings, secretSettingValues, type Settings } from '../config/sett
 import type { InstanceStatus } from '../health/instance.js';
 import { type OpenLog, openLog } from '../journal/log.js';
 import { Redactor } from '../journal/redactor.js';
-import { SECOND } from '../platform/durations.js';
+import { SECOND } from '../lib/durations.js';
 import { PolicyFile } from '../policy/policy-file.js';
 import { GatewayKeeper, type GatewayPlan } from './gateway-keeper.js';
 import { proxyEnvironment } from './proxy.js';

@@ -1,4 +1,4 @@
-import { MINUTE, SECOND } from '../platform/durations.js';
+import { MINUTE, SECOND } from '../lib/durations.js';
 
 /** The supervisor's pace, in milliseconds. */
 export interface Timing {

@@ -1,8 +1,8 @@
 import type { Settings } from '../config/settings.js';
 import type { TunnelStatus } from '../health/instance.js';
 import type { Redactor } from '../journal/redactor.js';
-import { messageOf } from '../platform/failure.js';
-import { explainError } from '../platform/system-errors.js';
+import { messageOf } from '../lib/failure.js';
+import { explainError } from '../lib/system-errors.js';
 import { findFreePort } from './free-port.js';
 import { pause } from './pause.js';
 import type { Reporter } from './reporter.js';

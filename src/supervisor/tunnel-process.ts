@@ -2,8 +2,8 @@ import { rmSync } from 'node:fs';
 import { z } from 'zod';
 import type { Log } from '../journal/log.js';
 import type { Redactor } from '../journal/redactor.js';
-import { SECOND } from '../platform/durations.js';
-import { writePrivateFile } from '../platform/private-files.js';
+import { SECOND } from '../lib/durations.js';
+import { writePrivateFile } from '../os/private-files.js';
 import { type Child, startChild } from './child.js';
 import type { TunnelLaunch } from './tunnels/provider.js';
 

@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { onCleanUp } from '../support/cleanup.js';
 import { startGateway } from '../support/gateway.js';
 import { lacks } from '../support/needs.js';
-import { offlineChromium, openTab, serveApp } from '../tools/browser/support.js';
+import { offlineChromium, openTab, serveApp } from '../features/browser/support.js';
 import { expectFigure, interleave, milliseconds } from './measure.js';
 
 const ROWS = 250;

@@ -1,5 +1,5 @@
 import { test } from 'vitest';
-import { callAdmin } from '../../src/admin/client.js';
+import { callAdmin } from '../../src/owner/client.js';
 import { startGateway } from '../support/gateway.js';
 import { oauthClient } from '../support/oauth.js';
 import { expectFigure, interleave, milliseconds } from './measure.js';

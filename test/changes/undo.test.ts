@@ -1,8 +1,8 @@
 import { chmodSync, readdirSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, afterEach, describe, expect, test, vi } from 'vitest';
-import { callAdmin } from '../../src/admin/client.js';
-import type { ChangeDetail, ChangeSummary } from '../../src/admin/api/changes.js';
+import { callAdmin } from '../../src/owner/client.js';
+import type { ChangeDetail, ChangeSummary } from '../../src/features/files/routes.js';
 import { Changes } from '../../src/changes/changes.js';
 import { Checkpoints } from '../../src/changes/checkpoints/checkpoints.js';
 import { MAX_KEPT_BYTES, MAX_KEPT_CHANGES, MAX_KEPT_MS } from '../../src/changes/limits.js';

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { expect, test } from 'vitest';
-import { builtFile } from '../../src/platform/install.js';
+import { builtFile } from '../../src/lib/install.js';
 import { startGateway } from '../support/gateway.js';
 
 const gateway = await startGateway();

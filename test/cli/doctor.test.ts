@@ -2,9 +2,9 @@ import { chmodSync, existsSync, readFileSync, rmSync, writeFileSync } from 'node
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { beforeAll, describe, expect, test } from 'vitest';
-import { callAdmin } from '../../src/admin/client.js';
+import { callAdmin } from '../../src/owner/client.js';
 import type { HealthResult } from '../../src/health/registry.js';
-import { builtFile } from '../../src/platform/install.js';
+import { builtFile } from '../../src/lib/install.js';
 import { openDatabase } from '../../src/store/database.js';
 import { startGateway } from '../support/gateway.js';
 import { startGitHub } from '../support/github.js';

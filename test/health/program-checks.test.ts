@@ -3,7 +3,7 @@ import { expect, test, vi } from 'vitest';
 import { PROGRAM_CHECKS } from '../../src/health/program-checks.js';
 import { HealthRegistry } from '../../src/health/registry.js';
 
-vi.mock('../../src/platform/install.js', async () => {
+vi.mock('../../src/lib/install.js', async () => {
   const { temporaryFolder } = await import('../support/cleanup.js');
   return { installRoot: temporaryFolder() };
 });

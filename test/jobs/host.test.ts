@@ -7,7 +7,7 @@ import { stopAllJobs } from '../../src/jobs/client-commands.js';
 import { connectToHost, HostConnection, HostLost } from '../../src/jobs/host-connection.js';
 import { JobPlaces } from '../../src/jobs/places.js';
 import { startHost } from '../../src/jobs/start-host.js';
-import { createPrivateFolder } from '../../src/platform/private-files.js';
+import { createPrivateFolder } from '../../src/os/private-files.js';
 import { onCleanUp, temporaryFolder } from '../support/cleanup.js';
 import { isAlive } from '../support/jobs.js';
 import { lacks, programPath } from '../support/needs.js';

@@ -1,15 +1,14 @@
 import { existsSync } from 'node:fs';
 import { afterEach, expect, test, vi } from 'vitest';
-import { buildCore } from '../../src/gateway/core.js';
-import { addJobs } from '../../src/gateway/features/jobs.js';
+import { buildServices } from '../../src/gateway/services.js';
 import { JobPlaces } from '../../src/jobs/places.js';
-import { DAY } from '../../src/platform/durations.js';
+import { DAY } from '../../src/lib/durations.js';
 import { onCleanUp } from '../support/cleanup.js';
 import { createSite } from '../support/site.js';
 
 const site = await createSite();
-const core = buildCore(site.settings);
-const jobs = addJobs(core);
+const core = buildServices(site.settings);
+const { jobs } = core;
 onCleanUp(() => core.lifecycle.stop());
 const { grantId } = await site.grant();
 const workdir = core.policy.current().guard.resolve({ path: '.', access: 'write' });

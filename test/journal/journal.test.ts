@@ -1,6 +1,6 @@
 import { afterEach, expect, test, vi } from 'vitest';
 import { Redactor } from '../../src/journal/redactor.js';
-import { DAY } from '../../src/platform/durations.js';
+import { DAY } from '../../src/lib/durations.js';
 import { startGateway } from '../support/gateway.js';
 import { createSite } from '../support/site.js';
 

@@ -4,7 +4,7 @@ import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { StdioClientTransport as LegacyTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { beforeAll, expect, test } from 'vitest';
 import { MAX_MCP_BODY_BYTES } from '../../src/mcp/endpoint.js';
-import { builtFile } from '../../src/platform/install.js';
+import { builtFile } from '../../src/lib/install.js';
 import { onCleanUp } from '../support/cleanup.js';
 import { startGateway, type TestGateway } from '../support/gateway.js';
 import { SDKS } from '../support/sdk-clients.js';

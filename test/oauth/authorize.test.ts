@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { sha256 } from '../../src/platform/secrets.js';
+import { sha256 } from '../../src/lib/secrets.js';
 import { postRpc } from '../support/client.js';
 import { startGateway } from '../support/gateway.js';
 import { answerOf, CALLBACK, oauthClient } from '../support/oauth.js';

@@ -1,5 +1,5 @@
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
-import { DAY, MINUTE } from '../../src/platform/durations.js';
+import { DAY, MINUTE } from '../../src/lib/durations.js';
 import { postRpc } from '../support/client.js';
 import { startInProcess } from '../support/in-process.js';
 import { oauthClient, openConsent, toForm } from '../support/oauth.js';

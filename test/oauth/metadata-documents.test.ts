@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { exportJWK, generateKeyPair, type JWTPayload, SignJWT } from 'jose';
 import { afterEach, expect, test, vi } from 'vitest';
-import { DAY, HOUR, MINUTE } from '../../src/platform/durations.js';
+import { DAY, HOUR, MINUTE } from '../../src/lib/durations.js';
 import { startInProcess } from '../support/in-process.js';
 import { serveOnLoopback } from '../support/loopback.js';
 import { CALLBACK, oauthClient } from '../support/oauth.js';

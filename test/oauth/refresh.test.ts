@@ -1,6 +1,6 @@
 import { decodeJwt, decodeProtectedHeader, UnsecuredJWT } from 'jose';
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
-import { DAY, HOUR, MINUTE } from '../../src/platform/durations.js';
+import { DAY, HOUR, MINUTE } from '../../src/lib/durations.js';
 import { postRpc } from '../support/client.js';
 import { startInProcess } from '../support/in-process.js';
 import { oauthClient, toForm } from '../support/oauth.js';
@@ -117,7 +117,7 @@ test('a grant lasts through 120 days of use, and lapses after 90 idle ones', asy
   for (let day = 0; day < 120; day += 4) {
     pass(4 * DAY);
     gateway.core.grants.prune();
-    gateway.core.refreshTokens.prune();
+    gateway.core.oauth.refreshTokens.prune();
     const { status, body } = await connection.refresh(token);
     expect(status).toBe(200);
     token = body.refresh_token;

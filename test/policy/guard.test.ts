@@ -2,7 +2,7 @@ import { mkdirSync, symlinkSync } from 'node:fs';
 import { join, sep } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { errorCode } from '../../src/platform/failure.js';
+import { errorCode } from '../../src/lib/failure.js';
 import { type PathAccess, PathGuard } from '../../src/policy/guard.js';
 import { parsePolicy } from '../../src/policy/parse.js';
 import { pathRulesFor } from '../../src/policy/path-rules.js';

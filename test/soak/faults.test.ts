@@ -3,8 +3,8 @@ import { join } from 'node:path';
 import Sqlite from 'better-sqlite3';
 import { execa } from 'execa';
 import { afterEach, expect, test, vi } from 'vitest';
-import { DAY, HOUR } from '../../src/platform/durations.js';
-import { builtFile } from '../../src/platform/install.js';
+import { DAY, HOUR } from '../../src/lib/durations.js';
+import { builtFile } from '../../src/lib/install.js';
 import { onCleanUp } from '../support/cleanup.js';
 import { connectClient, postRpc } from '../support/client.js';
 import { startGateway } from '../support/gateway.js';
@@ -135,7 +135,7 @@ test.each([-30 * DAY, -HOUR, 2 * HOUR, 30 * DAY])(
     for (const step of [jump, -jump]) {
       vi.setSystemTime(Date.now() + step);
       gateway.core.grants.prune();
-      gateway.core.refreshTokens.prune();
+      gateway.core.oauth.refreshTokens.prune();
       const { body } = await connection.refresh(token);
       token = body.refresh_token;
       expect((await postRpc(gateway.url, body.access_token, 'tools/list')).status).toBe(200);

@@ -1,7 +1,7 @@
 import { cpSync, mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { execa } from 'execa';
-import { installRoot } from '../../src/platform/install.js';
+import { installRoot } from '../../src/lib/install.js';
 import { onCleanUp } from '../support/cleanup.js';
 import { createSite } from '../support/site.js';
 

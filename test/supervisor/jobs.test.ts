@@ -1,7 +1,7 @@
 import { existsSync, writeFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { callAdmin } from '../../src/admin/client.js';
+import { callAdmin } from '../../src/owner/client.js';
 import { temporaryFolder } from '../support/cleanup.js';
 import { startGateway } from '../support/gateway.js';
 import { isAlive, nodeScript, startJob } from '../support/jobs.js';

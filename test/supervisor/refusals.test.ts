@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { execa } from 'execa';
 import { describe, expect, test } from 'vitest';
 import { loadSettings } from '../../src/config/settings.js';
-import { builtFile, installRoot } from '../../src/platform/install.js';
+import { builtFile, installRoot } from '../../src/lib/install.js';
 import { chooseProvider } from '../../src/supervisor/tunnels/choose.js';
 import { temporaryFolder } from '../support/cleanup.js';
 import { serveOnLoopback } from '../support/loopback.js';

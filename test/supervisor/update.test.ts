@@ -1,8 +1,8 @@
 import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
-import { callAdmin } from '../../src/admin/client.js';
-import { builtFile } from '../../src/platform/install.js';
+import { callAdmin } from '../../src/owner/client.js';
+import { builtFile } from '../../src/lib/install.js';
 import { backUpDatabase, restoreDatabase } from '../../src/supervisor/update/backup.js';
 import { postRpc, type TestClient } from '../support/client.js';
 import { nodeScript, startJob } from '../support/jobs.js';

@@ -1,5 +1,5 @@
 import { startGateway } from '../../src/gateway/gateway.js';
-import type { Wiring } from '../../src/platform/public-network.js';
+import type { Wiring } from '../../src/lib/public-network.js';
 import { onCleanUp } from './cleanup.js';
 import { createSite, type SiteOptions } from './site.js';
 

@@ -1,5 +1,5 @@
 import { createHash, randomBytes } from 'node:crypto';
-import { callAdmin } from '../../src/admin/client.js';
+import { callAdmin } from '../../src/owner/client.js';
 import type { WaitingPin } from '../../src/oauth/consent/pending.js';
 import type { Site } from './site.js';
 

@@ -1,5 +1,5 @@
 import { connect } from 'node:net';
-import type { Wiring } from '../../src/platform/public-network.js';
+import type { Wiring } from '../../src/lib/public-network.js';
 
 /** Passes the address guard. Nothing is sent to it: the stub dials loopback instead. */
 export const PUBLIC_ADDRESS = '93.184.215.14';

@@ -1,7 +1,7 @@
 import { LRUCache } from 'lru-cache';
 import type { Log } from '../../journal/log.js';
-import type { Facts } from '../../platform/failure.js';
-import { explainError } from '../../platform/system-errors.js';
+import type { Facts } from '../../lib/failure.js';
+import { explainError } from '../../lib/system-errors.js';
 import type { GuardedPath, PathGuard } from '../../policy/guard.js';
 import type { Actor } from '../actor.js';
 import type { Checkpoints, Taken } from './checkpoints.js';

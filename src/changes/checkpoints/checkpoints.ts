@@ -1,9 +1,9 @@
 import { join } from 'node:path';
 import { Mutex } from 'async-mutex';
-import { SECOND } from '../../platform/durations.js';
-import { Failure } from '../../platform/failure.js';
-import { withTimeLimit } from '../../platform/time-limit.js';
-import { newId } from '../../platform/secrets.js';
+import { SECOND } from '../../lib/durations.js';
+import { Failure } from '../../lib/failure.js';
+import { withTimeLimit } from '../../lib/time-limit.js';
+import { newId } from '../../lib/secrets.js';
 import type { PathGuard } from '../../policy/guard.js';
 import type { Database } from '../../store/database.js';
 import type { Actor } from '../actor.js';

@@ -1,6 +1,6 @@
-import { DAY, MINUTE, SECOND } from '../../platform/durations.js';
-import { Failure } from '../../platform/failure.js';
-import type { TimeLimit } from '../../platform/time-limit.js';
+import { DAY, MINUTE, SECOND } from '../../lib/durations.js';
+import { Failure } from '../../lib/failure.js';
+import type { TimeLimit } from '../../lib/time-limit.js';
 import { MEGABYTE } from '../limits.js';
 
 export const QUIET_MS: number = 2 * MINUTE;

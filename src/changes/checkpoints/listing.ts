@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { Failure } from '../../platform/failure.js';
-import { gitFolderOf } from '../../platform/git-folders.js';
-import { type GitPlace, SafeGit } from '../../platform/git.js';
-import { createPrivateFolder, writePrivateFile } from '../../platform/private-files.js';
+import { Failure } from '../../lib/failure.js';
+import { gitFolderOf } from '../../git/folders.js';
+import { type GitPlace, SafeGit } from '../../git/safe-git.js';
+import { createPrivateFolder, writePrivateFile } from '../../os/private-files.js';
 import { MAX_PROJECT_FILES, projectTooLarge, tooManyIgnored } from './limits.js';
 import { withFolders } from './state.js';
 

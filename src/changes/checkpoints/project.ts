@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { enclosingRepository, upwardFrom } from '../../platform/git-folders.js';
+import { enclosingRepository, upwardFrom } from '../../git/folders.js';
 import type { GuardedPath } from '../../policy/guard.js';
 
 const MANIFESTS = ['package.json', 'pyproject.toml', 'Cargo.toml', 'go.mod', 'pom.xml'];

@@ -1,8 +1,8 @@
 import { statSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import { printable } from '../../platform/text.js';
+import { printable } from '../../lib/text.js';
 import type { PathGuard } from '../../policy/guard.js';
-import { fold } from '../disk.js';
+import { fold } from '../../workspace/disk.js';
 import type { Draft } from '../draft.js';
 import { type FileState, isSame, isSaved, type ProjectState, withFolders } from './state.js';
 

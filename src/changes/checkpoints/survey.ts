@@ -1,8 +1,8 @@
 import { existsSync, lstatSync, readFileSync, readlinkSync, type Stats } from 'node:fs';
 import { join } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { SECOND } from '../../platform/durations.js';
-import { errorCode } from '../../platform/failure.js';
+import { SECOND } from '../../lib/durations.js';
+import { errorCode } from '../../lib/failure.js';
 import type { PathGuard } from '../../policy/guard.js';
 import { contentOf } from '../saved-versions.js';
 import type { Content } from '../steps.js';

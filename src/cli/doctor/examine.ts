@@ -1,18 +1,17 @@
 import { existsSync } from 'node:fs';
-import { callAdminIfUp } from '../../admin/client.js';
+import { callAdminIfUp } from '../../owner/client.js';
 import { loadSettings, type Settings } from '../../config/settings.js';
 import { buildCore, type Core } from '../../gateway/core.js';
-import { addFeatures } from '../../gateway/features.js';
-import { foundationChecks } from '../../gateway/features/health.js';
+import { foundationChecks } from '../../gateway/checks.js';
 import { askInstance } from '../../health/instance.js';
 import { PROGRAM_CHECKS } from '../../health/program-checks.js';
 import { faultOf, HealthRegistry, type HealthResult } from '../../health/registry.js';
 import { stoppedChecks } from '../../health/stopped-checks.js';
-import { MINUTE } from '../../platform/durations.js';
+import { MINUTE } from '../../lib/durations.js';
 import { PolicyFile } from '../../policy/policy-file.js';
 import { supervisorChecks } from '../../supervisor/checks.js';
 import { serviceCheck } from '../../supervisor/service/service.js';
-import { checkServers } from '../../tools/servers/health.js';
+import { checkServers } from '../../features/servers/health.js';
 import { checkHandshake } from './handshake.js';
 
 const EVERY_CHECK = { isFull: true };
@@ -81,9 +80,7 @@ function assemble(settings: Settings): Core | undefined {
   // Looking must not create a home.
   if (!existsSync(settings.home.root)) return undefined;
   try {
-    const core = buildCore(settings);
-    addFeatures(core);
-    return core;
+    return buildCore(settings);
   } catch {
     return undefined;
   }

@@ -1,5 +1,5 @@
 import type { Settings } from '../../config/settings.js';
-import { openRecords } from '../../gateway/records.js';
+import { openRecords } from '../../owner/records.js';
 import { fault, type Finding, ok } from '../../health/registry.js';
 import { runSmoke, type SmokeStep } from '../smoke/run.js';
 

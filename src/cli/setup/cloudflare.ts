@@ -4,7 +4,7 @@ import {
   downloadCloudflared,
   findCloudflared,
 } from '../../supervisor/tunnels/programs.js';
-import { createPrivateFolder } from '../../platform/private-files.js';
+import { createPrivateFolder } from '../../os/private-files.js';
 import { createNamedTunnel } from './named-tunnel.js';
 import { askPublicUrl, askSetting } from './questions.js';
 import type { Changes, Walk } from './walk.js';

@@ -1,6 +1,6 @@
 import * as prompts from '@clack/prompts';
-import { Failure } from '../../platform/failure.js';
-import { printable } from '../../platform/text.js';
+import { Failure } from '../../lib/failure.js';
+import { printable } from '../../lib/text.js';
 
 interface Question {
   message: string;

@@ -1,5 +1,5 @@
 import { checkGitHub, gitHubCallback } from '../../health/settings-checks.js';
-import { Failure } from '../../platform/failure.js';
+import { Failure } from '../../lib/failure.js';
 import { askSetting } from './questions.js';
 import type { Step, Walk } from './walk.js';
 

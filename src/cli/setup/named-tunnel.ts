@@ -4,11 +4,11 @@ import { dirname, join } from 'node:path';
 import { execa } from 'execa';
 import { stringify } from 'yaml';
 import { runFile } from '../../health/instance.js';
-import { MINUTE } from '../../platform/durations.js';
-import { childEnvironment } from '../../platform/environment.js';
-import { Failure } from '../../platform/failure.js';
-import { createPrivateFolder, writePrivateFile } from '../../platform/private-files.js';
-import { shorten } from '../../platform/text.js';
+import { MINUTE } from '../../lib/durations.js';
+import { childEnvironment } from '../../os/environment.js';
+import { Failure } from '../../lib/failure.js';
+import { createPrivateFolder, writePrivateFile } from '../../os/private-files.js';
+import { shorten } from '../../lib/text.js';
 import type { Walk } from './walk.js';
 
 /** Runs `cloudflared tunnel …` and gives its output. */

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
 import { describeScopes, type Scope } from '../../grants/scopes.js';
 import { createTunnelGrant, findTunnelGrant } from '../../grants/tunnel-grant.js';
-import { Failure } from '../../platform/failure.js';
+import { Failure } from '../../lib/failure.js';
 import { PolicyFile } from '../../policy/policy-file.js';
 import { askSetting } from './questions.js';
 import type { Changes, Walk } from './walk.js';

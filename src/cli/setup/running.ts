@@ -3,11 +3,11 @@ import { closeSync, openSync, readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Settings } from '../../config/settings.js';
 import { askInstance, type InstanceStatus, runFile } from '../../health/instance.js';
-import { MINUTE } from '../../platform/durations.js';
-import { childEnvironment } from '../../platform/environment.js';
-import { Failure } from '../../platform/failure.js';
-import { builtFile } from '../../platform/install.js';
-import { writePrivateFile } from '../../platform/private-files.js';
+import { MINUTE } from '../../lib/durations.js';
+import { childEnvironment } from '../../os/environment.js';
+import { Failure } from '../../lib/failure.js';
+import { builtFile } from '../../lib/install.js';
+import { writePrivateFile } from '../../os/private-files.js';
 import { installService, isServiceInstalled } from '../../supervisor/service/service.js';
 import type { Walk } from './walk.js';
 

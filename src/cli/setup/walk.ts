@@ -1,8 +1,8 @@
 import { readEnvFile, updateEnvFile } from '../../config/env-file.js';
 import { SETTING_NAMES, type SettingName } from '../../config/schema.js';
 import { loadSettings, type Settings } from '../../config/settings.js';
-import { openRecords, type Records } from '../../gateway/records.js';
-import { Failure } from '../../platform/failure.js';
+import { openRecords, type Records } from '../../owner/records.js';
+import { Failure } from '../../lib/failure.js';
 import type { Mode } from '../../policy/schema.js';
 import { Dialogue } from './dialogue.js';
 

@@ -1,5 +1,5 @@
 import type { Settings } from '../../config/settings.js';
-import { Failure, messageOf } from '../../platform/failure.js';
+import { Failure, messageOf } from '../../lib/failure.js';
 import { chooseProvider } from '../../supervisor/tunnels/choose.js';
 import { askForCloudflare, ensureCloudflared } from './cloudflare.js';
 import { askForOpenAi, ensureTunnelGrant, tunnelScopes } from './openai.js';

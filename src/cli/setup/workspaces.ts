@@ -1,9 +1,9 @@
 import { existsSync, statSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { PolicyEditor } from '../../admin/settings/policy-editor.js';
+import { PolicyEditor } from '../../owner/settings/policy-editor.js';
 import type { Settings } from '../../config/settings.js';
-import { readTextFile } from '../../platform/text.js';
-import { expandTilde } from '../../platform/user-paths.js';
+import { readTextFile } from '../../lib/text.js';
+import { expandTilde } from '../../os/user-paths.js';
 import { parsePolicy } from '../../policy/parse.js';
 import { PolicyFile } from '../../policy/policy-file.js';
 import { DEFAULT_WORKSPACE, type Mode, MODES, type PolicyRules } from '../../policy/schema.js';
@@ -43,7 +43,12 @@ export const workspacesStep: Step = {
     const { settings } = walk;
     const workspaces = added.map((path) => ({ path }));
     walk.withRecords((records) => {
-      const editor = new PolicyEditor({ ...records, settings, policy: new PolicyFile(settings) });
+      const editor = new PolicyEditor({
+        redactor: records.redactor,
+        journal: records.journal,
+        settings,
+        policy: new PolicyFile(settings),
+      });
       if (rules) return editor.patch({ mode, workspaces });
       const entries = added.map((path) => `  - path: ${JSON.stringify(path)}\n`).join('');
       editor.replace(`# Changes apply without a restart.\nmode: ${mode}\nworkspaces:\n${entries}`);

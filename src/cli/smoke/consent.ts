@@ -1,5 +1,5 @@
 import type { FetchLike } from '@modelcontextprotocol/client';
-import { callAdmin } from '../../admin/client.js';
+import { callAdmin } from '../../owner/client.js';
 import type { Settings } from '../../config/settings.js';
 import type { WaitingPin } from '../../oauth/consent/pending.js';
 

@@ -5,14 +5,14 @@ import {
   StreamableHTTPClientTransport,
   UnauthorizedError,
 } from '@modelcontextprotocol/client';
-import type { GatewayStatus } from '../../admin/api/status.js';
-import { callAdmin } from '../../admin/client.js';
+import type { GatewayStatus } from '../../owner/api/status.js';
+import { callAdmin } from '../../owner/client.js';
 import type { Settings } from '../../config/settings.js';
-import type { Records } from '../../gateway/records.js';
+import type { Records } from '../../owner/records.js';
 import { shutOut } from '../../oauth/shut-out.js';
-import { messageOf } from '../../platform/failure.js';
-import { version } from '../../platform/install.js';
-import { newId } from '../../platform/secrets.js';
+import { messageOf } from '../../lib/failure.js';
+import { version } from '../../lib/install.js';
+import { newId } from '../../lib/secrets.js';
 import { giveConsent } from './consent.js';
 import { MemoryProvider } from './provider.js';
 

@@ -1,10 +1,10 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { JOB_MARKER } from '../../platform/environment.js';
-import { errorCode, Failure, messageOf } from '../../platform/failure.js';
-import { builtFile } from '../../platform/install.js';
-import { JobObject } from '../../platform/job-objects.js';
-import { endTree, MarkedTree, type ProcessTree } from '../../platform/process-tree.js';
+import { JOB_MARKER } from '../../os/environment.js';
+import { errorCode, Failure, messageOf } from '../../lib/failure.js';
+import { builtFile } from '../../lib/install.js';
+import { JobObject } from '../../os/job-objects.js';
+import { endTree, MarkedTree, type ProcessTree } from '../../os/process-tree.js';
 import type { JobPlaces } from '../places.js';
 import { type Ending, type JobSpec, markerOf } from '../protocol.js';
 import { LogWriter } from './log-writer.js';

@@ -1,6 +1,6 @@
-import { SECOND } from '../../platform/durations.js';
-import { Failure } from '../../platform/failure.js';
-import { listProcesses } from '../../platform/process-table.js';
+import { SECOND } from '../../lib/durations.js';
+import { Failure } from '../../lib/failure.js';
+import { listProcesses } from '../../os/process-table.js';
 import type { JobPlaces } from '../places.js';
 import type { Ending, HostApi, JobSpec, Screen } from '../protocol.js';
 import { HostedJob } from './hosted-job.js';

@@ -4,13 +4,13 @@ import { once } from 'node:events';
 import { existsSync, rmSync, writeFileSync } from 'node:fs';
 import { createServer, type Socket } from 'node:net';
 import { join } from 'node:path';
-import { Failure, messageOf } from '../../platform/failure.js';
-import { version } from '../../platform/install.js';
-import { createOwnTemporaryFolder } from '../../platform/own-temporary.js';
-import { newId, newSecret, sameSecret } from '../../platform/secrets.js';
-import { explainError } from '../../platform/system-errors.js';
+import { Failure, messageOf } from '../../lib/failure.js';
+import { version } from '../../lib/install.js';
+import { createOwnTemporaryFolder } from '../../os/own-temporary.js';
+import { newId, newSecret, sameSecret } from '../../lib/secrets.js';
+import { explainError } from '../../lib/system-errors.js';
 import { JobPlaces } from '../places.js';
-import { type HostCard, type HostRequest, onMessage, PROTOCOL, send } from '../protocol.js';
+import { type HostInfo, type HostRequest, onMessage, PROTOCOL, send } from '../protocol.js';
 import { JobTable } from './job-table.js';
 
 const MAX_SOCKET_PATH = 100;
@@ -20,7 +20,7 @@ const OPS = new Set(['start', 'wait', 'write', 'screen', 'processes', 'stop', 's
 const [homeRoot = '', id = '', idleMs] = process.argv.slice(2);
 const places = new JobPlaces(homeRoot);
 const jobs = new JobTable(id, places);
-const card: HostCard = {
+const card: HostInfo = {
   id,
   pid: process.pid,
   protocol: PROTOCOL,

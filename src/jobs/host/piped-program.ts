@@ -2,8 +2,8 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { closeSync } from 'node:fs';
 import { Socket } from 'node:net';
-import { Failure } from '../../platform/failure.js';
-import { openPipe } from '../../platform/pipe.js';
+import { Failure } from '../../lib/failure.js';
+import { openPipe } from '../../os/pipe.js';
 import type { Exit, StartProgram } from './program.js';
 
 const MAX_UNREAD_INPUT = 16 * 1024 * 1024;

@@ -1,8 +1,8 @@
 // The first process of a job on Windows. It joins the Job Object before the command exists, so
 // no child can start outside it.
 import { execa } from 'execa';
-import { JOB_MARKER } from '../../platform/environment.js';
-import { joinJobObject } from '../../platform/job-objects.js';
+import { JOB_MARKER } from '../../os/environment.js';
+import { joinJobObject } from '../../os/job-objects.js';
 
 joinJobObject(process.env[JOB_MARKER] ?? '');
 // Ctrl-C is for the command, which shares this console.

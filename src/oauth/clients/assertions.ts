@@ -1,9 +1,9 @@
 import { createLocalJWKSet } from 'jose/jwks/local';
 import { jwtVerify } from 'jose/jwt/verify';
 import { LRUCache } from 'lru-cache';
-import { HOUR, MINUTE, SECOND } from '../../platform/durations.js';
-import type { PublicNetwork } from '../../platform/public-network.js';
-import { sha256 } from '../../platform/secrets.js';
+import { HOUR, MINUTE, SECOND } from '../../lib/durations.js';
+import type { PublicNetwork } from '../../lib/public-network.js';
+import { sha256 } from '../../lib/secrets.js';
 import { type Client, keySetSchema, SIGNING_ALGORITHMS } from './client.js';
 import type { ClientStore } from './client-store.js';
 import { fetchJson } from './fetch-json.js';

@@ -1,6 +1,6 @@
 import { unescape } from 'node:querystring';
 import { decodeJwt } from 'jose/jwt/decode';
-import { sameSecret, sha256 } from '../../platform/secrets.js';
+import { sameSecret, sha256 } from '../../lib/secrets.js';
 import { OAuthError } from '../errors.js';
 import type { Parameters } from '../parameters.js';
 import type { Assertions } from './assertions.js';

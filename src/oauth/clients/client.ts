@@ -1,6 +1,6 @@
 import type { JSONWebKeySet } from 'jose';
 import { z } from 'zod';
-import { shorten } from '../../platform/text.js';
+import { shorten } from '../../lib/text.js';
 
 export const AUTH_METHODS = [
   'none',

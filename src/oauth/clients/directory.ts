@@ -1,8 +1,8 @@
 import type { Settings } from '../../config/settings.js';
-import { MINUTE } from '../../platform/durations.js';
-import { messageOf } from '../../platform/failure.js';
-import type { PublicNetwork } from '../../platform/public-network.js';
-import { sha256 } from '../../platform/secrets.js';
+import { MINUTE } from '../../lib/durations.js';
+import { messageOf } from '../../lib/failure.js';
+import type { PublicNetwork } from '../../lib/public-network.js';
+import { sha256 } from '../../lib/secrets.js';
 import { OAuthError } from '../errors.js';
 import type { Client } from './client.js';
 import type { ClientStore } from './client-store.js';

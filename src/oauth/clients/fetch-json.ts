@@ -1,5 +1,5 @@
-import { HOUR, MINUTE, SECOND } from '../../platform/durations.js';
-import type { PublicNetwork } from '../../platform/public-network.js';
+import { HOUR, MINUTE, SECOND } from '../../lib/durations.js';
+import type { PublicNetwork } from '../../lib/public-network.js';
 
 const MAX_BYTES = 32 * 1024;
 const TIME_LIMIT_MS = 4 * SECOND;

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { PublicNetwork } from '../../platform/public-network.js';
+import type { PublicNetwork } from '../../lib/public-network.js';
 import {
   type AuthMethod,
   cleanName,

@@ -1,5 +1,5 @@
 import type { FastifyReply, FastifyRequest } from 'fastify';
-import { sameSecret } from '../../platform/secrets.js';
+import { sameSecret } from '../../lib/secrets.js';
 import type { SignInResult } from '../github/sign-in.js';
 import { Parameters } from '../parameters.js';
 import type { OAuthParts } from '../parts.js';

@@ -1,4 +1,4 @@
-import { DAY } from '../../platform/durations.js';
+import { DAY } from '../../lib/durations.js';
 import type { Database } from '../../store/database.js';
 
 export const WRONG_PINS_A_DAY = 20;

@@ -2,8 +2,8 @@ import { randomInt, randomUUID } from 'node:crypto';
 import { EventEmitter } from 'node:events';
 import { LRUCache } from 'lru-cache';
 import type { Scope } from '../../grants/scopes.js';
-import { MINUTE } from '../../platform/durations.js';
-import { sameSecret } from '../../platform/secrets.js';
+import { MINUTE } from '../../lib/durations.js';
+import { sameSecret } from '../../lib/secrets.js';
 import type { AuthorizationRequest } from './request.js';
 
 const LIFETIME_MS = 10 * MINUTE;

@@ -1,8 +1,9 @@
+import type { Settings } from '../../config/settings.js';
 import type { ScopeInfo } from '../../grants/scopes.js';
 import type { Client } from '../clients/client.js';
+import type { ClientDirectory } from '../clients/directory.js';
 import { OAuthError } from '../errors.js';
 import type { Parameters } from '../parameters.js';
-import type { OAuthParts } from '../parts.js';
 import { isPermittedRedirect, matchesRedirect } from '../redirects.js';
 import { checkResource } from '../resource.js';
 
@@ -22,7 +23,11 @@ export interface AuthorizationRequest extends Destination {
   askedOffline: boolean;
 }
 
-type Parts = Pick<OAuthParts, 'settings' | 'directory' | 'offeredScopes'>;
+interface Parts {
+  settings: Settings;
+  directory: ClientDirectory;
+  offeredScopes(): ScopeInfo[];
+}
 
 export async function checkDestination(query: Parameters, oauth: Parts): Promise<Destination> {
   const client = await oauth.directory.find(query.required('client_id'));

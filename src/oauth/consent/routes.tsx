@@ -1,6 +1,6 @@
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import { sendPage } from '../../pages/layout.js';
-import { newSecret } from '../../platform/secrets.js';
+import { newSecret } from '../../lib/secrets.js';
 import { OAuthError } from '../errors.js';
 import { perMinute } from '../limits.js';
 import { Parameters } from '../parameters.js';

@@ -1,6 +1,6 @@
 import { homedir } from 'node:os';
 import { isAbsolute, resolve } from 'node:path';
-import { expandTilde } from '../../platform/user-paths.js';
+import { expandTilde } from '../../os/user-paths.js';
 import { readBash } from './bash.js';
 import {
   afterOptions,

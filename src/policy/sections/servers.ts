@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { isLoopbackName } from '../../platform/addresses.js';
+import { isLoopbackName } from '../../lib/addresses.js';
 import { section, texts, toggle } from '../fields.js';
 
 /** YAML reads an unquoted `8080` or `true` as a number or a boolean. */

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, rmSync } from 'node:fs';
 import type { Home } from '../../config/home.js';
 import { runFile } from '../../health/instance.js';
-import { writePrivateFile } from '../../platform/private-files.js';
+import { writePrivateFile } from '../../os/private-files.js';
 
 /** The service's latest run of `gatehouse start`: its process, or why it ended. */
 export interface Attempt {

@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { existsSync, realpathSync } from 'node:fs';
 import { locateHome } from '../../config/home.js';
 import type { Settings } from '../../config/settings.js';
-import { builtFile } from '../../platform/install.js';
+import { builtFile } from '../../lib/install.js';
 import { launchAgent } from './launchd.js';
 import type { Manager } from './manager.js';
 import { systemdUnit } from './systemd.js';

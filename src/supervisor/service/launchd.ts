@@ -2,9 +2,9 @@ import { rmSync } from 'node:fs';
 import { homedir, userInfo } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { MINUTE } from '../../platform/durations.js';
-import { Failure } from '../../platform/failure.js';
-import { writePrivateFile } from '../../platform/private-files.js';
+import { MINUTE } from '../../lib/durations.js';
+import { Failure } from '../../lib/failure.js';
+import { writePrivateFile } from '../../os/private-files.js';
 import { escapeXml, type Manager, managerProgram, type Service } from './manager.js';
 
 const launchctl = managerProgram(

@@ -2,7 +2,7 @@
 import { userInfo } from 'node:os';
 import { dirname } from 'node:path';
 import { locateHome } from '../../config/home.js';
-import { loginEnvironment } from '../../platform/login-environment.js';
+import { loginEnvironment } from '../../os/login-environment.js';
 import { runService } from './runner.js';
 
 const [homeRoot, envFile = ''] = process.argv.slice(2);

@@ -1,8 +1,8 @@
 import { homedir } from 'node:os';
-import { MINUTE } from '../../platform/durations.js';
-import { childEnvironment } from '../../platform/environment.js';
-import { Failure } from '../../platform/failure.js';
-import { shorten } from '../../platform/text.js';
+import { MINUTE } from '../../lib/durations.js';
+import { childEnvironment } from '../../os/environment.js';
+import { Failure } from '../../lib/failure.js';
+import { shorten } from '../../lib/text.js';
 
 /** What the system is asked to run. */
 export interface Service {

@@ -1,8 +1,8 @@
 import type { Home } from '../../config/home.js';
 import { askInstance } from '../../health/instance.js';
-import { MINUTE, SECOND } from '../../platform/durations.js';
-import { builtFile } from '../../platform/install.js';
-import { shorten } from '../../platform/text.js';
+import { MINUTE, SECOND } from '../../lib/durations.js';
+import { builtFile } from '../../lib/install.js';
+import { shorten } from '../../lib/text.js';
 import { startChild } from '../child.js';
 import { pause } from '../pause.js';
 import { retryDelay, TIMING, type Timing } from '../timing.js';

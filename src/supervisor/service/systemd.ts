@@ -1,7 +1,7 @@
 import { rmSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
-import { writePrivateFile } from '../../platform/private-files.js';
+import { writePrivateFile } from '../../os/private-files.js';
 import { type Manager, managerProgram, type Service } from './manager.js';
 
 const DESKTOP = 'graphical-session.target';

@@ -1,8 +1,8 @@
 import { rmSync, writeFileSync } from 'node:fs';
 import { userInfo } from 'node:os';
 import { join } from 'node:path';
-import { SCHEDULED_TASK_FILE } from '../../platform/breakaway.js';
-import { Failure } from '../../platform/failure.js';
+import { SCHEDULED_TASK_FILE } from '../../os/breakaway.js';
+import { Failure } from '../../lib/failure.js';
 import { escapeXml, type Manager, managerProgram, type Service } from './manager.js';
 
 export function scheduledTask(service: Service): Manager {

@@ -1,5 +1,5 @@
 import type { Settings } from '../../config/settings.js';
-import { Failure } from '../../platform/failure.js';
+import { Failure } from '../../lib/failure.js';
 import { cloudflaredProvider } from './cloudflared.js';
 import { openAiProvider } from './openai.js';
 import type { TunnelProvider } from './provider.js';

@@ -3,10 +3,10 @@ import { parse } from 'yaml';
 import { z } from 'zod';
 import type { Settings } from '../../config/settings.js';
 import { runFile } from '../../health/instance.js';
-import { isLoopbackName } from '../../platform/addresses.js';
-import { SECOND } from '../../platform/durations.js';
-import { Failure, messageOf } from '../../platform/failure.js';
-import { readTextFile } from '../../platform/text.js';
+import { isLoopbackName } from '../../lib/addresses.js';
+import { SECOND } from '../../lib/durations.js';
+import { Failure, messageOf } from '../../lib/failure.js';
+import { readTextFile } from '../../lib/text.js';
 import { cloudflaredMissing, findCloudflared } from './programs.js';
 import type { TunnelLaunch, TunnelProvider } from './provider.js';
 

@@ -4,8 +4,8 @@ import { basename, dirname, join } from 'node:path';
 import { extract } from 'tar';
 import { EnvHttpProxyAgent, fetch } from 'undici';
 import { z } from 'zod';
-import { MINUTE } from '../../platform/durations.js';
-import { createPrivateFolder } from '../../platform/private-files.js';
+import { MINUTE } from '../../lib/durations.js';
+import { createPrivateFolder } from '../../os/private-files.js';
 
 const LATEST_RELEASE = 'https://api.github.com/repos/cloudflare/cloudflared/releases/latest';
 const TIME_LIMIT_MS = 10 * MINUTE;

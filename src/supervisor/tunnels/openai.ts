@@ -1,9 +1,9 @@
 import { stringify } from 'yaml';
-import { callAdmin, callAdminIfUp } from '../../admin/client.js';
-import type { TunnelCredential } from '../../admin/api/tunnel.js';
+import { callAdmin, callAdminIfUp } from '../../owner/client.js';
+import type { TunnelCredential } from '../../owner/api/tunnel.js';
 import type { Settings } from '../../config/settings.js';
 import { runFile } from '../../health/instance.js';
-import { Failure } from '../../platform/failure.js';
+import { Failure } from '../../lib/failure.js';
 import { findProgram } from './programs.js';
 import type { TunnelLaunch, TunnelProvider } from './provider.js';
 

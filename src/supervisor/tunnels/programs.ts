@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { delimiter, isAbsolute, join } from 'node:path';
 import which from 'which';
 import type { Settings } from '../../config/settings.js';
-import { Failure, messageOf } from '../../platform/failure.js';
+import { Failure, messageOf } from '../../lib/failure.js';
 
 /** A service starts with a bare PATH, which lacks the folders that installers use. */
 const USUAL_FOLDERS =

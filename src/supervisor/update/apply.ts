@@ -1,10 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { GatewayStatus } from '../../admin/api/status.js';
-import { callAdminIfUp } from '../../admin/client.js';
+import type { GatewayStatus } from '../../owner/api/status.js';
+import { callAdminIfUp } from '../../owner/client.js';
 import type { Settings } from '../../config/settings.js';
 import { askInstance, runFile } from '../../health/instance.js';
 import type { Log } from '../../journal/log.js';
-import { Failure, messageOf } from '../../platform/failure.js';
+import { Failure, messageOf } from '../../lib/failure.js';
 import { asOnlyInstance } from '../instance.js';
 import { tryLock } from '../lock.js';
 import { type Backup, backUpDatabase, restoreDatabase } from './backup.js';

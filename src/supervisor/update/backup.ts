@@ -6,7 +6,7 @@ import { type Grant, Grants } from '../../grants/grants.js';
 import { parseScopes } from '../../grants/scopes.js';
 import { Journal } from '../../journal/journal.js';
 import { Redactor } from '../../journal/redactor.js';
-import { writePrivateFile } from '../../platform/private-files.js';
+import { writePrivateFile } from '../../os/private-files.js';
 import { connect, Database } from '../../store/database.js';
 
 const LATER_STATE = 'SELECT scopes, revoked_at IS NOT NULL AS isRevoked FROM grants WHERE id = ?';

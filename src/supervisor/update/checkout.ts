@@ -1,8 +1,8 @@
 import { existsSync, mkdirSync, renameSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import which from 'which';
-import { Failure } from '../../platform/failure.js';
-import { installRoot } from '../../platform/install.js';
+import { Failure } from '../../lib/failure.js';
+import { installRoot } from '../../lib/install.js';
 import { runStep } from './step.js';
 
 const STAGE = join(installRoot, '.update');

@@ -1,10 +1,10 @@
 import type { ChildProcess } from 'node:child_process';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { execa } from 'execa';
-import { MINUTE } from '../../platform/durations.js';
-import { childEnvironment } from '../../platform/environment.js';
-import { Failure } from '../../platform/failure.js';
-import { endTree, MarkedTree } from '../../platform/process-tree.js';
+import { MINUTE } from '../../lib/durations.js';
+import { childEnvironment } from '../../os/environment.js';
+import { Failure } from '../../lib/failure.js';
+import { endTree, MarkedTree } from '../../os/process-tree.js';
 import { proxyEnvironment } from '../proxy.js';
 
 const TIME_LIMIT_MS = 20 * MINUTE;

@@ -1,10 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { callAdmin } from '../../admin/client.js';
+import { callAdmin } from '../../owner/client.js';
 import { loadSettings, type Settings } from '../../config/settings.js';
 import { probe } from '../../health/probe.js';
 import type { Log } from '../../journal/log.js';
-import { SECOND } from '../../platform/durations.js';
-import { Failure, messageOf } from '../../platform/failure.js';
+import { SECOND } from '../../lib/durations.js';
+import { Failure, messageOf } from '../../lib/failure.js';
 import { findFreePort } from '../free-port.js';
 import { GatewayProcess } from '../gateway-process.js';
 

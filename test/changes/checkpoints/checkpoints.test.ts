@@ -6,7 +6,7 @@ import fc from 'fast-check';
 import { afterAll, describe, expect, test, vi } from 'vitest';
 import { Checkpoints } from '../../../src/changes/checkpoints/checkpoints.js';
 import { Changes } from '../../../src/changes/changes.js';
-import { DAY, MINUTE } from '../../../src/platform/durations.js';
+import { DAY, MINUTE } from '../../../src/lib/durations.js';
 import { openDatabase } from '../../../src/store/database.js';
 import { onCleanUp, temporaryFolder } from '../../support/cleanup.js';
 import { startGateway } from '../../support/gateway.js';

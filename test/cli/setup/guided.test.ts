@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { readEnvFile } from '../../../src/config/env-file.js';
 import { askInstance } from '../../../src/health/instance.js';
-import { isPrivate } from '../../../src/platform/private-files.js';
+import { isPrivate } from '../../../src/os/private-files.js';
 import { startGitHub } from '../../support/github.js';
 import { signInWithSdk } from '../../support/sdk-clients.js';
 import { createNewcomer, DOWN, ENTER, savedFiles, walkThrough } from './terminal.js';

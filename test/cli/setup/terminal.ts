@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import { spawn } from 'node-pty';
 import { expect } from 'vitest';
-import { builtFile } from '../../../src/platform/install.js';
+import { builtFile } from '../../../src/lib/install.js';
 import { stopInstance } from '../../../src/supervisor/stop.js';
 import { onCleanUp } from '../../support/cleanup.js';
 import { startEdge } from '../../support/cloudflared.js';

@@ -1,0 +1,221 @@
+import type { Home } from '../config/home.js';
+import type { Ending } from '../journal/entry.js';
+import type { Journal } from '../journal/journal.js';
+import { DAY, HOUR, MINUTE } from '../lib/durations.js';
+import { Failure, Refusal } from '../lib/failure.js';
+import { newId } from '../lib/secrets.js';
+import { shorten } from '../lib/text.js';
+import type { Database } from '../store/database.js';
+import { Seal } from './seal.js';
+
+const TIME_TO_DECIDE = HOUR;
+/** How long a decision stands. A denial outlasts a model's retries, but not a change of mind. */
+const STANDS_FOR = { approved: HOUR, denied: 10 * MINUTE };
+const MAX_WAITING_PER_GRANT = 20;
+
+/** From a question to the last moment at which its approval can be used. */
+export const LONGEST_APPROVAL_MS: number = TIME_TO_DECIDE + STANDS_FOR.approved;
+
+export type Decision = keyof typeof STANDS_FOR;
+export type ApprovalState = 'waiting' | Decision | 'used' | 'expired';
+
+/** What asked: the gate before a call, a step in the middle of one, or a local agent. */
+export type ApprovalOrigin = 'call' | 'step' | 'agent';
+
+/** All that must be equal for an approval to cover a call. */
+export interface Binding {
+  grantId: string;
+  tool: string;
+  fingerprint: string;
+  paths: string[];
+  /** For terminal input, this is more than the arguments. */
+  command?: string | string[];
+}
+
+export interface NewApproval extends Binding {
+  origin: ApprovalOrigin;
+  reason: string;
+  /** JSON. */
+  arguments: string;
+}
+
+export interface Approval {
+  id: string;
+  grantId: string;
+  client: string;
+  tool: string;
+  origin: ApprovalOrigin;
+  reason: string;
+  paths: string[];
+  state: ApprovalState;
+  createdAt: number;
+  expiresAt: number;
+}
+
+type ApprovalRow = Omit<Approval, 'paths'> & { paths: string };
+
+const SELECT = `
+  SELECT approvals.id, grant_id AS grantId, client_name AS client, tool, origin, reason, paths,
+    approvals.created_at AS createdAt, approvals.expires_at AS expiresAt,
+    iif(state IN ('waiting', 'approved') AND (approvals.expires_at <= @now OR revoked_at IS NOT NULL),
+        'expired', state) AS state
+  FROM approvals JOIN grants ON grants.id = grant_id`;
+const OPEN = `state NOT IN ('used', 'expired') AND approvals.expires_at > @now AND revoked_at IS NULL`;
+
+const WHY_CLOSED: Record<Exclude<ApprovalState, 'waiting'>, string> = {
+  approved: 'is approved already',
+  denied: 'was denied already',
+  used: 'was approved, and has run',
+  expired: 'has expired. Have the call repeated, and it will ask again',
+};
+
+/** The questions put to the owner, and the answers. */
+export class Approvals {
+  private readonly seal: Seal;
+
+  constructor(
+    private readonly database: Database,
+    private readonly journal: Journal,
+    home: Home,
+  ) {
+    this.seal = new Seal(home);
+  }
+
+  create(request: NewApproval): Approval {
+    const waiting = this.waiting().filter(({ grantId }) => grantId === request.grantId);
+    if (waiting.length >= MAX_WAITING_PER_GRANT) {
+      throw new Refusal(
+        'too_many_approvals',
+        `${MAX_WAITING_PER_GRANT} calls already wait for the owner. Ask them to decide those first.`,
+      );
+    }
+    const id = newId('approval');
+    this.database.run(
+      `INSERT INTO approvals VALUES (@id, @grantId, @tool, @origin, @binding, @paths,
+         @reason, 'waiting', @now, @now + ${TIME_TO_DECIDE}, @arguments)`,
+      {
+        ...request,
+        id,
+        binding: this.digestOf(request),
+        paths: JSON.stringify(request.paths),
+        arguments: this.seal.encrypt(request.arguments),
+        now: Date.now(),
+      },
+    );
+    return this.get(id);
+  }
+
+  get(id: string): Approval {
+    const [approval] = this.select('approvals.id = @id', { id });
+    if (approval) return approval;
+    throw new Failure(
+      'not_found',
+      `There is no approval "${shorten(id, 60)}". "gatehouse approve" lists those that wait.`,
+    );
+  }
+
+  /** Exactly what would run. Undefined once the approval no longer waits, or past `maxBytes`. */
+  argumentsOf(id: string, maxBytes = Infinity): Record<string, unknown> | undefined {
+    const row = this.database.get<{ arguments: Buffer }>(
+      'SELECT arguments FROM approvals WHERE id = ? AND octet_length(arguments) <= ?',
+      id,
+      maxBytes,
+    );
+    const json = row && this.seal.decrypt(row.arguments);
+    return json ? (JSON.parse(json) as Record<string, unknown>) : undefined;
+  }
+
+  /** Oldest first. */
+  waiting(): Approval[] {
+    return this.select(`state = 'waiting' AND ${OPEN} ORDER BY approvals.expires_at`);
+  }
+
+  /** A cheap test that spares most calls the hashing of their arguments. */
+  anyOpen(grantId: string, tool: string): boolean {
+    const where = `grant_id = @grantId AND tool = @tool AND ${OPEN} LIMIT 1`;
+    return this.select(where, { grantId, tool }).length > 0;
+  }
+
+  /** The waiting, approved or lately denied approval of exactly this call. */
+  findOpen(binding: Binding): Approval | undefined {
+    return this.selectBound(binding, OPEN);
+  }
+
+  wasSpent(binding: Binding): boolean {
+    return this.selectBound(binding, "approvals.state = 'used'") !== undefined;
+  }
+
+  /** `by` says where the owner decided, for the journal. */
+  decide(id: string, decision: Decision, by: string): Approval {
+    return this.database.durably(() => {
+      const approval = this.get(id);
+      const isWithdrawal = approval.state === 'approved' && decision === 'denied';
+      if (approval.state !== 'waiting' && !isWithdrawal) {
+        throw new Failure('approval_closed', `${id} ${WHY_CLOSED[approval.state]}.`);
+      }
+      this.move(approval, decision, Date.now() + STANDS_FOR[decision]);
+      const event = decision === 'approved' ? 'approve' : 'deny';
+      this.note(event, approval, { outcome: 'ok', detail: `approval_id=${id} by=${by}` });
+      return this.get(id);
+    });
+  }
+
+  /** True for one caller only. It is on the disk first, so that no crash can revive it. */
+  spend(approval: Approval): boolean {
+    return this.database.durably(() =>
+      this.move({ ...approval, state: 'approved' }, 'used', Date.now()),
+    );
+  }
+
+  /** Closes a waiting approval that nobody needs any more. */
+  expire(approval: Approval): void {
+    if (!this.move({ ...approval, state: 'waiting' }, 'expired')) return;
+    const detail = `approval_id=${approval.id}`;
+    this.note('approval_expired', approval, { outcome: 'refused', detail });
+  }
+
+  /** At start-up: which request each stood for is forgotten, and turns that live on ask anew. */
+  expireThoseOfAgents(): void {
+    for (const approval of this.waiting()) if (approval.origin === 'agent') this.expire(approval);
+  }
+
+  prune(): void {
+    const overdue = this.select(`approvals.state = 'waiting' AND NOT (${OPEN})`);
+    for (const approval of overdue) this.expire(approval);
+    this.database.run('DELETE FROM approvals WHERE expires_at < ?', Date.now() - 7 * DAY);
+  }
+
+  private move(approval: Approval, state: ApprovalState, expiresAt = approval.expiresAt): boolean {
+    const { changes } = this.database.run(
+      'UPDATE approvals SET state = ?, expires_at = ?, arguments = NULL WHERE id = ? AND state = ?',
+      state,
+      expiresAt,
+      approval.id,
+      approval.state,
+    );
+    return changes === 1;
+  }
+
+  private digestOf({ fingerprint, paths, command }: Binding): string {
+    return this.seal.digest(JSON.stringify([fingerprint, paths, command]));
+  }
+
+  private selectBound(binding: Binding, condition: string): Approval | undefined {
+    const where = `grant_id = @grantId AND tool = @tool AND binding = @digest AND ${condition}`;
+    return this.select(where, { ...binding, digest: this.digestOf(binding) })[0];
+  }
+
+  private select(where: string, parameters: object = {}): Approval[] {
+    return this.database
+      .all<ApprovalRow>(`${SELECT} WHERE ${where}`, { ...parameters, now: Date.now() })
+      .map((row) => ({ ...row, paths: JSON.parse(row.paths) as string[] }));
+  }
+
+  private note(event: string, approval: Approval, ending: Ending): void {
+    const { grantId, client, tool, reason } = approval;
+    this.journal.record(
+      { kind: 'owner', tool: event, grantId, client, arguments: { tool, reason } },
+      ending,
+    );
+  }
+}

@@ -1,0 +1,82 @@
+import { Refusal } from '../lib/failure.js';
+import { matchExactly } from '../policy/patterns.js';
+import type { PolicyRules } from '../policy/schema.js';
+import type { Owner } from './driver.js';
+
+export type Use = 'see' | 'act';
+type Known = Pick<Owner, 'names' | 'title'>;
+
+/** Program names, window classes and display names, on all three systems. */
+const BUILT_IN_DENIALS = Object.entries({
+  'a password manager': `1password*, *bitwarden*, *keepass*, lastpass*, dashlane*, enpass*, nordpass*,
+    proton?pass*, keeper*, roboform*, keychain access, passwords*, *seahorse*, *kwallet*,
+    org.gnome.world.secrets, secrets, authy*, *authenticator*`,
+  'a system authentication prompt': `*polkit*, *policykit*, pinentry*, *askpass*, gcr-prompter,
+    gnome-shell, securityagent, coreautha, loginwindow, universalaccessauthwarn,
+    usernotificationcenter, consent, credentialuibroker, credential dialog*, logonui, lockapp`,
+  'a terminal': `*terminal*, *xterm, *rxvt*, *konsole, kgx, org.gnome.console, *ptyxis, *tilix,
+    terminator, terminology, alacritty, kitty, *wezterm*, foot, footclient, *ghostty, st,
+    st-256color, guake, *yakuake, tilda, sakura, iterm*, *warp, hyper, tabby, termius, cmd, conhost,
+    openconsole, consolewindowclass, command prompt, *powershell*, pwsh, mintty, putty, conemu*`,
+  'an AI chat app': `chatgpt*, claude*, codex, *copilot*, gemini, perplexity*, grok, deepseek, poe,
+    lm?studio, ollama*, msty`,
+}).map(([kind, patterns]) => ({ kind, matches: matcher(patterns) }));
+
+const isSettings = matcher(`system settings, system preferences, systemsettings*, settings,
+  *control-center*, control panel, *-settings*, sechealthui, windows security, regedit, mmc,
+  dconf-editor`);
+const isBrowser = matcher('*chrom*, *firefox*, *edge*, safari*, brave*, opera*, vivaldi*, arc');
+
+/** A browser adds its own name after the page's title. */
+const OWN_PAGE = /·\s*Gatehouse\b/;
+const CHAT_PAGE =
+  /(^|[-–—|] )(ChatGPT|Claude|(Google )?Gemini|(Microsoft )?Copilot|Perplexity)($| [-–—|])/;
+
+/** Decides which apps may be seen and used. */
+export class AppRules {
+  constructor(private readonly lists: PolicyRules['desktop']) {}
+
+  /** Why the app is off limits, or undefined if it is not. */
+  objection({ names: spellings, title }: Known, use: Use): string | undefined {
+    const names = spellings.map(plainName);
+    const allow = this.lists.allow.map(plainName);
+    if (OWN_PAGE.test(title)) return "it shows one of Gatehouse's own pages";
+    if (isListed(names, this.lists.deny.map(plainName))) return 'it is in desktop.deny';
+    if (allow.length > 0 && !isListed(names, allow)) return 'it is not in desktop.allow';
+    if (names.some(isBrowser) && CHAT_PAGE.test(title)) return 'it shows an AI chat';
+    if (names.some((name) => allow.includes(name))) return undefined;
+
+    const denial = BUILT_IN_DENIALS.find(({ matches }) => names.some(matches));
+    if (denial) return `it is ${denial.kind}`;
+    const changesSettings = use === 'act' && names.some(isSettings);
+    return changesSettings ? 'system settings can be seen but not changed' : undefined;
+  }
+
+  permits(app: Known, use: Use): boolean {
+    return this.objection(app, use) === undefined;
+  }
+
+  require(app: Known, use: Use): void {
+    const objection = this.objection(app, use);
+    if (!objection) return;
+    throw new Refusal(
+      'app_denied',
+      `The policy denies this app: ${objection}. Ask the owner to do this themselves.`,
+    );
+  }
+}
+
+export function plainName(name: string): string {
+  const lower = name.trim().toLowerCase();
+  return lower.replace(/\.(exe|app|desktop)$/, '').replace(/^\.|[\\/]/g, '_');
+}
+
+function isListed(names: string[], patterns: string[]): boolean {
+  if (patterns.includes('*')) return true;
+  const globs = patterns.filter(Boolean);
+  return globs.length > 0 && names.some(matchExactly(globs));
+}
+
+function matcher(patterns: string): (name: string) => boolean {
+  return matchExactly(patterns.split(/,\s+/));
+}

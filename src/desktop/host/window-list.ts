@@ -1,0 +1,105 @@
+import xa11y, { type App, type Element } from '@crowecawcaw/xa11y';
+import { LRUCache } from 'lru-cache';
+import { SECOND } from '../../lib/durations.js';
+import { Failure, messageOf } from '../../lib/failure.js';
+import type { AppWindow, Screen, Survey } from '../driver.js';
+import { earlyId, type Entry, join, windowsAmong } from './window-matching.js';
+
+const PATIENCE_MS = 4 * SECOND;
+const SILENT = Symbol('silent');
+
+/** Joins the window system's list with the accessibility library's. */
+export class WindowList {
+  private entries = new Map<string, Entry>();
+  private lastListed: App[] = [];
+  private readonly lastHeard = new LRUCache<string, Entry>({ max: 1000 });
+  private readonly aliases = new LRUCache<string, string>({ max: 1000 });
+  private readonly overdue = new Set<string>();
+
+  find(windowId: string): Entry {
+    const entry = this.entries.get(windowId);
+    if (!entry) throw new Failure('no_window', 'The window has closed. See desktop_windows.');
+    return entry;
+  }
+
+  async survey(screen: Screen): Promise<Survey> {
+    const silentPids: number[] = [];
+    const apps = await this.apps(screen);
+    const accessible = await Promise.all(
+      apps.map(async (app) => {
+        // An app may quit between being listed and being asked.
+        const read = (): Promise<Element[]> => app.children().catch(() => []);
+        const children = await this.withinTimeLimit(`children ${app.pid}`, read);
+        if (children !== SILENT) return windowsAmong(app, children);
+        silentPids.push(app.pid ?? 0);
+        return [];
+      }),
+    );
+    const entries = join(accessible.flat(), screen.layers);
+    for (const entry of entries) this.keepId(entry);
+    const unheard = entries.filter(({ window }) => silentPids.includes(window.pid));
+    await Promise.all(unheard.map((entry) => this.reachDirectly(entry)));
+    for (const entry of entries) if (entry.element) this.lastHeard.set(entry.window.id, entry);
+    this.entries = new Map(entries.map((entry) => [entry.window.id, entry]));
+    return { ...screen, silentPids, windows: entries.map(({ window }) => window) };
+  }
+
+  /** A new window may be in one list a moment before it is in the other. Its first id stays. */
+  private keepId({ window, element }: Entry): void {
+    // If the app has stopped answering meanwhile, there is no element to go by.
+    const isSame = ({ id, pid, title }: AppWindow): boolean =>
+      element ? id === earlyId(window.pid, element) : pid === window.pid && title === window.title;
+    const early = [...this.entries.values()]
+      .map((entry) => entry.window)
+      .find((known) => !known.layerId && isSame(known));
+    if (early && window.layerId && (element || !this.entries.has(window.id)))
+      this.aliases.set(window.id, early.id);
+    window.id = this.aliases.get(window.id) ?? window.id;
+  }
+
+  /** On Linux, listing any app's windows waits for a frozen app, but a known window still answers. */
+  private async reachDirectly(entry: Entry): Promise<void> {
+    const { id } = entry.window;
+    const { element, window } = this.lastHeard.get(id) ?? {};
+    if (!element || !window) return;
+    const ask = (): Promise<unknown> => element.children().catch(() => SILENT);
+    if ((await this.withinTimeLimit(`window ${id}`, ask)) === SILENT) return;
+    const { names, dialog, modal } = window;
+    entry.window = { ...entry.window, names, dialog, modal, hasTree: true };
+    entry.element = element;
+  }
+
+  /** One frozen app stalls the whole list, and then the last list has to do. */
+  private async apps({ permissions }: Screen): Promise<App[]> {
+    const permission = permissions.find(({ name }) => name === 'accessibility');
+    if (!permission || permission.problem) return [];
+    try {
+      const listed = await this.withinTimeLimit('list', () => xa11y.App.list());
+      if (listed !== SILENT) this.lastListed = listed;
+      return this.lastListed;
+    } catch (error) {
+      permission.problem = `The accessibility service cannot be reached. On Linux, install at-spi2-core and start Gatehouse inside the desktop session. (${messageOf(error)})`;
+      return [];
+    }
+  }
+
+  /** Gives up on a slow answer, and does not ask again until that answer has come. */
+  private withinTimeLimit<Result>(
+    question: string,
+    ask: () => Promise<Result>,
+  ): Promise<Result | typeof SILENT> {
+    if (this.overdue.has(question)) return Promise.resolve(SILENT);
+    return new Promise((resolve, reject) => {
+      const timer = setTimeout(() => {
+        this.overdue.add(question);
+        resolve(SILENT);
+      }, PATIENCE_MS);
+      void ask()
+        .then(resolve, reject)
+        .finally(() => {
+          clearTimeout(timer);
+          this.overdue.delete(question);
+        });
+    });
+  }
+}

@@ -1,0 +1,40 @@
+import { printable, shorten } from '../../../lib/text.js';
+import { formatSignal, type Signal } from '../messages.js';
+
+/** The parts of a Codex thread item that progress shows. */
+export interface Item {
+  type: string;
+  id: string;
+  text?: string;
+  command?: string;
+  status?: string;
+  exitCode?: number | null;
+  changes?: { path: string; kind: object; diff: string }[];
+  server?: string;
+  tool?: string;
+}
+
+export function signal(message: Signal): void {
+  process.stdout.write(`${printable(formatSignal(message))}\n`);
+}
+
+/** A line of our own, followed by Codex's text, indented. */
+export function say(heading: string, text?: string): void {
+  const lines = text?.trim() ? text.trim().split(/\r?\n/) : [];
+  const indented = lines.map((line) => `  ${line.replace(/[^\t]+/g, printable)}`);
+  process.stdout.write(`${[printable(heading), ...indented].join('\n')}\n`);
+}
+
+export function sayStarted(item: Item): void {
+  if (item.type === 'commandExecution') say('Running:', shorten(item.command ?? '', 500));
+}
+
+export function sayCompleted(item: Item): void {
+  const { type, status, exitCode, changes = [] } = item;
+  if (type === 'agentMessage' || type === 'plan') say('Codex:', item.text);
+  if (type === 'commandExecution') {
+    say(typeof exitCode === 'number' ? `Command exited ${exitCode}.` : `Command ${status}.`);
+  }
+  if (type === 'fileChange') say(`Edit ${status}:`, changes.map(({ path }) => path).join('\n'));
+  if (type === 'mcpToolCall') say(`Tool ${status}:`, `${item.server} ${item.tool}`);
+}

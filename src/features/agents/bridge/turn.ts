@@ -1,0 +1,147 @@
+import { messageOf } from '../../../lib/failure.js';
+import { version } from '../../../lib/install.js';
+import { printable } from '../../../lib/text.js';
+import { formatSignal, MAX_SIGNAL_BYTES, type Order, type Signal } from '../messages.js';
+import type { AppServer, Listener, RequestId } from './app-server.js';
+import { type Item, say, sayCompleted, sayStarted, signal } from './progress.js';
+
+const COMMAND_APPROVAL = 'item/commandExecution/requestApproval';
+const EDIT_APPROVAL = 'item/fileChange/requestApproval';
+
+/** Codex works freely inside the folder. To go beyond it, it asks us, whatever its own settings say. */
+const RULES = {
+  sandbox: 'workspace-write',
+  approvalPolicy: 'on-request',
+  approvalsReviewer: 'user',
+};
+
+export interface Ending {
+  status: 'completed' | 'interrupted' | 'failed';
+  error?: { message: string } | null;
+}
+
+interface Params {
+  threadId?: string;
+  item?: Item;
+  itemId?: string;
+  turn?: Ending & { id: string };
+  requestId?: RequestId;
+  error?: { message: string };
+  willRetry?: boolean;
+  command?: string;
+  cwd?: string;
+  reason?: string;
+  grantRoot?: string;
+  networkApprovalContext?: object;
+}
+
+/** One turn of one Codex thread. */
+export class Turn implements Listener {
+  private threadId?: string;
+  private onStarted?: (turnId: string) => void;
+  /** Codex answers turn/start a moment before the turn can be steered or interrupted. */
+  private readonly turnId = new Promise<string>((resolve) => (this.onStarted = resolve));
+  private readonly edits = new Map<string, Item['changes']>();
+  private readonly requests = new Map<string, RequestId>();
+
+  constructor(
+    private readonly server: AppServer,
+    private readonly end: (ending: Ending) => void,
+  ) {}
+
+  async obey(order: Order): Promise<void> {
+    if (order.type === 'start') await this.start(order.prompt, order.threadId);
+    else if (order.type === 'steer') await this.steer(order.id, order.prompt);
+    else if (order.type === 'interrupt')
+      await this.server.request('turn/interrupt', await this.ids());
+    else if (order.type === 'answer') this.answer(order.request, order.isApproved);
+    else
+      say(`approval_id=${order.approvalId} Codex waits until the owner decides at ${order.link}`);
+  }
+
+  onNotification(method: string, params: unknown): void {
+    const { threadId, item, turn, requestId, error, willRetry } = (params ?? {}) as Params;
+    if (method === 'item/started' && item?.changes) this.edits.set(item.id, item.changes);
+    if (method === 'serverRequest/resolved' && this.requests.delete(String(requestId))) {
+      signal({ type: 'answered', id: String(requestId), answer: 'withdrawn' });
+    }
+    // Codex's sub-agents have threads of their own, whose turns end earlier.
+    if (threadId !== this.threadId) return;
+    if (method === 'turn/started' && turn) this.onStarted?.(turn.id);
+    if (method === 'item/started' && item) sayStarted(item);
+    if (method === 'item/completed' && item) sayCompleted(item);
+    if (method === 'error' && willRetry) say('Retrying:', error?.message);
+    if (method === 'turn/completed' && turn) this.end(turn);
+  }
+
+  onRequest(id: RequestId, method: string, params: unknown): void {
+    if (method !== COMMAND_APPROVAL && method !== EDIT_APPROVAL) {
+      say(`Refused ${method}: nobody is here to answer it.`);
+      this.server.refuse(id, 'This client answers only command and file change approvals.');
+      return;
+    }
+    const request: Signal = {
+      type: 'request',
+      id: String(id),
+      details: this.detailsOf(params as Params),
+    };
+    if (Buffer.byteLength(printable(formatSignal(request))) >= MAX_SIGNAL_BYTES) {
+      say('Declined a request that is too large to show to the owner.');
+      this.server.respond(id, { decision: 'decline' });
+      return;
+    }
+    this.requests.set(String(id), id);
+    signal(request);
+  }
+
+  private detailsOf(params: Params): Record<string, unknown> {
+    const details = {
+      command: params.command,
+      workdir: params.cwd,
+      changes: this.edits.get(params.itemId ?? ''),
+      write_access: params.grantRoot,
+      network: params.networkApprovalContext,
+      codex_says: params.reason,
+    };
+    return Object.fromEntries(Object.entries(details).filter(([, value]) => value));
+  }
+
+  private async start(prompt: string, earlierThread: string | undefined): Promise<void> {
+    // First of all, so that the thread can be continued even from a turn that fails to start.
+    if (earlierThread) signal({ type: 'thread', id: earlierThread });
+    const { server } = this;
+    await server.request('initialize', { clientInfo: { name: 'gatehouse', version } });
+    server.notify('initialized');
+    const settings = { ...RULES, cwd: process.cwd() };
+    const { thread } = await server.request<{ thread: { id: string } }>(
+      earlierThread ? 'thread/resume' : 'thread/start',
+      earlierThread ? { ...settings, threadId: earlierThread, excludeTurns: true } : settings,
+    );
+    this.threadId = thread.id;
+    if (!earlierThread) signal({ type: 'thread', id: thread.id });
+    await server.request('turn/start', {
+      threadId: thread.id,
+      input: [{ type: 'text', text: prompt }],
+    });
+  }
+
+  private async ids(): Promise<{ threadId?: string; turnId: string }> {
+    const turnId = await this.turnId;
+    return { threadId: this.threadId, turnId };
+  }
+
+  private async steer(id: string, prompt: string): Promise<void> {
+    const { threadId, turnId } = await this.ids();
+    const params = { threadId, expectedTurnId: turnId, input: [{ type: 'text', text: prompt }] };
+    const error = await this.server.request('turn/steer', params).then(() => undefined, messageOf);
+    signal({ type: 'steered', id, error });
+  }
+
+  private answer(request: string, isApproved: boolean): void {
+    const id = this.requests.get(request);
+    if (id === undefined) return;
+    this.requests.delete(request);
+    signal({ type: 'answered', id: request, answer: isApproved ? 'approved' : 'declined' });
+    this.server.respond(id, { decision: isApproved ? 'accept' : 'decline' });
+  }
+}

@@ -1,0 +1,148 @@
+import type { Locator } from 'playwright-core';
+import type { Progress } from '../../../approvals/resume-points.js';
+import type { Call } from '../../../calls/tool.js';
+import { type Facts, Failure } from '../../../lib/failure.js';
+import { locate, namesElement, requireCurrent } from '../locate.js';
+import { NAVIGATION_TIME_MS, settle } from '../navigation.js';
+import { explainPageError } from '../page-errors.js';
+import type { Tab } from '../tab.js';
+import { poll, timeUntil, within } from '../waiting.js';
+import { ACTIONS } from './actions.js';
+import { riskOf } from './risk.js';
+import { type Action, type Step, type StepContext, targetOf } from './steps.js';
+
+const STEP_TIME_MS = 8000;
+/** Kept back from the call's time, to look at what changed. */
+const REPORT_TIME_MS = 8000;
+/** Lets Playwright's own, more telling, timeout come first. */
+const GRACE_MS = 1000;
+
+/** These work on a page that is out of reach, since they are the way off it. */
+const LEAVES_PAGE: readonly Action[] = ['navigate', 'back', 'reload'];
+const IS_SLOW: readonly Action[] = [...LEAVES_PAGE, 'download', 'upload', 'type'];
+const MAY_SUBMIT: readonly Action[] = ['click', 'press'];
+const SETS_NOTHING_OFF: readonly Action[] = ['wait', 'fill', 'download'];
+
+/** One call's steps, run in order until one fails. */
+export class Run {
+  /** A line for each step that has something to tell. */
+  readonly lines: string[] = [];
+  readonly facts: Facts = {};
+  private readonly deadline: number;
+
+  constructor(
+    private readonly tab: Tab,
+    private readonly call: Call,
+    private readonly progress: Progress,
+    private readonly changes: StepContext['changes'],
+  ) {
+    this.deadline = call.deadline - REPORT_TIME_MS;
+  }
+
+  /** Gives the failure that stopped it, if one did. */
+  async perform(steps: Step[]): Promise<Failure | undefined> {
+    const { tab, progress } = this;
+    try {
+      if (progress.earlier && progress.earlier.place !== tab.page.url()) throw changedSinceAsked();
+      const remaining = steps.slice(progress.steps);
+      await this.checkReferences(remaining);
+      for (const step of remaining) {
+        const detail = await this.performStep(step, steps.length);
+        progress.steps++;
+        if (detail) this.lines.push(`${progress.steps}. ${step.action}: ${detail}`);
+      }
+      // A click that led to a blocked page has run, and the call has failed all the same.
+      return tab.blocked;
+    } catch (error) {
+      return explainPageError(error, tab);
+    }
+  }
+
+  private async checkReferences(steps: Step[]): Promise<void> {
+    const refs = steps.flatMap(({ ref, to, gone }) =>
+      gone ? [] : [ref ?? [], to?.ref ?? []].flat(),
+    );
+    if (refs.length === 0 || this.tab.dialog) return;
+    this.tab.requireReachable();
+    await requireCurrent(this.tab, refs, this.deadline);
+  }
+
+  private async performStep(step: Step, total: number): Promise<string | void> {
+    const { tab, call, facts, changes } = this;
+    const startedAt = performance.now();
+    if (tab.blocked) throw tab.blocked;
+    if (startedAt >= this.deadline) {
+      throw new Failure('timeout', 'The call ran out of time. Send the remaining steps again.');
+    }
+    const usualMs = IS_SLOW.includes(step.action) ? NAVIGATION_TIME_MS : STEP_TIME_MS;
+    const deadline = Math.min(this.deadline, startedAt + (step.timeout_ms ?? usualMs));
+    const inTime = <Result>(work: Promise<Result>): Promise<Result> =>
+      within(timeUntil(deadline) + GRACE_MS, work);
+
+    const found = await inTime(this.prepare(step, deadline));
+    if (tab.isInOwnersBrowser) {
+      const reason = await inTime(riskOf(tab, step, found, deadline));
+      await this.askIfRisky(reason, total);
+    }
+    const element = (): Locator => {
+      if (!found) throw new Error(`The ${step.action} step names no element.`);
+      return found;
+    };
+    const acting = ACTIONS[step.action]({
+      tab,
+      step,
+      call,
+      deadline,
+      found,
+      element,
+      facts,
+      changes,
+    });
+    // A download has its own limits, and must not be reported as done while a dialog holds it up.
+    const detail = await (step.action === 'download' ? acting : inTime(tab.untilDialog(acting)));
+    if (tab.dialog && step.action === 'wait') tab.requireNoDialog();
+    if (!SETS_NOTHING_OFF.includes(step.action)) await settle(tab, startedAt, this.deadline);
+    return detail;
+  }
+
+  /** Checks that the step can run on this page, and finds its element. */
+  private async prepare(step: Step, deadline: number): Promise<Locator | undefined> {
+    const { tab } = this;
+    if (step.action === 'dialog') {
+      await poll(deadline, () => tab.dialog);
+      return undefined;
+    }
+    tab.requireNoDialog();
+    if (LEAVES_PAGE.includes(step.action)) return undefined;
+    tab.requireReachable();
+    // The step may submit a password, or show one in the clear.
+    if (MAY_SUBMIT.includes(step.action))
+      await tab.untilDialog(tab.origin.passwords.collect(tab.page));
+    const target = targetOf(step);
+    if (step.action === 'wait' || !namesElement(target)) return undefined;
+    const found = await tab.untilDialog(
+      locate(tab, target, deadline, { hiddenToo: step.action === 'upload' }),
+    );
+    tab.requireNoDialog();
+    tab.requireReachable();
+    return found;
+  }
+
+  private async askIfRisky(risk: string | undefined, total: number): Promise<void> {
+    const { progress } = this;
+    const { earlier } = progress;
+    if (earlier?.steps === progress.steps && earlier.risk !== risk) throw changedSinceAsked();
+    if (!risk) return;
+    progress.place = this.tab.page.url();
+    progress.risk = risk;
+    const isLast = progress.steps + 1 === total;
+    await this.call.ask(isLast ? risk : `${risk} The steps after it then run unasked.`);
+  }
+}
+
+function changedSinceAsked(): Failure {
+  return new Failure(
+    'page_changed',
+    'The page has changed since the owner was asked. Look at it, and send the steps that are still needed.',
+  );
+}

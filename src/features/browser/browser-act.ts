@@ -1,0 +1,92 @@
+import { z } from 'zod';
+import { type ResumePoints, resumedAt, withProgress } from '../../approvals/resume-points.js';
+import type { Reply } from '../../lib/reply.js';
+import { type Call, defineTool, type Tool } from '../../calls/tool.js';
+import type { Changes } from '../../changes/changes.js';
+import type { Failure } from '../../lib/failure.js';
+import type { PathAccess, PathRequest } from '../../policy/guard.js';
+import { Run } from './acting/run.js';
+import { type Action, type Step, stepSchema, withoutTypedText } from './acting/steps.js';
+import { reportOn } from './report.js';
+import type { Tab } from './tab.js';
+import { type Tabs, unknownTab } from './tabs.js';
+
+const MAX_STEPS = 30;
+
+export function browserAct(
+  tabs: Tabs,
+  resumePoints: ResumePoints,
+  changes: Pick<Changes, 'make'>,
+): Tool {
+  async function act(tab: Tab, steps: Step[], call: Call): Promise<Reply> {
+    const progress = resumePoints.open(call);
+    const startedAt = tab.beginActing();
+    const run = new Run(tab, call, progress, changes);
+    const failure = await run.perform(steps);
+    resumePoints.close(call, progress, failure);
+    const [report] = await Promise.all([
+      reportOn(tab, startedAt, call.deadline),
+      tabs.keepLogins(tab),
+    ]);
+
+    const facts = {
+      tab_id: tab.origin.id,
+      steps_done: `${progress.steps}/${steps.length}`,
+      resumed_at: resumedAt(progress),
+      ...run.facts,
+      ...report.facts,
+    };
+    const reply = { facts, text: [...run.lines, report.text].join('\n') };
+    if (failure) throw withProgress(failure, progress, steps.length, reply);
+    return reply;
+  }
+
+  /** A tab gets a new id when it is claimed again, so the steps would then start from the first. */
+  function lostTab(steps: Step[], call: Call): Failure {
+    const progress = resumePoints.open(call);
+    resumePoints.close(call, progress);
+    return withProgress(unknownTab(), progress, steps.length);
+  }
+
+  return defineTool({
+    name: 'browser_act',
+    description:
+      'Runs steps in a tab, stops at the first failure, and reports what changed. Name an element by ref (from an outline), role and name, label, css or text. For type, fill, select and dialog, text is the value to enter. wait takes an element, text or timeout_ms.',
+    input: z.strictObject({ tab_id: z.string(), steps: z.array(stepSchema).min(1).max(MAX_STEPS) }),
+    scope: 'mcp:browser',
+    effect: 'destroy',
+    openWorld: true,
+    furtherScopes: ({ steps }) => [
+      ...(steps.some(({ action }) => action === 'upload') ? (['mcp:read'] as const) : []),
+      ...(steps.some(({ action }) => action === 'download') ? (['mcp:write'] as const) : []),
+    ],
+    paths: ({ steps }) => ({
+      uploads: pathsOf(steps, 'upload', 'read'),
+      downloads: pathsOf(steps, 'download', 'write'),
+    }),
+    recorded: withoutTypedText,
+    handler({ tab_id, steps }, call) {
+      if (!tabs.holds(tab_id, call.caller.grant.id)) throw lostTab(steps, call);
+      return tabs.use(tab_id, call, (tab, wasReopened) => {
+        if (wasReopened && steps[0]?.action !== 'navigate') return refuseOnFreshPage(tab, call);
+        return act(tab, steps, call);
+      });
+    },
+  });
+}
+
+function pathsOf(steps: Step[], action: Action, access: PathAccess): PathRequest[] {
+  return steps
+    .flatMap((step) => (step.action === action ? (step.path ?? []) : []))
+    .map((path) => ({ path, access }));
+}
+
+/** The steps were meant for the page as it was, perhaps with a form filled in. */
+async function refuseOnFreshPage(tab: Tab, call: Call): Promise<Reply> {
+  const { facts, text } = await reportOn(tab, performance.now(), call.deadline);
+  return {
+    error: 'tab_reopened',
+    facts: { tab_id: tab.origin.id, ...facts },
+    text: `No step ran. Check the page, then send the steps again.\n${text}`,
+  };
+}

@@ -1,0 +1,95 @@
+import { z } from 'zod';
+import type { Reply } from '../../lib/reply.js';
+import { type Call, defineTool, type Tool } from '../../calls/tool.js';
+import { Failure } from '../../lib/failure.js';
+import { NAVIGATION_TIME_MS, navigate, settle } from './navigation.js';
+import type { Offers } from './offers.js';
+import { reportOn } from './report.js';
+import type { SiteGuard } from './site-guard.js';
+import { type Source, SOURCE_NAMES, type SourceName } from './sources/source.js';
+import type { Tab } from './tab.js';
+import type { Tabs } from './tabs.js';
+
+interface ControlParts {
+  tabs: Tabs;
+  offers: Offers;
+  guard: SiteGuard;
+  sources: Map<SourceName, Source>;
+}
+
+const input = z
+  .strictObject({
+    op: z.enum(['open', 'claim', 'release']),
+    url: z.string().min(1).optional(),
+    tab_id: z.string().optional(),
+    source: z.enum(SOURCE_NAMES).optional().describe("open: Gatehouse's own profile by default"),
+  })
+  .refine(({ op, tab_id }) => (op === 'open') === (tab_id === undefined), {
+    path: ['tab_id'],
+    error: 'claim and release need it, and open takes none (navigate with browser_act)',
+  });
+
+export function browserControl(parts: ControlParts): Tool {
+  const { tabs, offers } = parts;
+  return defineTool({
+    name: 'browser_control',
+    description:
+      "Opens a url in a new tab, claims one of the owner's from a fresh browser_tabs listing, or releases a tab (closing it, unless it is the owner's). open and claim give the outline.",
+    input,
+    scope: 'mcp:browser',
+    effect: 'change',
+    isHarmless: ({ op }) => op === 'release',
+    openWorld: true,
+    handler: async ({ op, url = 'about:blank', tab_id = '', source = 'profile' }, call) => {
+      const grantId = call.caller.grant.id;
+      if (op === 'open') return open(parts, source, url, call);
+      if (op === 'claim') {
+        if (!tabs.holds(tab_id, grantId)) await offers.claim(tab_id, grantId);
+        return tabs.use(tab_id, call, (tab) => introduce(tab, 0, call));
+      }
+      const tab = tabs.find(tab_id, grantId);
+      await tabs.release(tab);
+      return { facts: { tab_id, state: tab.origin.isOurs ? 'closed' : 'released' } };
+    },
+  });
+}
+
+async function open(
+  parts: ControlParts,
+  source: SourceName,
+  url: string,
+  call: Call,
+): Promise<Reply> {
+  const { tabs } = parts;
+  const grantId = call.caller.grant.id;
+  parts.guard.admit(url);
+  tabs.requireRoom(grantId);
+  const browser = parts.sources.get(source);
+  if (!browser) {
+    throw new Failure(
+      'no_endpoint',
+      'No endpoint is set. The owner can set GATEHOUSE_BROWSER_ENDPOINT.',
+    );
+  }
+  const opened = await tabs.add(await browser.open(), { grantId, source, isOurs: true });
+  try {
+    return await tabs.use(opened.origin.id, call, async (tab) => {
+      const startedAt = tab.beginActing();
+      await tab.untilDialog(navigate(tab, url, startedAt + NAVIGATION_TIME_MS));
+      await settle(tab, startedAt, call.deadline);
+      if (tab.blocked) throw tab.blocked;
+      await tabs.keepLogins(tab);
+      return introduce(tab, startedAt, call);
+    });
+  } catch (error) {
+    await tabs.release(opened);
+    throw error;
+  }
+}
+
+async function introduce(tab: Tab, since: number, call: Call): Promise<Reply> {
+  tab.lastLook = undefined;
+  const { facts, text } = await reportOn(tab, since, call.deadline);
+  const { id, source } = tab.origin;
+  return { facts: { tab_id: id, source, url: facts.url, title: facts.title }, text };
+}

@@ -1,0 +1,115 @@
+import type { IncomingMessage } from 'node:http';
+import type { Duplex } from 'node:stream';
+import type { WebSocket } from 'ws';
+import type { Home } from '../../../config/home.js';
+import { Failure } from '../../../lib/failure.js';
+import type { DownloadStart, Link, TabListener } from '../sources/link.js';
+import type { Download, OfferedTab } from '../sources/source.js';
+import { IN_ORDER, Wire } from '../sources/wire.js';
+import { shakeHands } from './handshake.js';
+import { readPairingKey } from './pairing.js';
+import type { Commands, Notice } from './protocol.js';
+
+/** Close codes from this one up carry a reason that the popup shows. */
+const TURNED_AWAY = 4000;
+const WRONG_KEY = 'Not paired. Run "gatehouse extension", then reload this extension.';
+
+/** The gateway's end of the extension's connection. */
+export class ExtensionLink implements Link {
+  private connection?: { wire: Wire; key: string };
+  private readonly listeners = new Map<string, TabListener>();
+
+  constructor(private readonly home: Home) {}
+
+  get isConnected(): boolean {
+    return this.connection !== undefined;
+  }
+
+  async upgrade(request: IncomingMessage, stream: Duplex, head: Buffer): Promise<void> {
+    stream.on('error', () => stream.destroy());
+    // A web page cannot claim this origin.
+    if (!request.headers.origin?.startsWith('chrome-extension://')) {
+      stream.end('HTTP/1.1 403 Forbidden\r\nConnection: close\r\n\r\n');
+      return;
+    }
+    const key = readPairingKey(this.home);
+    const { WebSocketServer } = await import('ws');
+    const server = new WebSocketServer({ ...IN_ORDER, noServer: true });
+    server.handleUpgrade(request, stream, head, (socket) => void this.welcome(socket, key));
+  }
+
+  /** Ends a connection whose key the owner has replaced or removed. */
+  dropUnlessPairedBy(key: string | undefined): void {
+    if (this.connection?.key !== key) this.connection?.wire.close();
+  }
+
+  async list(): Promise<OfferedTab[]> {
+    return this.isConnected ? this.ask('list', {}) : [];
+  }
+
+  create(): Promise<string> {
+    return this.ask('create', {});
+  }
+
+  async attach(
+    key: string,
+    listener: TabListener,
+    isOurs: boolean,
+  ): Promise<{ userAgent: string }> {
+    const browser = await this.ask('attach', { key, isOurs });
+    this.listeners.set(key, listener);
+    return browser;
+  }
+
+  send(key: string, method: string, params?: object, sessionId?: string): Promise<unknown> {
+    return this.ask('send', { key, method, params, sessionId });
+  }
+
+  download({ guid, suggestedFilename }: DownloadStart): Download {
+    return {
+      name: suggestedFilename,
+      file: () => this.ask('downloadedFile', { guid }),
+      discard: () => this.ask('discardDownload', { guid }),
+    };
+  }
+
+  detach(key: string, close: boolean): Promise<void> {
+    this.listeners.delete(key);
+    return this.ask('detach', { key, close });
+  }
+
+  private ask<Name extends keyof Commands>(
+    name: Name,
+    params: Parameters<Commands[Name]>[0],
+  ): Promise<Awaited<ReturnType<Commands[Name]>>> {
+    if (this.connection) return this.connection.wire.send(name, params);
+    const advice = 'The owner can open Chrome, or set it up with "gatehouse extension".';
+    return Promise.reject(
+      new Failure('extension_not_connected', `The Chrome extension is not connected. ${advice}`),
+    );
+  }
+
+  private async welcome(socket: WebSocket, key: string | undefined): Promise<void> {
+    socket.on('error', () => socket.terminate());
+    if (!key || !(await shakeHands(socket, key))) return socket.close(TURNED_AWAY, WRONG_KEY);
+    if (this.connection) {
+      return socket.close(TURNED_AWAY, 'Another Chrome profile is connected to Gatehouse.');
+    }
+    this.connection = { key, wire: new Wire(socket, (notice) => this.onNotice(notice as Notice)) };
+    socket.once('close', () => {
+      this.connection = undefined;
+      for (const listener of this.listeners.values()) listener.onDetached();
+      this.listeners.clear();
+    });
+  }
+
+  private onNotice({ method, params }: Notice): void {
+    const listener = this.listeners.get(params.key ?? '');
+    if (method === 'event') listener?.onEvent(params);
+    if (method === 'popup') listener?.onPopup(params.popup);
+    if (method === 'detached') {
+      this.listeners.delete(params.key);
+      listener?.onDetached();
+    }
+  }
+}

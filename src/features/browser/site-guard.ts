@@ -1,0 +1,153 @@
+import ipaddr from 'ipaddr.js';
+import type { Settings } from '../../config/settings.js';
+import { Failure, Refusal } from '../../lib/failure.js';
+import type { PolicyFile } from '../../policy/policy-file.js';
+import { parseSite, type SiteRule } from '../../policy/sections/browser.js';
+
+/** An empty tab or frame, and the page that Chromium shows after a failed load. */
+const BLANK_PAGE = /^(?:about:(?:blank|srcdoc)(?:[?#]|$)|chrome-error:|$)/;
+const LOOPBACK_NAMES = ['localhost', '127.0.0.1', '0.0.0.0', '[::1]'];
+
+export interface PausedRequest {
+  requestId: string;
+  resourceType: string;
+  request: { url: string };
+}
+
+export type SendCommand = (method: string, params?: object) => Promise<unknown>;
+
+/** Decides which addresses a controlled tab may show or reach. */
+export class SiteGuard {
+  private readonly ownSites: SiteRule[];
+
+  constructor(
+    private readonly settings: Settings,
+    private readonly policy: Pick<PolicyFile, 'current'>,
+  ) {
+    // A debugging endpoint lists and opens every tab of its browser, so it counts as our own.
+    const addresses = [settings.issuer, settings.BROWSER_ENDPOINT].filter(
+      (url) => url !== undefined,
+    );
+    this.ownSites = addresses
+      .map((address) => new URL(address))
+      .map(({ hostname, port }) => ({ hostname, port: port ? Number(port) : undefined }));
+  }
+
+  /** Completes an address as an address bar would, or throws if it may not be opened. */
+  admit(typed: string): string {
+    const url = completeAddress(typed.trim());
+    if (!url) {
+      throw new Failure(
+        'invalid_url',
+        'The url is not an address. Give one like https://example.com.',
+      );
+    }
+    const refusal = url.href === 'about:blank' ? undefined : this.judge(url, true);
+    if (refusal) throw refusal;
+    return url.href;
+  }
+
+  /** Why a page or frame at this address is out of reach, if it is. */
+  objectionTo(address: string): Refusal | undefined {
+    // These hold only what the page that made them put there.
+    if (BLANK_PAGE.test(address) || /^(data:|blob:null)/.test(address)) return undefined;
+    const url = URL.parse(address.replace(/^blob:/, ''));
+    return url ? this.judge(url, true) : notAWebPage();
+  }
+
+  /** Answers `Fetch.requestPaused`. Unlike Playwright's routes, it sees every hop of a redirect. */
+  screen(paused: PausedRequest, send: SendCommand): void {
+    const { requestId } = paused;
+    const answer = this.mayLoad(paused)
+      ? send('Fetch.continueRequest', { requestId })
+      : send('Fetch.failRequest', { requestId, errorReason: 'BlockedByClient' });
+    // The request may have been cancelled meanwhile.
+    answer.catch(() => undefined);
+  }
+
+  /** The sites that nothing in a tab may connect to. */
+  closedSites(): SiteRule[] {
+    const { PORT, ADMIN_PORT } = this.settings;
+    const ownPorts = [PORT, ADMIN_PORT].map((port) => ({ hostname: '*', port }));
+    const denied = this.policy
+      .current()
+      .rules.browser.deny.flatMap((site) => parseSite(site) ?? []);
+    return [...ownPorts, ...this.ownSites, ...denied].flatMap(({ hostname, port }) =>
+      (isLocal(hostname) ? LOOPBACK_NAMES : [hostname]).map((name) => ({ hostname: name, port })),
+    );
+  }
+
+  private mayLoad({ request, resourceType }: PausedRequest): boolean {
+    try {
+      const url = new URL(request.url);
+      if (resourceType === 'Document') return !this.objectionTo(request.url);
+      return isWeb(url) ? !this.judge(url, false) : url.protocol !== 'file:';
+    } catch {
+      // The policy file is broken.
+      return false;
+    }
+  }
+
+  private judge(url: URL, isPage: boolean): Refusal | undefined {
+    if (!isWeb(url)) return notAWebPage();
+    // Any name can be made to point at this computer, so our ports are refused on every host.
+    const isOwnPort = [this.settings.PORT, this.settings.ADMIN_PORT].includes(portOf(url));
+    if (isOwnPort || this.ownSites.some((site) => covers(site, url))) {
+      return new Refusal(
+        'protected_page',
+        `${url.host} belongs to Gatehouse itself, which no tool may reach.`,
+      );
+    }
+    const { allow, deny } = this.policy.current().rules.browser;
+    const isListed = (sites: string[]): boolean =>
+      sites.map(parseSite).some((site) => site && covers(site, url));
+    if (isListed(deny) || (isPage && allow && !isListed(allow))) {
+      return new Refusal(
+        'site_denied',
+        `${url.host} is not an allowed site. Only the owner can change that, in policy.yaml.`,
+      );
+    }
+    return undefined;
+  }
+}
+
+function notAWebPage(): Refusal {
+  return new Refusal(
+    'not_a_web_page',
+    'Only http and https pages can be used, not local files or browser pages. Serve a local file with a dev server.',
+  );
+}
+
+function completeAddress(typed: string): URL | null {
+  if (/^[a-z][a-z\d+.-]*:(?!\d+(?:[/?#]|$))/i.test(typed)) return URL.parse(typed);
+  if (/^[/\\]/.test(typed)) return null;
+  const url = URL.parse(`http://${typed}`);
+  if (url && !isLocal(url.hostname)) url.protocol = 'https:';
+  return url;
+}
+
+function isWeb(url: URL): boolean {
+  return url.protocol === 'http:' || url.protocol === 'https:';
+}
+
+function portOf(url: URL): number {
+  return Number(url.port || (url.protocol === 'https:' ? 443 : 80));
+}
+
+function covers(site: SiteRule, url: URL): boolean {
+  if (site.port !== undefined && site.port !== portOf(url)) return false;
+  const [name, hostname] = [canonicalName(site.hostname), canonicalName(url.hostname)];
+  return hostname === name || hostname.endsWith(`.${name}`);
+}
+
+function isLocal(hostname: string): boolean {
+  return /(^|\.)localhost$/.test(canonicalName(hostname));
+}
+
+/** One spelling for each host: no final dot, and `localhost` for every loopback address. */
+function canonicalName(hostname: string): string {
+  const name = hostname.replace(/^\[|\]$|\.$/g, '');
+  if (!ipaddr.isValid(name)) return name;
+  const address = ipaddr.process(name);
+  return ['loopback', 'unspecified'].includes(address.range()) ? 'localhost' : address.toString();
+}

@@ -1,0 +1,124 @@
+import { EventEmitter } from 'node:events';
+import type { Page } from 'playwright-core';
+import { Failure } from '../../../lib/failure.js';
+import type { PausedRequest, SiteGuard } from '../site-guard.js';
+import { within } from '../waiting.js';
+import type { DownloadStart, Link, TabListener } from './link.js';
+import { OneTabTransport } from './one-tab-transport.js';
+import type { HandleEvents, OfferedTab, Source, TabHandle } from './source.js';
+import type { WireEvent } from './wire.js';
+
+const ATTACH_TIME_MS = 20_000;
+const LIST_TIME_MS = 10_000;
+
+interface Attached {
+  sessionId: string;
+  targetInfo: { type: string };
+}
+
+/** The owner's Chrome, or the browser behind a debugging endpoint. */
+export class OwnersBrowser implements Source {
+  constructor(
+    private readonly link: Link,
+    private readonly guard: SiteGuard,
+  ) {}
+
+  async list(): Promise<OfferedTab[]> {
+    const tabs = await within(LIST_TIME_MS, this.link.list(), 'The browser did not answer.');
+    return tabs.filter(({ url }) => url.startsWith('http') && !this.guard.objectionTo(url));
+  }
+
+  async open(): Promise<TabHandle> {
+    return this.attach(await this.link.create(), { isOurs: true });
+  }
+
+  async attach(key: string, { isOurs = false } = {}): Promise<TabHandle> {
+    const tab = new RelayedTab(key, this.link, this.guard, (popup) =>
+      this.attach(popup, { isOurs: true }),
+    );
+    const { userAgent } = await this.link.attach(key, tab, isOurs);
+    try {
+      const advice = 'The tab did not answer. The owner may need to close a dialog in it.';
+      return {
+        key,
+        page: await within(ATTACH_TIME_MS, tab.connect(userAgent), advice),
+        events: tab.events,
+        send: (method, params) => this.link.send(key, method, params),
+        isLost: () => false,
+        release: ({ close }) => tab.release(close),
+      };
+    } catch (error) {
+      await tab.release(isOurs);
+      throw error;
+    }
+  }
+}
+
+/** Joins one tab to a Playwright connection of its own, and screens its requests on the way. */
+class RelayedTab implements TabListener {
+  readonly events = new EventEmitter<HandleEvents>();
+  private transport?: OneTabTransport;
+  private isDetached = false;
+
+  constructor(
+    private readonly key: string,
+    private readonly link: Link,
+    private readonly guard: SiteGuard,
+    private readonly attachPopup: (key: string) => Promise<TabHandle>,
+  ) {}
+
+  async connect(userAgent: string): Promise<Page> {
+    const send = this.link.send.bind(this.link, this.key);
+    await send('Fetch.enable');
+    const { targetInfo } = (await send('Target.getTargetInfo')) as { targetInfo: object };
+    const { chromium } = await import('playwright-core');
+    if (this.isDetached) throw closedEarly();
+    this.transport = new OneTabTransport({ userAgent, targetInfo }, send);
+    const browser = await chromium.connectOverCDP(this.transport, { noDefaults: true });
+    const page = browser.contexts()[0]?.pages()[0];
+    if (!page) throw closedEarly();
+    return page;
+  }
+
+  async release(close: boolean): Promise<void> {
+    if (this.isDetached) return;
+    this.onDetached();
+    // If this fails the tab or its browser has gone, and with it our hold.
+    await this.link.detach(this.key, close).catch(() => undefined);
+  }
+
+  onEvent(event: WireEvent): void {
+    const { method, params, sessionId } = event;
+    if (method === 'Fetch.requestPaused') {
+      this.guard.screen(params as PausedRequest, (answer, details) =>
+        this.link.send(this.key, answer, details, sessionId),
+      );
+      return;
+    }
+    if (method === 'Target.attachedToTarget') this.screenFrame(params as Attached);
+    if (method === 'Page.windowOpen') this.events.emit('opening');
+    if (method === 'Page.downloadWillBegin') {
+      this.events.emit('download', this.link.download(params as DownloadStart));
+    }
+    this.transport?.deliver(event);
+  }
+
+  onPopup(key: string): void {
+    this.events.emit('popup', () => this.attachPopup(key));
+  }
+
+  onDetached(): void {
+    this.isDetached = true;
+    this.transport?.close();
+  }
+
+  /** A frame from another site makes its own requests. It stays paused until Playwright sees it. */
+  private screenFrame({ sessionId, targetInfo }: Attached): void {
+    if (targetInfo.type !== 'iframe') return;
+    this.link.send(this.key, 'Fetch.enable', {}, sessionId).catch(() => undefined);
+  }
+}
+
+function closedEarly(): Failure {
+  return new Failure('tab_closed', 'The tab closed before it could be used. List the tabs again.');
+}

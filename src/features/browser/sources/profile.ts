@@ -1,0 +1,139 @@
+import { EventEmitter } from 'node:events';
+import { join } from 'node:path';
+import type { BrowserContext, Page } from 'playwright-core';
+import type { Settings } from '../../../config/settings.js';
+import { childEnvironment } from '../../../os/environment.js';
+import { Failure, messageOf } from '../../../lib/failure.js';
+import { createPrivateFolder } from '../../../os/private-files.js';
+import { shorten } from '../../../lib/text.js';
+import type { SendCommand, SiteGuard } from '../site-guard.js';
+import { within } from '../waiting.js';
+import { findBrowser } from './installed-browser.js';
+import { SavedCookies } from './saved-cookies.js';
+import type { HandleEvents, Source, TabHandle } from './source.js';
+
+const LAUNCH_TIME_MS = 30_000;
+const SAVE_TIME_MS = 2000;
+const HEADLESS_VIEWPORT = { width: 1280, height: 800 };
+
+/** Gatehouse's own browser: a persistent profile, started on demand. */
+export class Profile implements Source {
+  private running?: Promise<BrowserContext>;
+  private closing?: Promise<void>;
+  private readonly folder: string;
+  private readonly cookies: SavedCookies;
+
+  constructor(
+    private readonly settings: Settings,
+    private readonly guard: SiteGuard,
+  ) {
+    this.folder = join(settings.home.root, 'browser', 'profile');
+    this.cookies = new SavedCookies(join(this.folder, 'gatehouse-cookies.json'));
+  }
+
+  async open(): Promise<TabHandle> {
+    await this.closing;
+    this.running ??= this.launch().catch((error: unknown) => {
+      this.running = undefined;
+      throw error;
+    });
+    return handleOf(await (await this.running).newPage());
+  }
+
+  /** If the browser has just gone, the last copy stands. */
+  async saveLogins(): Promise<void> {
+    const saved = this.running?.then((context) => this.cookies.save(context));
+    if (saved) await within(SAVE_TIME_MS, saved).catch(() => undefined);
+  }
+
+  close(): Promise<void> {
+    this.closing ??= this.saveAndClose().finally(() => (this.closing = undefined));
+    return this.closing;
+  }
+
+  private async saveAndClose(): Promise<void> {
+    await this.saveLogins();
+    const context = await this.running?.catch(() => undefined);
+    await context?.close();
+  }
+
+  private async launch(): Promise<BrowserContext> {
+    const context = await this.startBrowser();
+    context.once('close', () => (this.running = undefined));
+    try {
+      await this.screenRequests(context);
+      await this.cookies.restore(context);
+      return context;
+    } catch (error) {
+      await context.close();
+      throw error;
+    }
+  }
+
+  private async startBrowser(): Promise<BrowserContext> {
+    const executablePath = findBrowser(this.settings.BROWSER_PATH);
+    if (executablePath instanceof Failure) throw executablePath;
+    createPrivateFolder(this.folder);
+    const headless = this.settings.BROWSER_HEADLESS ?? !hasDisplay();
+    const { chromium } = await import('playwright-core');
+    try {
+      return await chromium.launchPersistentContext(this.folder, {
+        executablePath,
+        headless,
+        viewport: headless ? HEADLESS_VIEWPORT : null,
+        // Chromium cannot use its sandbox as root.
+        chromiumSandbox: process.getuid?.() !== 0,
+        args: ['--enable-aggressive-domstorage-flushing', '--hide-crash-restore-bubble'],
+        env: childEnvironment(),
+        timeout: LAUNCH_TIME_MS,
+        handleSIGINT: false,
+        handleSIGTERM: false,
+        handleSIGHUP: false,
+      });
+    } catch (error) {
+      throw new Failure(
+        'browser_failed',
+        `${executablePath} did not start. Check GATEHOUSE_BROWSER_PATH and GATEHOUSE_BROWSER_HEADLESS, and close any window that uses Gatehouse's profile.\n${shorten(messageOf(error), 600)}`,
+      );
+    }
+  }
+
+  /** At the level of the browser, so that new windows and workers are covered from their start. */
+  private async screenRequests(context: BrowserContext): Promise<void> {
+    const session = await context.browser()?.newBrowserCDPSession();
+    if (!session) throw new Error('The browser gave no DevTools session.');
+    const send = session.send.bind(session) as SendCommand;
+    session.on('Fetch.requestPaused', (paused) => this.guard.screen(paused, send));
+    await session.send('Fetch.enable');
+  }
+}
+
+function hasDisplay(): boolean {
+  const { DISPLAY, WAYLAND_DISPLAY } = process.env;
+  return process.platform !== 'linux' || Boolean(DISPLAY || WAYLAND_DISPLAY);
+}
+
+async function handleOf(page: Page): Promise<TabHandle> {
+  const events = new EventEmitter<HandleEvents>();
+  let hasCrashed = false;
+  page.on('crash', () => (hasCrashed = true));
+  page.on('popup', (popup) => events.emit('popup', () => handleOf(popup)));
+  page.on('download', (download) => {
+    events.emit('download', {
+      name: download.suggestedFilename(),
+      file: () => download.path(),
+      discard: () => download.cancel().then(() => download.delete()),
+    });
+  });
+  const session = await page.context().newCDPSession(page);
+  session.on('Page.windowOpen', () => events.emit('opening'));
+  // Not awaited: a page that greets with a dialog answers only after it.
+  session.send('Page.enable').catch(() => undefined);
+  return {
+    page,
+    events,
+    send: session.send.bind(session) as SendCommand,
+    isLost: () => hasCrashed || !page.context().browser()?.isConnected(),
+    release: () => page.close(),
+  };
+}

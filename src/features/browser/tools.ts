@@ -1,0 +1,52 @@
+import { join } from 'node:path';
+import type { Tool } from '../../calls/tool.js';
+import { SECOND } from '../../lib/durations.js';
+import type { Services } from '../feature.js';
+import { browserAct } from './browser-act.js';
+import { browserControl } from './browser-control.js';
+import { browserEvaluate } from './browser-evaluate.js';
+import { browserSnapshot } from './browser-snapshot.js';
+import { browserTabs } from './browser-tabs.js';
+import type { ExtensionLink } from './extension/extension-link.js';
+import { Offers } from './offers.js';
+import { SiteGuard } from './site-guard.js';
+import { EndpointLink } from './sources/endpoint.js';
+import { OwnersBrowser } from './sources/owners-browser.js';
+import { Profile } from './sources/profile.js';
+import type { Source, SourceName } from './sources/source.js';
+import { Tabs } from './tabs.js';
+
+export function browserTools(
+  { settings, lifecycle, policy, grants, redactor, revocations, resumePoints, changes }: Services,
+  extension: ExtensionLink,
+): Tool[] {
+  const guard = new SiteGuard(settings, policy);
+  const profile = new Profile(settings, guard);
+  const owners = new Map<SourceName, OwnersBrowser>([
+    ['chrome', new OwnersBrowser(extension, guard)],
+  ]);
+  if (settings.BROWSER_ENDPOINT) {
+    const downloads = join(settings.home.root, 'browser', 'downloads');
+    const endpoint = new EndpointLink(settings.BROWSER_ENDPOINT, downloads);
+    owners.set('endpoint', new OwnersBrowser(endpoint, guard));
+    lifecycle.onStop(() => endpoint.close());
+  }
+  const sources = new Map<SourceName, Source>([['profile', profile], ...owners]);
+  const available = (): SourceName[] =>
+    [...sources.keys()].filter((name) => name !== 'chrome' || extension.isConnected);
+
+  const isLive = (grantId: string): boolean => grants.findLive(grantId) !== undefined;
+  const tabs = new Tabs({ profile, guard, isLive });
+  const offers = new Offers(owners, tabs);
+  revocations.onRevoked((grantId) => tabs.releaseGrant(grantId));
+  lifecycle.every(5 * SECOND, () => tabs.sweep());
+  lifecycle.onStop(() => tabs.stop());
+
+  return [
+    browserTabs(tabs, offers, available),
+    browserControl({ tabs, offers, guard, sources }),
+    browserSnapshot(tabs, redactor),
+    browserAct(tabs, resumePoints, changes),
+    browserEvaluate(tabs),
+  ];
+}

@@ -1,0 +1,94 @@
+import { z } from 'zod';
+import type { Attempt, IdempotencyKeys } from '../../approvals/idempotency-keys.js';
+import { type Call, defineTool, type Tool } from '../../calls/tool.js';
+import { timeToWait, yieldTime } from '../../calls/yield-time.js';
+import type { Jobs } from '../../jobs/jobs.js';
+import { DAY, SECOND } from '../../lib/durations.js';
+import { newId } from '../../lib/secrets.js';
+import type { PathRequest } from '../../policy/guard.js';
+import { jobReply } from '../../jobs/job-reply.js';
+import { waitUntilQuiet } from './waiting.js';
+
+const DEFAULT_YIELD_MS = 10 * SECOND;
+const MAX_TIMEOUT_MS = 24 * DAY;
+const MAX_COMMAND_BYTES = 100_000;
+const TERMINAL_QUIET_MS = SECOND;
+
+const text = z.string().refine((value) => !value.includes('\0'), 'must hold no NUL character');
+
+const input = z
+  .strictObject({
+    cmd: text.optional().describe('A shell line'),
+    argv: z.array(text).optional().describe('A program and its arguments, with no shell'),
+    workdir: z.string().optional(),
+    yield_time_ms: yieldTime.describe('Default 10000, at most 40000'),
+    tty: z.boolean().optional().describe('A terminal, for write_stdin'),
+    env: z.record(z.string(), text).optional(),
+    timeout_ms: z.number().min(1).max(MAX_TIMEOUT_MS).optional(),
+    request_id: z.string().optional().describe('A repeat with the same id runs nothing'),
+  })
+  .refine(({ cmd, argv }) => Boolean(cmd?.trim()) !== Boolean(argv?.length), {
+    error: 'give either cmd or argv',
+  })
+  .refine(({ env = {} }) => Object.keys(env).every((name) => /^[^=\0]+$/.test(name)), {
+    error: 'a name in env must not be empty or hold "="',
+  })
+  .refine((given) => Buffer.byteLength([commandOf(given)].flat().join(' ')) <= MAX_COMMAND_BYTES, {
+    error: `the command is over ${MAX_COMMAND_BYTES} bytes; write it to a script and run that`,
+  });
+
+function commandOf({ cmd = '', argv }: { cmd?: string; argv?: string[] }): string | string[] {
+  return argv?.length ? argv : cmd;
+}
+
+export function execCommand(jobs: Jobs, idempotency: IdempotencyKeys): Tool {
+  return defineTool({
+    name: 'exec_command',
+    description:
+      'Runs a command as a job, in PowerShell on Windows. Returns when it ends or after yield_time_ms; the job then goes on, and read_job waits for it.',
+    input,
+    scope: 'mcp:shell',
+    effect: 'destroy',
+    openWorld: true,
+    paths: ({ workdir = '.' }) => ({ workdir: { path: workdir, access: 'write' as const } }),
+    command: (given) => commandOf(given),
+    async handler(given, call) {
+      const { handle, repeated } = await startOnce(jobs, idempotency, given, call);
+      const waitMs = timeToWait(given.yield_time_ms ?? DEFAULT_YIELD_MS, call);
+      const job =
+        given.tty && given.yield_time_ms === undefined
+          ? await waitUntilQuiet(jobs, jobs.get(handle), 0, TERMINAL_QUIET_MS, waitMs)
+          : await jobs.wait(handle, waitMs);
+      // The first reply may have been lost, so a repeat shows the output from its start.
+      const reply = await jobReply(jobs, { ...job, readOffset: 0 });
+      return { ...reply, facts: { ...reply.facts, repeated: repeated || undefined } };
+    },
+  });
+}
+
+async function startOnce(
+  jobs: Jobs,
+  idempotency: IdempotencyKeys,
+  given: z.output<typeof input>,
+  call: Call<{ workdir: PathRequest }>,
+): Promise<Attempt> {
+  const id = newId('job');
+  const start = async (): Promise<void> => {
+    await jobs.start({
+      id,
+      grantId: call.caller.grant.id,
+      command: commandOf(given),
+      workdir: call.paths.workdir,
+      env: given.env,
+      input: given.tty ? 'terminal' : 'none',
+      timeoutMs: given.timeout_ms,
+    });
+  };
+  if (!given.request_id) return start().then(() => ({ handle: id, repeated: false }));
+
+  const attempt = await idempotency.once(call, id, start);
+  if (jobs.find(attempt.handle)) return attempt;
+  // The gateway died before the first attempt began.
+  idempotency.forget(call);
+  return idempotency.once(call, id, start);
+}

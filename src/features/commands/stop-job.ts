@@ -1,0 +1,17 @@
+import { z } from 'zod';
+import { defineTool, type Tool } from '../../calls/tool.js';
+import type { Jobs } from '../../jobs/jobs.js';
+import { jobReply, ownJob } from '../../jobs/job-reply.js';
+
+export function stopJob(jobs: Jobs): Tool {
+  return defineTool({
+    name: 'stop_job',
+    description: 'Ends a job and every process that it started, and returns once they are gone.',
+    input: z.strictObject({ job_id: z.string() }),
+    scope: 'mcp:shell',
+    effect: 'destroy',
+    isHarmless: () => true,
+    handler: async ({ job_id }, call) =>
+      jobReply(jobs, await jobs.stop(ownJob(jobs, job_id, call))),
+  });
+}

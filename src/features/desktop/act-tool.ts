@@ -1,0 +1,148 @@
+import { z } from 'zod';
+import { type ResumePoints, resumedAt, withProgress } from '../../approvals/resume-points.js';
+import { APPROVAL_REQUIRED } from '../../approvals/gate.js';
+import type { Reply } from '../../lib/reply.js';
+import { type Call, defineTool, type Tool } from '../../calls/tool.js';
+import { type Facts, Failure } from '../../lib/failure.js';
+import { memoOf } from '../../desktop/changes.js';
+import {
+  type Desktop,
+  lookKey,
+  type WindowSnapshot,
+  snapshotFacts,
+} from '../../desktop/desktop.js';
+import { timeLeft } from '../../desktop/polling.js';
+import { withoutTypedText } from './recorded.js';
+import { parseChords } from './steps/chords.js';
+import { fill } from './steps/fields.js';
+import { paste, pressKeys, typeText } from './steps/keyboard.js';
+import { awaitOutcome, type Expectation, type Outcome } from './steps/outcome.js';
+import { point, scroll } from './steps/pointer.js';
+import { chooseMenu, perform, press, pressButton } from './steps/press.js';
+import { foreseeRisks } from './steps/risks.js';
+import { Run } from './steps/run.js';
+import { MAX_STEPS, type Step, stepInput } from './steps/schema.js';
+import { selectText } from './steps/selection.js';
+import { shows } from '../../desktop/wait.js';
+
+export function desktopAct(desktop: Desktop, resumePoints: ResumePoints): Tool {
+  async function act(
+    windowId: string,
+    steps: Step[],
+    call: Call,
+    expect?: Expectation,
+  ): Promise<Reply> {
+    for (const step of steps) if (step.action === 'keys') parseChords(step.text, process.platform);
+    const progress = resumePoints.open(call);
+    const run = new Run(desktop, call, windowId, progress);
+    const facts = (): Facts => ({ steps_done: progress.steps, resumed_at: resumedAt(progress) });
+    try {
+      const reply = await runSteps(run, steps.slice(progress.steps), expect);
+      resumePoints.close(call, progress);
+      return { ...reply, facts: { ...facts(), ...reply.facts } };
+    } catch (error) {
+      if (!(error instanceof Failure)) throw error;
+      resumePoints.close(call, progress, error);
+      throw withProgress(error, progress, steps.length, {
+        facts: { ...facts(), verified: 'no' },
+        text: adviceOnRepeating(error, steps.slice(progress.steps)),
+      });
+    }
+  }
+
+  return defineTool({
+    name: 'desktop_act',
+    description:
+      'Runs steps in a window, stops at a failure, and reports what changed; verified=no means no effect was seen. Steps: press(ref), perform(ref, text: an offered action), set_value(ref, text), fill(fields), type|paste(text, ref?), keys(text: "ctrl+s Enter"), select_text(ref, text?), scroll(dx, dy, ref?), menu(path), button(text: its label in a dialog). Last resort: click|move|drag(x, y), in pixels of a screenshot under 10 s old.',
+    input: z.strictObject({
+      window_id: z.string(),
+      steps: z.array(stepInput).min(1).max(MAX_STEPS),
+      expect: z
+        .strictObject({ text: z.string().min(1), gone: z.boolean().optional() })
+        .optional()
+        .describe('Text that must then be shown, or be gone'),
+    }),
+    scope: 'mcp:desktop',
+    effect: 'destroy',
+    openWorld: true,
+    // The reply tells what the window shows.
+    furtherScopes: () => ['mcp:screen'],
+    recorded: (input) => withoutTypedText(input),
+    handler: ({ window_id: windowId, steps, expect }, call) =>
+      desktop.turns.take(call, () => act(windowId, steps, call, expect)),
+  });
+}
+
+async function runSteps(run: Run, steps: Step[], expect?: Expectation): Promise<Reply> {
+  const { progress } = run;
+  const before = await run.look();
+  if (progress.earlier && progress.earlier.place !== before.window.title) {
+    throw new Failure(
+      'window_changed',
+      "The window's title has changed since the owner was asked. Look at it, and send the steps that are still needed.",
+    );
+  }
+  const risks = steps.flatMap((step) => foreseeRisks(before, step));
+  await run.askAbout(risks, before);
+  for (const step of steps) {
+    if (timeLeft(run.call) <= 0)
+      throw new Failure('timeout', 'Time ran out. Send the remaining steps again.');
+    await runStep(run, step);
+    progress.steps++;
+    progress.keys = 0;
+  }
+  return report(run, before, await awaitOutcome(run, before, expect), expect);
+}
+
+function runStep(run: Run, step: Step): Promise<void> {
+  switch (step.action) {
+    case 'press':
+      return press(run, step);
+    case 'perform':
+      return perform(run, step);
+    case 'set_value':
+      return fill(run, [step]);
+    case 'fill':
+      return fill(run, step.fields);
+    case 'type':
+      return typeText(run, step);
+    case 'paste':
+      return paste(run, step);
+    case 'keys':
+      return pressKeys(run, step);
+    case 'select_text':
+      return selectText(run, step);
+    case 'scroll':
+      return scroll(run, step);
+    case 'menu':
+      return chooseMenu(run, step);
+    case 'button':
+      return pressButton(run, step);
+    default:
+      return point(run, step);
+  }
+}
+
+function report(run: Run, before: WindowSnapshot, outcome: Outcome, expect?: Expectation): Reply {
+  const { snapshot, changes, isExpected } = outcome;
+  if (snapshot)
+    run.desktop.looks.set(lookKey(run.call.caller, run.windowId), memoOf(snapshot.items));
+  const isVerified = isExpected && changes.length > 0;
+  const notes: string[] = [];
+  if (!isExpected)
+    notes.push(`The steps ran, but the text was not seen to ${expect?.gone ? 'go' : 'appear'}.`);
+  else if (expect && shows(before, expect.text) !== Boolean(expect.gone))
+    notes.push('The expectation was already true before the steps.');
+  if (changes.length === 0) notes.push('No change was seen. A screenshot may show more.');
+  return {
+    error: isExpected ? undefined : 'expectation_failed',
+    facts: { verified: isVerified ? 'yes' : 'no', ...(snapshot && snapshotFacts(snapshot)) },
+    text: [...notes, ...changes].join('\n'),
+    more: 'Use desktop_observe.',
+  };
+}
+
+function adviceOnRepeating({ code }: Failure, remaining: Step[]): string | undefined {
+  const needsScreenshot = code === APPROVAL_REQUIRED && remaining.some((step) => 'x' in step);
+  return needsScreenshot ? 'Take the same screenshot again just before repeating it.' : undefined;
+}

@@ -1,0 +1,106 @@
+import { Failure, Refusal } from '../../lib/failure.js';
+import { type Command, powerShell, runProgram } from '../../desktop/programs.js';
+
+export interface ClipboardCommands {
+  /** Prints the formats on offer, one a line. */
+  formats: Command;
+  read: Command;
+  write: Command;
+}
+
+const TEXT_FORMAT = /^(UTF8_STRING|text\/plain.*|public\.utf8-plain-text|UnicodeText)$/;
+/** Files are also offered as their names, which would not bring them back. */
+const FILE_FORMAT = /^(text\/uri-list|public\.file-url|FileDrop)$/;
+/** How password managers mark what they copy. */
+const SECRET_FORMAT = /passwordManagerHint|ConcealedType|ExcludeClipboardContent|Viewer Ignore/;
+const X11_BOOKKEEPING = /^(TARGETS|TIMESTAMP|MULTIPLE|SAVE_TARGETS)?$/;
+
+const MAC_FORMATS = `ObjC.import('AppKit');
+(ObjC.deepUnwrap($.NSPasteboard.generalPasteboard.types) || []).join('\\n')`;
+
+export function clipboardCommands(
+  platform: NodeJS.Platform,
+  isWayland: boolean,
+): ClipboardCommands {
+  if (platform === 'win32') {
+    const script = (text: string): Command =>
+      powerShell(
+        `Add-Type -AssemblyName System.Windows.Forms\n$board = [Windows.Forms.Clipboard]\n${text}`,
+      );
+    return {
+      formats: script('$data = $board::GetDataObject(); if ($data) { $data.GetFormats() }'),
+      read: script('[Console]::Out.Write($board::GetText())'),
+      write: script(
+        '$text = [Console]::In.ReadToEnd(); if ($text) { $board::SetText($text) } else { $board::Clear() }',
+      ),
+    };
+  }
+  if (platform === 'darwin') {
+    const env = { LC_ALL: 'en_US.UTF-8' };
+    return {
+      formats: { program: 'osascript', args: ['-l', 'JavaScript', '-e', MAC_FORMATS] },
+      read: { program: 'pbpaste', args: [], env },
+      write: { program: 'pbcopy', args: [], env },
+    };
+  }
+  if (isWayland) {
+    return {
+      formats: { program: 'wl-paste', args: ['--list-types'] },
+      read: { program: 'wl-paste', args: ['--no-newline', '--type', 'text'] },
+      write: { program: 'wl-copy', args: ['--type', 'text/plain;charset=utf-8'], lingers: true },
+    };
+  }
+  const xclip = (...args: string[]): Command => ({
+    program: 'xclip',
+    args: ['-selection', 'clipboard', ...args],
+  });
+  return {
+    formats: xclip('-out', '-target', 'TARGETS'),
+    read: xclip('-out'),
+    write: { ...xclip('-in'), lingers: true },
+  };
+}
+
+function commands(): ClipboardCommands {
+  return clipboardCommands(process.platform, Boolean(process.env.WAYLAND_DISPLAY));
+}
+
+/** Empty for an empty clipboard. Throws if it holds something that text cannot stand for. */
+export async function readClipboard(): Promise<string> {
+  // On Linux, asking an empty clipboard fails.
+  const listed = (await runProgram(commands().formats)) ?? '';
+  const formats = listed.split(/\r?\n/).filter((format) => !X11_BOOKKEEPING.test(format));
+  const offers = (pattern: RegExp): boolean => formats.some((format) => pattern.test(format));
+  if (formats.length === 0) return '';
+  if (offers(SECRET_FORMAT)) {
+    throw new Refusal(
+      'clipboard_secret',
+      'The clipboard holds a password. Try again once it has been cleared.',
+    );
+  }
+  if (!offers(TEXT_FORMAT) || offers(FILE_FORMAT)) {
+    throw new Failure(
+      'clipboard_not_text',
+      'The clipboard holds a picture or files, which cannot be read or put back. Use set_value, or set_clipboard to replace it.',
+    );
+  }
+  return run(commands().read);
+}
+
+export async function writeClipboard(text: string): Promise<void> {
+  await run({ ...commands().write, input: text });
+}
+
+/** On X11, whatever text is selected. */
+export function readSelection(): Promise<string | undefined> {
+  return runProgram({ program: 'xclip', args: ['-selection', 'primary', '-out'] });
+}
+
+async function run(command: Command): Promise<string> {
+  const output = await runProgram(command);
+  if (output !== undefined) return output;
+  throw new Failure(
+    'clipboard_failed',
+    `${command.program} could not use the clipboard. Try again.`,
+  );
+}

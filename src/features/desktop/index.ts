@@ -1,0 +1,22 @@
+import type { Feature } from '../feature.js';
+
+export const desktopFeature: Feature = ({ openDesktop, resumePoints }) => ({
+  tools: [
+    {
+      scopes: ['mcp:screen', 'mcp:desktop'],
+      async load() {
+        const desktop = await openDesktop();
+        const { desktopAct } = await import('./act-tool.js');
+        const { desktopControl } = await import('./control-tool.js');
+        const { desktopObserve } = await import('./observe-tool.js');
+        const { desktopWindows } = await import('./windows-tool.js');
+        return [
+          desktopWindows(desktop),
+          desktopObserve(desktop),
+          desktopAct(desktop, resumePoints),
+          desktopControl(desktop),
+        ];
+      },
+    },
+  ],
+});

@@ -1,0 +1,105 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { SECOND } from '../../../lib/durations.js';
+import { errorCode } from '../../../lib/failure.js';
+import { readClipboard, writeClipboard } from '../clipboard.js';
+import { findItem, focusOf, type WindowSnapshot } from '../../../desktop/desktop.js';
+import { has, type Item } from '../../../desktop/outline.js';
+import { parseChords } from './chords.js';
+import { focusField, moveFocus, notTaken, refuseSecureFocus, sameLines } from './fields.js';
+import { requireEnabled } from './press.js';
+import { riskOfChord, secureField } from './risks.js';
+import type { Run } from './run.js';
+import type { StepOf } from './schema.js';
+
+/** Keys that leave a password field without writing to it. */
+const LEAVING_KEYS = ['Tab', 'Escape'];
+/** For an app to handle a key, so that the next look sees where the focus has gone. */
+const KEY_PAUSE_MS = 50;
+
+export async function pressKeys(run: Run, { ref, text }: StepOf<'keys'>): Promise<void> {
+  const remaining = parseChords(text, process.platform).slice(run.progress.keys);
+  // After an approval the window is raised again, but the focus stays where the earlier keys put it.
+  const firstFocus = run.progress.keys === 0 ? ref : undefined;
+  for (const [index, chord] of remaining.entries()) {
+    const snapshot = index === 0 ? await moveFocus(run, firstFocus) : await run.lookUnblocked();
+    snapshot.scene.requirePermission('input');
+    if (!LEAVING_KEYS.includes(chord.key)) await refuseSecureFocus(run, snapshot);
+    await run.askAbout([riskOfChord(snapshot, chord)], snapshot);
+    await run.sendKey(chord.key, chord.held);
+    run.progress.keys++;
+    run.desktop.selections.set(run.windowId, true);
+    await sleep(KEY_PAUSE_MS);
+  }
+}
+
+/** Inserts through the element itself, which no keyboard layout can distort; else pastes. */
+export async function typeText(run: Run, { ref, text }: StepOf<'type'>): Promise<void> {
+  const snapshot = await prepareField(run, ref);
+  const field = ref ? findItem(snapshot, ref) : focusOf(snapshot);
+  if (!field || !has(field, 'editable')) return pasteInto(run, field, text);
+  requireEnabled(field);
+  const cleared = snapshot.scene.lacks('input') ? field : await removeSelection(run, field);
+  try {
+    await run.use(cleared, { do: 'insert', text });
+  } catch (error) {
+    if (errorCode(error) !== 'unsupported') throw error;
+    return pasteInto(run, cleared, text);
+  }
+  await requireArrival(run, cleared, text);
+}
+
+export async function paste(run: Run, { ref, text }: StepOf<'paste'>): Promise<void> {
+  const snapshot = await focusField(run, ref);
+  await pasteInto(run, ref ? findItem(snapshot, ref) : focusOf(snapshot), text);
+}
+
+/** Where keys cannot be sent, a named field can still be written. */
+async function prepareField(run: Run, ref: string | undefined): Promise<WindowSnapshot> {
+  if (!ref || !(await run.scene()).lacks('input')) return focusField(run, ref);
+  const snapshot = await run.lookUnblocked();
+  if (has(findItem(snapshot, ref), 'secure')) throw secureField();
+  return snapshot;
+}
+
+/**
+ * Typing should replace a selection, but inserting does not, and a selection cannot be read.
+ * A space replaces it if there is one, and is then taken back.
+ */
+async function removeSelection(run: Run, field: Item): Promise<Item> {
+  const mayBeSelected = run.desktop.selections.delete(run.windowId) || field.role === 'text_field';
+  if (!mayBeSelected || !field.value || process.platform === 'darwin') return field;
+  let current = field;
+  for (const key of ['Space', 'Backspace']) {
+    const { value } = current;
+    await run.sendKey(key);
+    const hasChanged = (snapshot: WindowSnapshot): boolean =>
+      findItem(snapshot, field.ref).value !== value;
+    const snapshot = await run.lookUntil(hasChanged, 2 * SECOND);
+    current = findItem(snapshot, field.ref);
+    // A field for digits takes no space, and Backspace would then remove a digit.
+    if (!hasChanged(snapshot)) break;
+  }
+  return current;
+}
+
+async function pasteInto(run: Run, field: Item | undefined, text: string): Promise<void> {
+  await run.bringForward();
+  const saved = await readClipboard();
+  await writeClipboard(text);
+  try {
+    await run.sendKey('v', [process.platform === 'darwin' ? 'Meta' : 'Ctrl']);
+    // The app fetches the text in its own time, and must not get the owner's instead.
+    if (field && has(field, 'editable')) await requireArrival(run, field, text);
+    else await sleep(SECOND);
+  } finally {
+    await writeClipboard(saved);
+  }
+}
+
+async function requireArrival(run: Run, field: Item, text: string): Promise<void> {
+  const valueIn = (snapshot: WindowSnapshot): string => findItem(snapshot, field.ref).value ?? '';
+  const holdsText = (snapshot: WindowSnapshot): boolean =>
+    sameLines(valueIn(snapshot)).includes(sameLines(text));
+  const snapshot = await run.lookUntil((seen) => holdsText(seen) && valueIn(seen) !== field.value);
+  if (!holdsText(snapshot)) throw notTaken(field.ref);
+}

@@ -1,0 +1,89 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { SECOND } from '../../../lib/durations.js';
+import { changesBetween, memoOf } from '../../../desktop/changes.js';
+import { focusOf, type WindowSnapshot } from '../../../desktop/desktop.js';
+import type { AppWindow } from '../../../desktop/driver.js';
+import { describeItem, quote } from '../../../desktop/outline.js';
+import { pollUntil } from '../../../desktop/polling.js';
+import { describeWindow } from '../../../desktop/scene.js';
+import { closedMeanwhile, shows } from '../../../desktop/wait.js';
+import type { Run } from './run.js';
+
+const CHANGE_WAIT_MS = 2.5 * SECOND;
+const EXPECT_WAIT_MS = 10 * SECOND;
+/** One change is often the first of several. */
+const SETTLE_MS = 200;
+
+export interface Expectation {
+  text: string;
+  gone?: boolean;
+}
+
+export interface Outcome {
+  /** Undefined if the window has closed. */
+  snapshot?: WindowSnapshot;
+  changes: string[];
+  isExpected: boolean;
+}
+
+/** Waits for the window to show an effect, or the expected one. */
+export async function awaitOutcome(
+  run: Run,
+  before: WindowSnapshot,
+  expect?: Expectation,
+): Promise<Outcome> {
+  const look = (): Promise<Outcome> => readOutcome(run, before, expect);
+  const isDone = ({ changes, isExpected }: Outcome): boolean =>
+    expect ? isExpected : changes.length > 0;
+  const first = await pollUntil(run.call, expect ? EXPECT_WAIT_MS : CHANGE_WAIT_MS, look, isDone);
+  if (!isDone(first)) return first;
+  await sleep(SETTLE_MS);
+  return look();
+}
+
+function readOutcome(run: Run, before: WindowSnapshot, expect?: Expectation): Promise<Outcome> {
+  return compare(run, before, expect).catch(async (error: unknown) => {
+    if (!closedMeanwhile(error)) throw error;
+    await sleep(SETTLE_MS);
+    return compare(run, before, expect);
+  });
+}
+
+async function compare(run: Run, before: WindowSnapshot, expect?: Expectation): Promise<Outcome> {
+  const scene = await run.scene();
+  const window = scene.find(run.windowId, 'see');
+  const snapshot = window && (await run.desktop.read(scene, window));
+  const earlier = before.scene.windowsOf(before.window.pid);
+  const current = scene.windowsOf(before.window.pid);
+  const opened = missingFrom(earlier, current);
+  const closed = missingFrom(scene.survey.windows, earlier.length > 0 ? earlier : [before.window]);
+  const changes = [
+    ...opened.map((other) => `opened ${describeWindow(other)}`),
+    ...closed.map(({ id }) => `closed window_id=${id}`),
+    ...(snapshot ? changesWithin(before, snapshot) : []),
+  ];
+  if (!expect) return { snapshot, changes, isExpected: true };
+
+  // The text may be in a dialog that has opened, or in the window behind one that has closed.
+  const others = window ? opened : current.filter(({ active }) => active);
+  const sights = await Promise.all(others.map((other) => run.desktop.read(scene, other)));
+  if (snapshot) sights.push(snapshot);
+  const isShown = sights.some((one) => shows(one, expect.text));
+  const isExpected = expect.gone ? !isShown && sights.every(({ complete }) => complete) : isShown;
+  return { snapshot, changes, isExpected };
+}
+
+function missingFrom(known: AppWindow[], windows: AppWindow[]): AppWindow[] {
+  return windows.filter(({ id }) => !known.some((window) => window.id === id));
+}
+
+function changesWithin(before: WindowSnapshot, after: WindowSnapshot): string[] {
+  const { title, hasTree } = after.window;
+  const changes = title === before.window.title ? [] : [`title ${quote(title)}`];
+  // An app that has stopped answering has not thereby lost its elements.
+  if (!hasTree || !before.window.hasTree) return changes;
+  // Merely raising a window gives something in it the focus.
+  const [from, to] = [focusOf(before), focusOf(after)];
+  if (from && to && from.ref !== to.ref) changes.push(`focus ${describeItem(to)}`);
+  return [...changes, ...changesBetween(memoOf(before.items), memoOf(after.items))];
+}

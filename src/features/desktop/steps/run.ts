@@ -1,0 +1,98 @@
+import type { Progress } from '../../../approvals/resume-points.js';
+import type { Call } from '../../../calls/tool.js';
+import { SECOND } from '../../../lib/durations.js';
+import { Failure, Refusal } from '../../../lib/failure.js';
+import type { Desktop, WindowSnapshot } from '../../../desktop/desktop.js';
+import type { ElementRequest, InputRequest } from '../../../desktop/driver.js';
+import { type Item, quote } from '../../../desktop/outline.js';
+import { pollUntil } from '../../../desktop/polling.js';
+import type { Scene } from '../../../desktop/scene.js';
+
+/** How long an app gets to show the effect of a step. */
+export const EFFECT_MS: number = 5 * SECOND;
+
+/** One call's hold on one window. A fresh look precedes every action, so policy and references are rechecked. */
+export class Run {
+  /** The last look, while nothing has been done since. Reading it again would only cost time. */
+  private current?: WindowSnapshot;
+
+  constructor(
+    readonly desktop: Desktop,
+    readonly call: Call,
+    readonly windowId: string,
+    readonly progress: Progress = { steps: 0, keys: 0 },
+  ) {}
+
+  async look(): Promise<WindowSnapshot> {
+    const scene = await this.scene();
+    this.current = await this.desktop.read(scene, scene.window(this.windowId, 'act'));
+    this.progress.place = this.current.window.title;
+    return this.current;
+  }
+
+  lookUntil(
+    isWanted: (snapshot: WindowSnapshot) => boolean,
+    waitMs: number = EFFECT_MS,
+  ): Promise<WindowSnapshot> {
+    return pollUntil(this.call, waitMs, () => this.look(), isWanted);
+  }
+
+  /** Looks, and refuses if a dialog keeps a person out of the window too. */
+  async lookUnblocked(): Promise<WindowSnapshot> {
+    const snapshot = this.current ?? (await this.look());
+    const dialog = snapshot.scene.dialogOver(snapshot.window);
+    if (!dialog?.modal) return snapshot;
+    throw new Failure(
+      'dialog_open',
+      'A dialog blocks the window. Use a button step, or act on the dialog by its window_id.',
+      { dialog: dialog.id },
+    );
+  }
+
+  /** Gives the window the keyboard, or throws. */
+  async bringForward(): Promise<void> {
+    const isActive = (scene: Scene): boolean => scene.window(this.windowId, 'act').active;
+    const scene = await this.scene();
+    scene.requirePermission('input');
+    if (isActive(scene)) return;
+    await this.desktop.driver.useWindow(this.windowId, { do: 'activate' });
+    if (!isActive(await pollUntil(this.call, EFFECT_MS, () => this.scene(), isActive)))
+      throw notFocused();
+  }
+
+  /** Checks the focus at the last moment, since the owner or another app may have taken it. */
+  async sendKey(key: string, held: string[] = []): Promise<void> {
+    if (!(await this.scene()).window(this.windowId, 'act').active) throw notFocused();
+    await this.sendInput({ do: 'key', key, held });
+  }
+
+  sendInput(request: InputRequest): Promise<void> {
+    this.call.signal.throwIfAborted();
+    this.current = undefined;
+    return this.desktop.driver.sendInput(request);
+  }
+
+  use(item: Item, request: ElementRequest): Promise<void> {
+    this.call.signal.throwIfAborted();
+    this.current = undefined;
+    return this.desktop.driver.useElement(item.handle, request);
+  }
+
+  /** Asks the owner, unless they have approved this call or want no questions. */
+  async askAbout(risks: (string | undefined)[], { window }: WindowSnapshot): Promise<void> {
+    const named = [...new Set(risks)].filter(Boolean).join(' and ');
+    if (named) await this.call.ask(`It ${named} in ${quote(window.names[0] ?? window.title)}.`);
+  }
+
+  scene(): Promise<Scene> {
+    this.current = undefined;
+    return this.desktop.scene(this.call);
+  }
+}
+
+function notFocused(): Refusal {
+  return new Refusal(
+    'not_focused',
+    'Another window has the keyboard, so the key was not sent. See desktop_windows.',
+  );
+}

@@ -1,0 +1,122 @@
+import { z } from 'zod';
+import { defineTool, type Tool } from '../../calls/tool.js';
+import { actorOf } from '../../changes/actor.js';
+import type { Changes } from '../../changes/changes.js';
+import { listSteps } from '../../changes/describe.js';
+import type { Draft } from '../../changes/draft.js';
+import type { SeenVersions } from '../../changes/versions.js';
+import { Failure } from '../../lib/failure.js';
+import type { GuardedPath, PathRequest } from '../../policy/guard.js';
+import { changeFacts } from './change-reply.js';
+import { encodingOf } from './decoding.js';
+import { type Asker, notFound } from '../../workspace/near-misses.js';
+import { requireFresh } from './overwriting.js';
+import { applyChunks } from './patch/apply-chunks.js';
+import type { Operation } from './patch/operations.js';
+import { parsePatch } from './patch/parse.js';
+import { editText, encode } from './text-file.js';
+
+interface Patching {
+  draft: Draft;
+  seen: SeenVersions;
+  asker: Asker;
+  encoding?: string;
+  notes: string[];
+}
+
+export function applyPatchTool(changes: Changes): Tool {
+  return defineTool({
+    name: 'apply_patch',
+    description:
+      'Applies a patch to one or more files, all or nothing. Takes a unified diff, or:\n*** Begin Patch\n*** Update File: path\n@@ optional line above\n context\n-old\n+new\n*** Add File: path\n+line\n*** Delete File: path\n*** End Patch',
+    input: z.strictObject({
+      patch: z.string(),
+      workdir: z.string().optional(),
+      dry_run: z.boolean().optional(),
+      encoding: z.string().optional(),
+    }),
+    scope: 'mcp:patch',
+    effect: 'change',
+    isHarmless: ({ dry_run }) => dry_run === true,
+    furtherScopes: ({ patch }) =>
+      parsePatch(patch).some(({ kind }) => kind === 'delete') ? ['mcp:delete'] : [],
+    // Each operation's paths go under its number.
+    paths: ({ patch, workdir }) =>
+      Object.fromEntries(parsePatch(patch).map((one, index) => [index, requestsOf(one, workdir)])),
+    async handler({ patch, encoding, dry_run: isDryRun }, call) {
+      const { guard } = call.policy;
+      const paths = Object.values(call.paths).flatMap((some) => some.map((one) => one.absolute));
+      const notes: string[] = [];
+      const made = await changes.make({ actor: actorOf(call), paths, isDryRun }, async (draft) => {
+        const patching = { draft, seen: changes.seen, asker: call, encoding, notes };
+        for (const [index, operation] of parsePatch(patch).entries()) {
+          await planOperation(patching, operation, call.paths[index] ?? []);
+        }
+      });
+      return {
+        facts: isDryRun ? { dry_run: true } : changeFacts(made),
+        text: [...listSteps(made.steps, (path) => guard.show(path)), ...notes].join('\n'),
+      };
+    },
+  });
+}
+
+/** The file, then for a move its old and new names. Only an edit goes through a link. */
+function requestsOf(operation: Operation, base: string | undefined): PathRequest[] {
+  const name = (path: string): PathRequest => ({ path, base, access: 'write', follow: false });
+  if (operation.kind !== 'update') return [name(operation.path)];
+  const { path, moveTo } = operation;
+  const file = { ...name(path), follow: true };
+  return moveTo === undefined ? [file] : [file, name(path), name(moveTo)];
+}
+
+async function planOperation(
+  patching: Patching,
+  operation: Operation,
+  [file, from, to]: GuardedPath[],
+): Promise<void> {
+  if (!file) throw new Error('A patch operation came without its path');
+  const { draft, asker, encoding, notes } = patching;
+  const { kind } = await draft.tree.look(file.absolute);
+  if (operation.kind === 'add') {
+    if (kind !== 'absent') await requireRead(patching, file);
+    const bytes = await encode(operation.text, encodingOf(new Uint8Array(), encoding), file.shown);
+    return draft.write(file.absolute, bytes, operation.mode);
+  }
+  if (kind === 'absent') throw await notFound(file, asker);
+  if (kind === 'folder') {
+    throw new Failure('not_a_file', `${file.shown} is a folder, and a patch changes only files.`);
+  }
+
+  const edit = (text: string): string => {
+    const result = applyChunks(text, operation.chunks, file.shown);
+    notes.push(...result.notes);
+    if (operation.kind === 'update') return result.text;
+    if (result.text === '') return text;
+    throw new Failure(
+      'no_match',
+      `${file.shown} holds more than the diff deletes. Nothing was changed. Read it again.`,
+    );
+  };
+  const mode = operation.kind === 'update' ? operation.mode : undefined;
+  if (operation.chunks.length > 0) await editText(draft, file.absolute, encoding, edit, mode);
+  else if (mode !== undefined) await setMode(draft, file.absolute, mode);
+
+  if (operation.kind === 'delete') await draft.remove(file.absolute);
+  if (from && to && from.absolute !== to.absolute) await draft.move(from.absolute, to.absolute);
+}
+
+async function setMode(draft: Draft, path: string, mode: number): Promise<void> {
+  const entry = await draft.keep(path);
+  if (entry.kind === 'file') await draft.put(path, { ...entry, mode });
+}
+
+/** Adding a file that exists replaces it, but only for a caller who knows what it holds. */
+async function requireRead(patching: Patching, { absolute, shown }: GuardedPath): Promise<void> {
+  const { draft, seen } = patching;
+  if (seen.lastSeen(draft.actor.grantId ?? '', absolute)) return requireFresh(patching, absolute);
+  throw new Failure(
+    'already_exists',
+    `${shown} already exists. Nothing was changed. Use "*** Update File", or read it first to replace it.`,
+  );
+}

@@ -1,0 +1,47 @@
+import { z } from 'zod';
+import { defineTool, type Tool } from '../../calls/tool.js';
+import { actorOf } from '../../changes/actor.js';
+import type { Changes } from '../../changes/changes.js';
+import { changeFacts } from './change-reply.js';
+import { statExisting } from '../../workspace/near-misses.js';
+import { replaceText } from './replace-text.js';
+import { editText } from './text-file.js';
+
+const edit = z.strictObject({
+  old_text: z.string().min(1),
+  new_text: z.string(),
+  replace_all: z.boolean().optional(),
+});
+
+export function editFileTool(changes: Changes): Tool {
+  return defineTool({
+    name: 'edit_file',
+    description:
+      'Replaces exact text in a file. Edits apply in order, all or none. Each old_text must occur once, unless replace_all. Line endings and encoding are kept.',
+    input: z.strictObject({
+      path: z.string().min(1),
+      edits: z.array(edit).min(1).max(100),
+      encoding: z.string().optional(),
+    }),
+    scope: 'mcp:patch',
+    effect: 'change',
+    paths: ({ path }) => ({ file: { path, access: 'write' } }),
+    async handler({ edits, encoding }, call) {
+      const { file } = call.paths;
+      let replaced = 0;
+      const applyEdits = (original: string): string =>
+        edits.reduce((text, one, index) => {
+          const result = replaceText(text, one, `edit ${index + 1} in ${file.shown}`);
+          replaced += result.count;
+          return result.text;
+        }, original);
+
+      const request = { actor: actorOf(call), paths: [file.absolute] };
+      const made = await changes.make(request, async (draft) => {
+        await statExisting(file, call);
+        await editText(draft, file.absolute, encoding, applyEdits);
+      });
+      return { facts: { ...changeFacts(made, file), replaced } };
+    },
+  });
+}

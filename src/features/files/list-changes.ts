@@ -1,0 +1,120 @@
+import { z } from 'zod';
+import { formatFacts, type Reply } from '../../lib/reply.js';
+import { defineTool, type Tool } from '../../calls/tool.js';
+import type { Changes } from '../../changes/changes.js';
+import { diffSteps } from '../../changes/describe.js';
+import { isInside } from '../../workspace/disk.js';
+import { type History, isCheckpointId } from '../../changes/history.js';
+import type { PathGuard, PathRequest } from '../../policy/guard.js';
+
+const NAMED_PATHS = 3;
+
+interface Line {
+  at: number;
+  text: string;
+}
+
+interface Listing {
+  guard: PathGuard;
+  path?: string;
+  limit: number;
+}
+
+export function listChangesTool(changes: Changes, history: History): Tool {
+  return defineTool({
+    name: 'list_changes',
+    description:
+      "Lists changes and checkpoints, newest first. With change_id: that change's diff, or what restoring that checkpoint would change.",
+    input: z.strictObject({
+      path: z.string().optional(),
+      change_id: z.string().optional(),
+      limit: z.int().min(1).max(100).optional(),
+    }),
+    scope: 'mcp:read',
+    effect: 'read',
+    paths: ({ path, change_id: id }) => ({
+      filter: path === undefined ? undefined : { path, access: 'read' as const },
+      project: id !== undefined && isCheckpointId(id) ? history.pathsOf(id).map(toRead) : [],
+    }),
+    async handler({ change_id: id, limit = 20 }, { paths, policy: { guard } }) {
+      const listing = { guard, path: paths.filter?.absolute, limit };
+      if (id === undefined) return list(changes, history, listing);
+      if (!isCheckpointId(id)) return showChange(changes, history, id, listing);
+      return { facts: { checkpoint_id: id }, text: await history.previewCheckpoint(id, guard) };
+    },
+  });
+}
+
+function toRead(path: string): PathRequest {
+  return { path, access: 'read' };
+}
+
+function list(changes: Changes, history: History, listing: Listing): Reply {
+  const lines = [...changeLines(changes, listing), ...checkpointLines(history, listing)];
+  const shown = lines.sort((left, right) => right.at - left.at).slice(0, listing.limit);
+  const more =
+    lines.length > shown.length ? ['[There are more. Raise limit, or give a path.]'] : [];
+  return {
+    facts: { count: shown.length },
+    text: [...shown.map(({ text }) => text), ...more].join('\n'),
+  };
+}
+
+/** The policy may have narrowed since a change was made, so its paths are checked again. */
+function changeLines({ store }: Changes, { guard, path, limit }: Listing): Line[] {
+  return store.list({ path, limit: limit + 1 }).map(({ id, at, tool, undoes }) => {
+    const paths = store.pathsOf(id);
+    const named = paths.slice(0, NAMED_PATHS).filter((one) => guard.permits(one, 'read'));
+    const text = formatFacts({
+      change_id: id,
+      at: timeOf(at),
+      tool,
+      undoes: undoes ?? undefined,
+      undone_by: store.undoneBy(id),
+      paths: named.map((one) => guard.show(one)).join(',') || undefined,
+      other_paths: paths.length - named.length || undefined,
+    });
+    return { at, text };
+  });
+}
+
+function checkpointLines({ checkpoints }: History, { guard, path }: Listing): Line[] {
+  return checkpoints
+    .list()
+    .filter(({ root }) => guard.permits(root, 'read'))
+    .filter(({ root }) => path === undefined || isInside(root, path) || isInside(path, root))
+    .map(({ id, at, root }) => ({
+      at,
+      text: formatFacts({ checkpoint_id: id, at: timeOf(at), project: guard.show(root) }),
+    }));
+}
+
+async function showChange(
+  changes: Changes,
+  history: History,
+  id: string,
+  { guard, path }: Listing,
+): Promise<Reply> {
+  const { at, tool } = history.change(id);
+  const steps = changes.store.stepsOf(id);
+  const shown = steps.filter((step) => {
+    const touched = step.op === 'move' ? [step.path, step.to] : [step.path];
+    const isAsked = path === undefined || touched.some((one) => isInside(path, one));
+    return isAsked && touched.every((one) => guard.permits(one, 'read'));
+  });
+  return {
+    facts: {
+      change_id: id,
+      at: timeOf(at),
+      tool,
+      undone_by: changes.store.undoneBy(id),
+      left_out: steps.length - shown.length || undefined,
+    },
+    text: await diffSteps(shown, changes.saved, (one) => guard.show(one)),
+    more: 'Add path to see one file.',
+  };
+}
+
+function timeOf(at: number): string {
+  return new Date(at).toISOString().replace(/\.\d+/, '');
+}

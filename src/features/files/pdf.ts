@@ -1,0 +1,58 @@
+import { Mutex } from 'async-mutex';
+import { LRUCache } from 'lru-cache';
+import { MINUTE, SECOND } from '../../lib/durations.js';
+import { childEnvironment } from '../../os/environment.js';
+import { Failure } from '../../lib/failure.js';
+import { builtFile } from '../../lib/install.js';
+
+const MAX_TEXT_MEGABYTES = 16;
+const MAX_TEXT_BYTES = MAX_TEXT_MEGABYTES * 1024 ** 2;
+const TIME_LIMIT_MS = 30 * SECOND;
+
+/** The text of PDFs, kept a while so that paging does not parse them again. */
+export class PdfTexts {
+  private readonly turns = new Mutex();
+  private readonly recent = new LRUCache<string, Buffer>({
+    maxSize: MAX_TEXT_BYTES,
+    sizeCalculation: (text) => text.length + 1,
+    ttl: 5 * MINUTE,
+    ttlAutopurge: true,
+  });
+
+  read(key: string, load: () => Buffer, signal: AbortSignal): Promise<Buffer> {
+    return this.turns.runExclusive(async () => {
+      const text = this.recent.get(key) ?? (await extractText(load(), signal));
+      this.recent.set(key, text);
+      return text;
+    });
+  }
+}
+
+/** In a process of its own, where a hostile file cannot stall the gateway or fill its memory. */
+async function extractText(pdf: Buffer, signal: AbortSignal): Promise<Buffer> {
+  const { execa } = await import('execa');
+  const script = builtFile('features/files/pdf-process.js');
+  const timeUp = AbortSignal.timeout(TIME_LIMIT_MS);
+  const result = await execa(process.execPath, ['--max-old-space-size=512', script], {
+    input: pdf,
+    env: childEnvironment(),
+    extendEnv: false,
+    encoding: 'buffer',
+    stripFinalNewline: false,
+    maxBuffer: MAX_TEXT_BYTES,
+    cancelSignal: AbortSignal.any([signal, timeUp]),
+    reject: false,
+  });
+  if (!result.failed) return Buffer.from(result.stdout);
+  signal.throwIfAborted();
+  if (result.isMaxBuffer || timeUp.aborted) {
+    const cause = result.isMaxBuffer
+      ? `The PDF holds over ${MAX_TEXT_MEGABYTES} MB of text`
+      : `Reading the PDF took over ${TIME_LIMIT_MS / SECOND} seconds`;
+    throw new Failure('too_large', `${cause}. Split it into parts.`);
+  }
+  throw new Failure(
+    'unreadable_pdf',
+    'The PDF is damaged or needs a password. Save an unprotected copy and read that.',
+  );
+}

@@ -1,0 +1,71 @@
+import { z } from 'zod';
+import { defineTool, type Tool } from '../../calls/tool.js';
+import { actorOf } from '../../changes/actor.js';
+import type { Changes } from '../../changes/changes.js';
+import { sizeOf } from '../../changes/item.js';
+import { SECOND } from '../../lib/durations.js';
+import type { PublicNetwork } from '../../lib/public-network.js';
+import { changeFacts } from './change-reply.js';
+import { download } from './download.js';
+import { makeRoom } from './overwriting.js';
+
+/** Left of the call's time, for putting the file in place. */
+const SPARE_MS = 4 * SECOND;
+
+/** ChatGPT accepts a file argument only in exactly this shape. */
+const chatFile = z.object({
+  download_url: z.string(),
+  file_id: z.string(),
+  mime_type: z.string().optional(),
+  file_name: z.string().optional(),
+});
+
+const input = z
+  .strictObject({
+    path: z.string().min(1),
+    file: chatFile.optional(),
+    url: z.string().optional(),
+    overwrite: z.boolean().optional(),
+  })
+  .refine(({ file, url }) => (file === undefined) !== (url === undefined), {
+    error: 'give either file or url',
+  });
+
+export function saveFileTool(changes: Changes, network: PublicNetwork): Tool {
+  return defineTool({
+    name: 'save_file',
+    description: 'Saves a file from the chat, or from a public URL.',
+    input,
+    scope: 'mcp:write',
+    effect: 'change',
+    openWorld: true,
+    meta: { 'openai/fileParams': ['file'] },
+    paths: ({ path }) => ({ target: { path, access: 'write' } }),
+    recorded: withoutSignatures,
+    async handler({ file, url, overwrite }, call) {
+      const { target } = call.paths;
+      const timeLeft = Math.max(0, Math.floor(call.deadline - performance.now() - SPARE_MS));
+      const body = download(
+        network,
+        file?.download_url ?? url ?? '',
+        AbortSignal.timeout(timeLeft),
+      );
+      let bytes = 0;
+      const request = { actor: actorOf(call), paths: [target.absolute] };
+      const made = await changes.make(request, async (draft) => {
+        await makeRoom({ draft, seen: changes.seen, overwrite }, target.absolute, 'file');
+        await draft.write(target.absolute, body);
+        bytes = sizeOf(await draft.tree.look(target.absolute));
+      });
+      return { facts: { ...changeFacts(made, target), bytes } };
+    },
+  });
+}
+
+/** The query of a signed address lets anyone fetch the file. */
+function withoutSignatures(given: Record<string, unknown>): unknown {
+  return JSON.parse(JSON.stringify(given), (_key, value: unknown) => {
+    const url = typeof value === 'string' ? URL.parse(value) : null;
+    return url?.host ? `${url.protocol}//${url.host}${url.pathname}` : value;
+  });
+}

@@ -1,0 +1,119 @@
+import { open } from 'node:fs/promises';
+import { getBOMEncoding } from '@exodus/bytes/encoding.js';
+import { z } from 'zod';
+import type { IdempotencyKeys } from '../../approvals/idempotency-keys.js';
+import type { Reply } from '../../lib/reply.js';
+import { defineTool, type Tool } from '../../calls/tool.js';
+import { actorOf } from '../../changes/actor.js';
+import type { Changes } from '../../changes/changes.js';
+import { retryIfLocked } from '../../workspace/disk.js';
+import type { Draft } from '../../changes/draft.js';
+import { sizeOf } from '../../changes/item.js';
+import { MEGABYTE } from '../../changes/limits.js';
+import { type SeenVersions, versionOf } from '../../changes/versions.js';
+import { Failure } from '../../lib/failure.js';
+import { newId } from '../../lib/secrets.js';
+import { changeFacts } from './change-reply.js';
+import { decode, encodingOf } from './decoding.js';
+import { requireFresh, stale } from './overwriting.js';
+import { editText, encode, endingNear } from './text-file.js';
+
+const HEAD_BYTES = 64 * 1024;
+
+const input = z.strictObject({
+  path: z.string().min(1),
+  content: z.string(),
+  mode: z.enum(['create', 'overwrite', 'append']).optional(),
+  if_version: z.string().optional().describe('Write only if the file has this version'),
+  encoding: z.string().optional(),
+  request_id: z.string().max(200).optional().describe('Makes a retry safe'),
+});
+
+type Input = z.infer<typeof input>;
+
+export function writeFileTool(changes: Changes, idempotency: IdempotencyKeys): Tool {
+  return defineTool({
+    name: 'write_file',
+    description:
+      'Writes a text file, creating its folders. The default mode, create, refuses an existing file.',
+    input,
+    scope: 'mcp:write',
+    effect: 'change',
+    paths: ({ path }) => ({ file: { path, access: 'write' } }),
+    async handler(request, call) {
+      const { file } = call.paths;
+      const id = newId('change');
+      let reply: Reply = {};
+      const write = async (): Promise<void> => {
+        const made = await changes.make(
+          { actor: actorOf(call), paths: [file.absolute], id },
+          (draft) => planWrite(draft, changes.seen, file.absolute, request),
+        );
+        reply = { facts: changeFacts(made, file) };
+      };
+
+      if (request.request_id === undefined) return write().then(() => reply);
+      let attempt = await idempotency.once(call, id, write);
+      while (attempt.repeated && !changes.store.find(attempt.handle)) {
+        // The first attempt changed nothing, or a crash rolled it back.
+        idempotency.forget(call);
+        attempt = await idempotency.once(call, id, write);
+      }
+      if (!attempt.repeated) return reply;
+      return { facts: { change_id: attempt.handle, path: file.shown, repeated: true } };
+    },
+  });
+}
+
+async function planWrite(
+  draft: Draft,
+  seen: SeenVersions,
+  path: string,
+  request: Input,
+): Promise<void> {
+  const { content, if_version: expected } = request;
+  const { mode = expected === undefined ? 'create' : 'overwrite' } = request;
+  const { kind, onDisk } = await draft.tree.look(path);
+  if (expected !== undefined) {
+    if (!onDisk || versionOf(onDisk.stats) !== expected) throw stale(draft, path);
+    seen.note(draft.actor.grantId ?? '', path, expected);
+  }
+  if (kind === 'file' && mode === 'create') {
+    throw new Failure(
+      'already_exists',
+      `${draft.show(path)} already exists. Nothing was changed. Use edit_file, or mode overwrite or append.`,
+    );
+  }
+  if (kind === 'file' && mode === 'append') return planAppend(draft, path, request);
+  await requireFresh({ draft, seen }, path);
+  // Reading hides a byte-order mark, so the caller cannot know to write it back.
+  const keepsMark = kind === 'file' && request.encoding === undefined;
+  const marked = keepsMark ? getBOMEncoding(await headOf(path)) : null;
+  const text = marked ? content.replace(/^\ufeff?/, '\ufeff') : content;
+  const encoding = marked ?? encodingOf(new Uint8Array(), request.encoding);
+  await draft.write(path, await encode(text, encoding, draft.show(path)));
+}
+
+async function planAppend(draft: Draft, path: string, request: Input): Promise<void> {
+  const fitted = (text: string): string =>
+    endingNear(text, text.length) === '\n'
+      ? request.content
+      : request.content.replace(/\r?\n/g, '\r\n');
+  if (sizeOf(await draft.tree.look(path)) <= MEGABYTE) {
+    return editText(draft, path, request.encoding, (text) => text + fitted(text));
+  }
+  // A large file, such as a log, is neither read nor saved whole.
+  const head = await headOf(path);
+  const name = draft.show(path);
+  const encoding = encodingOf(head, request.encoding);
+  const added = await encode(fitted(decode(head, encoding, name, true)), encoding, name);
+  if (added.length > 0) await draft.append(path, added);
+}
+
+async function headOf(path: string): Promise<Buffer> {
+  const file = await retryIfLocked(() => open(path));
+  const { buffer, bytesRead } = await file
+    .read(Buffer.alloc(HEAD_BYTES))
+    .finally(() => file.close());
+  return buffer.subarray(0, bytesRead);
+}

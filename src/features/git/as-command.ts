@@ -1,0 +1,69 @@
+import type { Call } from '../../calls/tool.js';
+import { isInside } from '../../workspace/disk.js';
+import type { Jobs } from '../../jobs/jobs.js';
+import { SECOND } from '../../lib/durations.js';
+import { Failure } from '../../lib/failure.js';
+import { asEnvironment, locateGit } from '../../git/safe-git.js';
+import type { GuardedPath } from '../../policy/guard.js';
+import { realPath } from '../../policy/real-path.js';
+import type { Repository } from '../../git/repository.js';
+
+const RESERVE_MS = 3 * SECOND;
+/** A confined git gets few of the owner's settings, and without these would silently do less. */
+const PROGRAM_SETTINGS =
+  /^(core\.(hookspath|attributesfile)$|commit\.gpgsign$|user\.signingkey$|(gpg|filter|hook)\.)/;
+const PRINT_UNREADABLE = 'for file; do [ -r "$file" ] || printf "%s\\n" "$file"; done';
+
+/** Git as a job: with the owner's environment, and confined if the workspace is. */
+export class GitAsCommand {
+  private readonly workdir: GuardedPath;
+
+  constructor(
+    private readonly jobs: Jobs,
+    private readonly repository: Repository,
+    private readonly call: Call,
+  ) {
+    this.workdir = call.policy.guard.resolve({ path: repository.root, access: 'write' });
+  }
+
+  /** Throws if git or one of its hooks fails. */
+  async run(args: string[]): Promise<void> {
+    const settings = [...this.repository.git.config].filter(([key]) => PROGRAM_SETTINGS.test(key));
+    const env = this.workdir.workspace.confine ? asEnvironment(settings) : undefined;
+    await this.runJob(`git ${args[0]}`, [await locateGit(), ...args], env);
+  }
+
+  /** The files that confinement hides from git, which passes over them without a word. */
+  async outOfReach(files: string[]): Promise<string[]> {
+    const { confine, root } = this.workdir.workspace;
+    const isInSight = (path: string): boolean =>
+      isInside(root, path) && this.repository.guard.permits(path, 'read');
+    if (!confine || files.every((file) => isInSight(file) && isInSight(realPath(file)))) return [];
+    const probe = ['/bin/sh', '-c', PRINT_UNREADABLE, 'sh', ...files];
+    const output = await this.runJob('git (file check)', probe);
+    return files.filter((file) => output.includes(file));
+  }
+
+  private async runJob(
+    label: string,
+    command: string[],
+    env?: Record<string, string>,
+  ): Promise<string> {
+    const { workdir, call } = this;
+    const request = { grantId: call.caller.grant.id, command, workdir, env, label };
+    const { job, output } = await this.jobs.run(
+      request,
+      call.deadline - performance.now() - RESERVE_MS,
+    );
+    if (job.status === 'running') {
+      throw new Failure(
+        'still_running',
+        `${label} or one of its hooks is still running. Wait for it with read_job, then check with git_inspect.\n${output.text}`,
+        { job_id: job.id },
+      );
+    }
+    if (job.exitCode === 0) return output.text;
+    const facts = { job_id: job.id, exit_code: job.exitCode ?? undefined };
+    throw new Failure('git_failed', `${label} or one of its hooks failed.\n${output.text}`, facts);
+  }
+}

@@ -1,0 +1,56 @@
+import { HOUR } from '../../lib/durations.js';
+import type { Feature } from '../feature.js';
+import { TaskEngine } from './engine.js';
+import { handoffRoutes } from './handoffs/routes.js';
+import { Handoffs } from './handoffs/store.js';
+import { taskRoutes } from './routes.js';
+import { TaskStore } from './store.js';
+import { TaskCalls } from './task-calls.js';
+
+export const tasksFeature: Feature = (services) => {
+  const { database, gate, grants, idempotency, jobs, journal, lifecycle, log } = services;
+  const { policy, redactor, revocations, toolbox } = services;
+  const store = new TaskStore(database);
+  const handoffs = new Handoffs(database);
+  const calls = new TaskCalls({ store, calls: services.calls, gate, grants, jobs });
+  const engine = new TaskEngine({ store, calls, jobs, idempotency, toolbox, policy, log });
+
+  revocations.onRevoked((grantId) => {
+    for (const task of store.openOf(grantId)) engine.cancel(task, 'Its connection was revoked.');
+    handoffs.releaseClaimsOf(grantId);
+  });
+  lifecycle.onStart(() => engine.resume());
+  lifecycle.onStop(() => engine.stop());
+  lifecycle.every(HOUR, () => store.prune());
+  lifecycle.every(HOUR, () => handoffs.prune());
+
+  return {
+    tools: [
+      {
+        scopes: ['mcp:tasks'],
+        async load() {
+          const { handoffTool } = await import('./handoffs/tool.js');
+          const { Skills } = await import('./skills/store.js');
+          const { skillTool } = await import('./skills/tool.js');
+          const { taskPlan, taskRun, taskStatus } = await import('./tools.js');
+          return [
+            ...[taskPlan, taskRun, taskStatus].map((tool) => tool({ store, engine, toolbox })),
+            skillTool({ skills: new Skills(database), store, toolbox }),
+            handoffTool(handoffs),
+          ];
+        },
+      },
+    ],
+    routes: [
+      taskRoutes({ store, engine, toolbox, journal, redactor }),
+      handoffRoutes(handoffs, journal),
+    ],
+    pages: [
+      {
+        path: 'tasks',
+        section: 'Tasks',
+        load: async () => (await import('./pages.js')).taskPages({ store, toolbox, redactor }),
+      },
+    ],
+  };
+};

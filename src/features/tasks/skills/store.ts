@@ -1,0 +1,79 @@
+import { readdirSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { parse } from 'yaml';
+import { Failure } from '../../../lib/failure.js';
+import { installRoot } from '../../../lib/install.js';
+import { didYouMean, readTextFile } from '../../../lib/text.js';
+import type { Database } from '../../../store/database.js';
+import { type Skill, type SkillDefinition, skillSchema } from './skill.js';
+
+const FOLDER = join(installRoot, 'config', 'skills');
+const MAX_SAVED = 100;
+/** `show` must fit a skill in one reply. */
+const MAX_CHARACTERS = 18_000;
+
+interface SkillRow {
+  name: string;
+  definition: string;
+  saved_at: number;
+}
+
+/** The skills that ship in config/skills, and those that clients have saved. */
+export class Skills {
+  private shipped?: Skill[];
+
+  constructor(private readonly database: Database) {}
+
+  all(): Skill[] {
+    this.shipped ??= readdirSync(FOLDER)
+      .filter((file) => file.endsWith('.yaml'))
+      .map(readShipped);
+    const rows = this.database.all<SkillRow>('SELECT * FROM skills ORDER BY name');
+    const saved = rows.map(({ name, definition, saved_at: savedAt }) => ({
+      ...(JSON.parse(definition) as SkillDefinition),
+      name,
+      savedAt,
+    }));
+    return [...this.shipped, ...saved];
+  }
+
+  get(name: string): Skill {
+    const skills = this.all();
+    const skill = skills.find((candidate) => candidate.name === name);
+    if (skill) return skill;
+    const names = skills.map((candidate) => candidate.name);
+    throw new Failure('not_found', `There is no skill "${name}".${didYouMean(name, names)}`);
+  }
+
+  save(name: string, definition: SkillDefinition): void {
+    const json = JSON.stringify(definition);
+    if (json.length > MAX_CHARACTERS) {
+      throw new Failure('too_large', `A skill is at most ${MAX_CHARACTERS} characters. Split it.`);
+    }
+    this.refuseShipped(name);
+    const others = this.all().filter((skill) => skill.savedAt !== undefined && skill.name !== name);
+    if (others.length >= MAX_SAVED) {
+      throw new Failure('too_many', `${MAX_SAVED} skills are saved already. Delete one first.`);
+    }
+    this.database.run(
+      `INSERT INTO skills VALUES (@name, @json, @now)
+       ON CONFLICT DO UPDATE SET definition = @json, saved_at = @now WHERE definition <> @json`,
+      { name, json, now: Date.now() },
+    );
+  }
+
+  delete(name: string): void {
+    this.refuseShipped(this.get(name).name);
+    this.database.run('DELETE FROM skills WHERE name = ?', name);
+  }
+
+  private refuseShipped(name: string): void {
+    if (!this.all().some((skill) => skill.name === name && skill.savedAt === undefined)) return;
+    throw new Failure('built_in', `${name} is built in. Save your version under another name.`);
+  }
+}
+
+function readShipped(file: string): Skill {
+  const definition = skillSchema.parse(parse(readTextFile(join(FOLDER, file))));
+  return { ...definition, name: basename(file, '.yaml') };
+}

@@ -1,0 +1,209 @@
+import type { Caller } from '../../calls/tool.js';
+import { DAY } from '../../lib/durations.js';
+import { Failure } from '../../lib/failure.js';
+import { newId } from '../../lib/secrets.js';
+import { shorten } from '../../lib/text.js';
+import type { Database } from '../../store/database.js';
+import type { Plan, StepPlan } from './plan.js';
+import {
+  ACTIVE,
+  FINISHED,
+  freshStep,
+  RESTING,
+  type Step,
+  type StepProgress,
+  type Task,
+} from './task.js';
+
+const MAX_OPEN_PER_GRANT = 100;
+const KEPT_MS = 90 * DAY;
+
+const IS_ACTIVE = `status IN ('${ACTIVE.join("', '")}')`;
+const IS_OPEN = `status IN ('${[...ACTIVE, ...RESTING].join("', '")}')`;
+const IS_FINISHED = `status IN ('${FINISHED.join("', '")}')`;
+
+interface TaskRow {
+  id: string;
+  grant_id: string;
+  status: Task['status'];
+  skill: string | null;
+  passed: number | null;
+  details: string;
+  created_at: number;
+  updated_at: number;
+}
+
+interface StepRow extends Pick<Step, 'status' | 'attempt'> {
+  plan: string;
+  progress: string;
+}
+
+export class TaskStore {
+  constructor(private readonly database: Database) {}
+
+  create(plan: Plan, caller: Caller, skill?: string): Task {
+    if (this.openOf(caller.grant.id).length >= MAX_OPEN_PER_GRANT) {
+      throw new Failure(
+        'too_many',
+        `${MAX_OPEN_PER_GRANT} tasks are open already. Close or cancel some with task_run.`,
+      );
+    }
+    const now = Date.now();
+    const task: Task = {
+      id: newId('task'),
+      grantId: caller.grant.id,
+      client: caller.grant.clientName,
+      scopes: caller.scopes,
+      conversation: caller.conversation,
+      goal: plan.goal,
+      status: 'planned',
+      worktrees: [],
+      criteria: plan.criteria,
+      verdicts: [],
+      skill,
+      createdAt: now,
+      updatedAt: now,
+    };
+    const steps = plan.steps.map((step) => freshStep(step));
+    this.replace(task, steps);
+    return task;
+  }
+
+  /** With a grant, another grant's task is as good as absent. */
+  get(id: string, grantId?: string): Task {
+    const [task] = this.select('WHERE id = ?', id);
+    if (task && (grantId === undefined || task.grantId === grantId)) return task;
+    throw new Failure('not_found', `There is no task "${shorten(id, 100)}". List the tasks first.`);
+  }
+
+  active(): Task[] {
+    return this.select(`WHERE ${IS_ACTIVE} ORDER BY rowid`);
+  }
+
+  /** Cancelled, but the gateway died before it had stopped what they were doing. */
+  unsettled(): Task[] {
+    return this.select(
+      `WHERE status = 'cancelled' AND (details ->> 'jobId' IS NOT NULL OR EXISTS (
+         SELECT 1 FROM task_steps WHERE task_id = tasks.id AND status = 'running'))`,
+    );
+  }
+
+  openOf(grantId: string): Task[] {
+    return this.select(`WHERE ${IS_OPEN} AND grant_id = ? ORDER BY updated_at DESC`, grantId);
+  }
+
+  /** Open ones first, then the latest. */
+  recent(): Task[] {
+    return this.select(`ORDER BY ${IS_OPEN} DESC, updated_at DESC LIMIT 200`);
+  }
+
+  steps(taskId: string): Step[] {
+    const sql = 'SELECT * FROM task_steps WHERE task_id = ? ORDER BY position';
+    return this.database.all<StepRow>(sql, taskId).map(toStep);
+  }
+
+  nextStep(taskId: string): Step | undefined {
+    const row = this.database.get<StepRow>(
+      `SELECT * FROM task_steps WHERE rowid = (
+         SELECT rowid FROM task_steps WHERE task_id = ? AND NOT ${IS_FINISHED}
+         ORDER BY status = 'running' DESC, position LIMIT 1)`,
+      taskId,
+    );
+    return row && toStep(row);
+  }
+
+  countSteps(taskId: string): { total: number; finished: number } {
+    const counts = this.database.get<{ total: number; finished: number }>(
+      `SELECT count(*) AS total, total(${IS_FINISHED}) AS finished
+       FROM task_steps WHERE task_id = ?`,
+      taskId,
+    );
+    return counts ?? { total: 0, finished: 0 };
+  }
+
+  update(id: string, change: Partial<Task>): void {
+    this.write({ ...this.get(id), ...change });
+  }
+
+  /** On the disk before the step goes on, so that not even a power cut can make it run twice. */
+  saveStep(taskId: string, step: Step): void {
+    this.database.durably(() =>
+      this.database.run(
+        'UPDATE task_steps SET status = ?, progress = ? WHERE task_id = ? AND id = ? AND attempt = ?',
+        step.status,
+        JSON.stringify(step.progress),
+        taskId,
+        step.plan.id,
+        step.attempt,
+      ),
+    );
+  }
+
+  replace(task: Task, steps: Step[]): void {
+    this.database.durably(() => {
+      this.write(task);
+      this.database.run('DELETE FROM task_steps WHERE task_id = ?', task.id);
+      for (const [position, { plan, status, attempt, progress }] of steps.entries()) {
+        const values = [position, status, attempt, JSON.stringify(progress), JSON.stringify(plan)];
+        const sql = 'INSERT INTO task_steps VALUES (?, ?, ?, ?, ?, ?, ?)';
+        this.database.run(sql, task.id, plan.id, ...values);
+      }
+    });
+  }
+
+  /** How the tasks made from a skill have fared. */
+  recordOf(skill: string, since: number): { runs: number; passed: number } {
+    const record = this.database.get<{ runs: number; passed: number }>(
+      `SELECT count(passed) AS runs, total(passed) AS passed
+       FROM tasks WHERE skill = ? AND created_at >= ?`,
+      skill,
+      since,
+    );
+    return record ?? { runs: 0, passed: 0 };
+  }
+
+  prune(): void {
+    const sql = `DELETE FROM tasks WHERE NOT ${IS_ACTIVE} AND updated_at < ?`;
+    this.database.run(sql, Date.now() - KEPT_MS);
+  }
+
+  private write(task: Task): void {
+    const { id, grantId, status, skill, passed, createdAt, updatedAt: _, ...details } = task;
+    this.database.run(
+      `INSERT INTO tasks VALUES (@id, @grantId, @status, @skill, @passed, @details, @createdAt, @now)
+       ON CONFLICT DO UPDATE SET status = @status, passed = @passed, details = @details, updated_at = @now`,
+      {
+        id,
+        grantId,
+        status,
+        skill,
+        passed: passed === undefined ? null : Number(passed),
+        details: JSON.stringify(details),
+        createdAt,
+        now: Date.now(),
+      },
+    );
+  }
+
+  private select(clauses: string, ...values: string[]): Task[] {
+    return this.database.all<TaskRow>(`SELECT * FROM tasks ${clauses}`, ...values).map((row) => ({
+      ...(JSON.parse(row.details) as Task),
+      id: row.id,
+      grantId: row.grant_id,
+      status: row.status,
+      skill: row.skill ?? undefined,
+      passed: row.passed === null ? undefined : row.passed === 1,
+      createdAt: row.created_at,
+      updatedAt: row.updated_at,
+    }));
+  }
+}
+
+function toStep({ plan, status, attempt, progress }: StepRow): Step {
+  return {
+    plan: JSON.parse(plan) as StepPlan,
+    status,
+    attempt,
+    progress: JSON.parse(progress) as StepProgress,
+  };
+}

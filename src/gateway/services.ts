@@ -1,0 +1,159 @@
+import { Gate } from '../approvals/gate.js';
+import { IdempotencyKeys } from '../approvals/idempotency-keys.js';
+import { ResumePoints } from '../approvals/resume-points.js';
+import { Seal } from '../approvals/seal.js';
+import { CallPath } from '../calls/call-path.js';
+import { allPaths } from '../calls/tool.js';
+import { Toolbox } from '../calls/toolbox.js';
+import { actorOf } from '../changes/actor.js';
+import { Changes } from '../changes/changes.js';
+import { AutomaticCheckpoints } from '../changes/checkpoints/automatic.js';
+import { Checkpoints } from '../changes/checkpoints/checkpoints.js';
+import { History } from '../changes/history.js';
+import { recover } from '../changes/recovery.js';
+import type { Settings } from '../config/settings.js';
+import type { Desktop } from '../desktop/desktop.js';
+import type { Services } from '../features/feature.js';
+import { RevocationCleanup } from '../grants/revocation-cleanup.js';
+import { stopJobsOfGrants } from '../jobs/client-commands.js';
+import { JobStore } from '../jobs/job-store.js';
+import { Jobs } from '../jobs/jobs.js';
+import { Launcher } from '../jobs/launcher.js';
+import { JobPlaces } from '../jobs/places.js';
+import { openLog } from '../journal/log.js';
+import { HOUR, MINUTE, SECOND } from '../lib/durations.js';
+import { Lifecycle } from '../lib/lifecycle.js';
+import { once } from '../lib/once.js';
+import { PublicNetwork, type Wiring } from '../lib/public-network.js';
+import { openRecords } from '../owner/records.js';
+import { PolicyFile } from '../policy/policy-file.js';
+import { Confinement } from '../sandbox/confinement.js';
+
+/** Builds the shared modules, and schedules their recovery and housekeeping. */
+export function buildServices(settings: Settings, wiring?: Wiring): Services {
+  const policy = new PolicyFile(settings);
+  // A broken policy stops the start.
+  policy.current();
+
+  const { database, redactor, journal, grants } = openRecords(settings, (err) =>
+    log.error({ err }, 'The journal was not written'),
+  );
+  const logFile = openLog('gateway', settings, redactor);
+  const { log } = logFile;
+  const revocations = new RevocationCleanup(grants);
+  const network = new PublicNetwork(wiring);
+  const toolbox = new Toolbox();
+  const seal = new Seal(settings.home);
+  const gate = new Gate({ settings, database, redactor, journal, log });
+  const calls = new CallPath({ toolbox, grants, policy, gate, seal, journal, redactor, log });
+
+  const lifecycle = new Lifecycle((err) => log.error({ err }, 'Background work failed'));
+  lifecycle.onStop(() => logFile.close());
+  lifecycle.onStop(() => database.close());
+  lifecycle.onStop(() => journal.flush());
+  lifecycle.onStop(() => network.close());
+  lifecycle.onStart(() => journal.markInterrupted());
+  lifecycle.onStart(() => gate.approvals.expireThoseOfAgents());
+  lifecycle.every(SECOND, () => revocations.sweep());
+  lifecycle.every(MINUTE, () => gate.approvals.prune());
+  lifecycle.every(10 * MINUTE, () => journal.prune());
+
+  const { changes, checkpoints, history } = buildChanges({
+    settings,
+    database,
+    journal,
+    log,
+    policy,
+    calls,
+    lifecycle,
+  });
+  return {
+    settings,
+    database,
+    redactor,
+    journal,
+    grants,
+    log,
+    lifecycle,
+    policy,
+    revocations,
+    network,
+    toolbox,
+    calls,
+    gate,
+    idempotency: new IdempotencyKeys(database),
+    resumePoints: new ResumePoints(database, seal),
+    changes,
+    checkpoints,
+    history,
+    jobs: buildJobs({ settings, database, grants, redactor, log, policy, revocations, lifecycle }),
+    openDesktop: once(() => openDesktop(lifecycle, revocations)),
+  };
+}
+
+function buildChanges({
+  settings,
+  database,
+  journal,
+  log,
+  policy,
+  calls,
+  lifecycle,
+}: Pick<
+  Services,
+  'settings' | 'database' | 'journal' | 'log' | 'policy' | 'calls' | 'lifecycle'
+>): Pick<Services, 'changes' | 'checkpoints' | 'history'> {
+  const changes = new Changes(database, settings.home.root);
+  const checkpoints = new Checkpoints(database, settings.home.root, changes);
+  const automatic = new AutomaticCheckpoints(checkpoints, log);
+  const history = new History(changes, checkpoints, () => policy.current().guard);
+
+  calls.beforeChange((call) =>
+    automatic.before(allPaths(call), { ...actorOf(call), guard: call.policy.guard }),
+  );
+  lifecycle.onStart(() => recover(changes, journal));
+  lifecycle.onStop(() => changes.saved.close());
+  lifecycle.every(HOUR, () => checkpoints.prune());
+  return { changes, checkpoints, history };
+}
+
+function buildJobs({
+  settings,
+  database,
+  grants,
+  redactor,
+  log,
+  policy,
+  revocations,
+  lifecycle,
+}: Pick<
+  Services,
+  'settings' | 'database' | 'grants' | 'redactor' | 'log' | 'policy' | 'revocations' | 'lifecycle'
+>): Jobs {
+  const store = new JobStore(database);
+  const confinement = new Confinement(settings, policy);
+  const launcher = new Launcher(settings, confinement);
+  const places = new JobPlaces(settings.home.root);
+  const jobs = new Jobs({ store, places, launcher, grants, redactor, log });
+
+  lifecycle.onStart(() => jobs.recover());
+  lifecycle.onStop(() => jobs.close());
+  lifecycle.every(10 * MINUTE, () => jobs.prune());
+  lifecycle.every(HOUR, async () => {
+    if (!store.running().some(({ confined }) => confined)) await confinement.prune();
+  });
+  revocations.onRevoked(async (grantId) => {
+    await stopJobsOfGrants(settings.home, [grantId]);
+  });
+  return jobs;
+}
+
+async function openDesktop(lifecycle: Lifecycle, revocations: RevocationCleanup): Promise<Desktop> {
+  const { Desktop } = await import('../desktop/desktop.js');
+  const { DriverProcess } = await import('../desktop/driver-process.js');
+  const driverProcess = new DriverProcess();
+  const desktop = new Desktop(driverProcess.driver);
+  lifecycle.onStop(() => driverProcess.stop());
+  revocations.onRevoked((grantId) => desktop.turns.release(grantId));
+  return desktop;
+}

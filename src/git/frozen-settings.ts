@@ -1,0 +1,84 @@
+import { copyFile, mkdir, rm, stat, symlink, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { createOwnTemporaryFolder } from '../os/own-temporary.js';
+
+export type Setting = [key: string, value: string];
+
+/** Section, subsection and name. An overlong key arrives cut, and may be none of these. */
+const KEY = /^([a-z\d-]+)(?:\.(.*))?\.([a-z][a-z\d-]*)$/s;
+
+/** Programs under names of the repository's choosing, further files of settings, and credentials. */
+const LEFT_OUT =
+  /^(filter|hook|include|includeif|credential|http|url)\.|^extensions\.worktreeconfig$|^remote\..*url$/s;
+
+const COPIED_FILES = ['HEAD', 'shallow', 'info/attributes', 'info/exclude', 'info/grafts'];
+
+/** These commands look at which branches the other worktrees have out. */
+const NEEDS_WORKTREES = ['switch', 'worktree'];
+
+/**
+ * Git rereads its settings on every start, from files that others may be writing, and has no switch
+ * to ignore a repository's. So it gets a private common folder with a copy. It still finds the index
+ * and the refs through the real git folder.
+ */
+export class FrozenSettings {
+  private readonly text: string;
+
+  constructor(
+    settings: Setting[],
+    private readonly commonFolder: string,
+  ) {
+    const kept = settings.filter(([key]) => !LEFT_OUT.test(key));
+    this.text = kept.map(formatSetting).join('');
+  }
+
+  /** Lends the environment in which one git command sees these settings and no others. */
+  async during<T>(command: string, run: (env: Record<string, string>) => Promise<T>): Promise<T> {
+    const folder = createOwnTemporaryFolder();
+    try {
+      await this.fill(folder);
+      if (NEEDS_WORKTREES.includes(command)) await this.linkWorktrees(folder, command);
+      return await run({
+        GIT_COMMON_DIR: folder,
+        GIT_OBJECT_DIRECTORY: join(this.commonFolder, 'objects'),
+        GIT_CONFIG_NOSYSTEM: '1',
+        GIT_CONFIG_GLOBAL: join(folder, 'absent'),
+      });
+    } finally {
+      await rm(folder, { recursive: true, force: true, maxRetries: 3 });
+    }
+  }
+
+  private async fill(folder: string): Promise<void> {
+    await mkdir(join(folder, 'refs'));
+    await mkdir(join(folder, 'info'));
+    await writeFile(join(folder, 'config'), this.text);
+    for (const name of COPIED_FILES) {
+      const source = join(this.commonFolder, name);
+      const stats = await stat(source).catch(() => undefined);
+      if (stats?.isFile()) await copyFile(source, join(folder, name));
+    }
+  }
+
+  /** Junctions, since Windows lets every user make those. */
+  private async linkWorktrees(folder: string, command: string): Promise<void> {
+    if (command === 'worktree') {
+      await mkdir(join(this.commonFolder, 'worktrees'), { recursive: true });
+    }
+    for (const name of ['worktrees', 'reftable']) {
+      await symlink(join(this.commonFolder, name), join(folder, name), 'junction');
+    }
+  }
+}
+
+/** As it stands in a file of settings. */
+export function formatSetting([key, value]: Setting): string {
+  const [, section, subsection, name] = KEY.exec(key) ?? [];
+  if (!section) return '';
+  const header = subsection === undefined ? section : `${section} ${quote(subsection)}`;
+  return `[${header}]\n${name} = ${quote(value)}\n`;
+}
+
+function quote(text: string): string {
+  return `"${text.replace(/["\\]/g, '\\$&').replaceAll('\n', '\\n')}"`;
+}

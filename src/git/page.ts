@@ -1,0 +1,48 @@
+import { PAGE_CHARACTERS, type Reply } from '../lib/reply.js';
+import type { Facts } from '../lib/failure.js';
+
+const MAX_LINE_CHARACTERS = 2000;
+
+/** One reply's worth of a stream of lines. */
+export class Page {
+  private hidden = 0;
+  private readonly lines: string[] = [];
+  private room = PAGE_CHARACTERS;
+  private passed = 0;
+  private isFull = false;
+
+  constructor(
+    private readonly offset = 0,
+    private readonly limit = Infinity,
+  ) {}
+
+  add(line: string): 'stop' | undefined {
+    if (this.passed++ < this.offset) return undefined;
+    const isLong = line.length > MAX_LINE_CHARACTERS;
+    const kept = isLong ? `${line.slice(0, MAX_LINE_CHARACTERS)}[line cut]` : line;
+    this.room -= kept.length + 1;
+    this.isFull = this.room < 0 || this.lines.length === this.limit;
+    if (this.isFull) return 'stop';
+    this.lines.push(kept);
+    return undefined;
+  }
+
+  /** Counts a file that is left out because the guard hides it. */
+  hide(): undefined {
+    this.hidden++;
+  }
+
+  toReply(facts: Facts, whenEmpty: string): Reply {
+    const next = this.isFull ? this.offset + this.lines.length : undefined;
+    const notes = [];
+    if (this.hidden > 0) notes.push('[Secret or denied files are left out.]');
+    if (next !== undefined) notes.push(`[More follows: use offset=${next}.]`);
+    if (this.lines.length === 0 && notes.length === 0) {
+      notes.push(this.offset > 0 ? 'Nothing follows this offset.' : whenEmpty);
+    }
+    return {
+      facts: { ...facts, hidden: this.hidden || undefined, next_offset: next },
+      text: [...this.lines, ...notes].join('\n'),
+    };
+  }
+}

@@ -1,0 +1,153 @@
+import { devNull } from 'node:os';
+import { join } from 'node:path';
+import which from 'which';
+import { Failure } from '../lib/failure.js';
+import { pointedAt } from './folders.js';
+import { FrozenSettings, type Setting } from './frozen-settings.js';
+import { type ProgramEnd, readRecords, type RecordReader } from '../os/program-output.js';
+
+/** Git before 2.31 ignores settings in the environment, and so does not report this one back. */
+const PROBE: Setting = ['gatehouse.probe', 'true'];
+
+const NO_PROGRAMS: Setting[] = [
+  ['core.hooksPath', devNull],
+  ['core.fsmonitor', ''],
+  ['log.showSignature', 'false'],
+  ['commit.gpgSign', 'false'],
+  ['submodule.recurse', 'false'],
+  ['gc.auto', '0'],
+  ['maintenance.auto', 'false'],
+  ['core.quotePath', 'false'],
+];
+
+const ENVIRONMENT = {
+  LC_ALL: 'C',
+  GIT_OPTIONAL_LOCKS: '0',
+  GIT_TERMINAL_PROMPT: '0',
+  // A partial clone fetches missing objects through programs that its configuration names.
+  GIT_NO_LAZY_FETCH: '1',
+  GIT_ALLOW_PROTOCOL: 'none',
+};
+
+export interface GitPlace {
+  /** The working tree. It is always given, so `core.worktree` cannot lead elsewhere. */
+  root: string;
+  gitFolder: string;
+}
+
+interface Extras {
+  input?: string;
+  env?: Record<string, string>;
+}
+
+/** The real git, set up so that it starts no program that a repository names. */
+export class SafeGit {
+  private constructor(
+    private readonly file: string,
+    private readonly place: GitPlace,
+    private readonly signal: AbortSignal,
+    /** The repository's and the owner's settings, as they are without the safeguards. */
+    readonly config: ReadonlyMap<string, string>,
+    /** What all the worktrees of the repository share. */
+    readonly commonFolder: string,
+    /** Absent only while the settings are being listed. */
+    private readonly frozen?: FrozenSettings,
+  ) {}
+
+  static async open(place: GitPlace, signal: AbortSignal): Promise<SafeGit> {
+    const file = await locateGit();
+    const commonFolder = pointedAt(join(place.gitFolder, 'commondir')) ?? place.gitFolder;
+    const reader = new SafeGit(file, place, signal, new Map(), commonFolder);
+    const settings = (await reader.list(['config', '--list', '-z'])).map(parseSetting);
+    const config = new Map(settings);
+    if (!config.has(PROBE[0])) {
+      throw new Failure('git_missing', 'This git is older than 2.31. Install a newer one.');
+    }
+    const frozen = new FrozenSettings(settings, commonFolder);
+    return new SafeGit(file, place, signal, config, commonFolder, frozen);
+  }
+
+  /** Streams the output. Gives true if the reader stopped it early. */
+  async read(args: string[], separator: '\n' | '\0', read: RecordReader): Promise<boolean> {
+    return succeeded(await this.run(args, separator, read)).wasStopped;
+  }
+
+  /** The records of a command that was given `-z`. */
+  async list(args: string[], extras?: Extras): Promise<string[]> {
+    const records: string[] = [];
+    succeeded(await this.run(args, '\0', (record) => void records.push(record), extras));
+    return records;
+  }
+
+  /** A short output. */
+  async text(args: string[], extras?: Extras): Promise<string> {
+    return (await this.list(args, extras)).join('').trimEnd();
+  }
+
+  /** The answer of a command that says "none" by exiting with 1. */
+  async ask(args: string[]): Promise<string | undefined> {
+    let answer = '';
+    const end = await this.run(args, '\n', (line) => void (answer ||= line));
+    if (end.exitCode === 1) return undefined;
+    succeeded(end);
+    return answer;
+  }
+
+  private run(
+    args: string[],
+    separator: '\n' | '\0',
+    read: RecordReader,
+    { input, env }: Extras = {},
+  ): Promise<ProgramEnd> {
+    const { root, gitFolder } = this.place;
+    const program = {
+      file: this.file,
+      args: ['--no-pager', `--git-dir=${gitFolder}`, `--work-tree=${root}`, ...args],
+      cwd: root,
+      input,
+      signal: this.signal,
+    };
+    const start = (safeguards: Record<string, string>): Promise<ProgramEnd> =>
+      readRecords({ ...program, env: { ...ENVIRONMENT, ...safeguards, ...env } }, separator, read);
+    const [command = ''] = args;
+    // This one starts no program, and is there to read the real files.
+    if (!this.frozen || command === 'config') return start(asEnvironment([PROBE]));
+    return this.frozen.during(command, (frozen) =>
+      start({ ...frozen, ...asEnvironment(NO_PROGRAMS) }),
+    );
+  }
+}
+
+/** A pathspec that means exactly this path and what is inside it. */
+export function literal(relative: string): string {
+  return `:(literal)${relative || '.'}`;
+}
+
+let located: string | undefined;
+
+/** By its full path: Windows would otherwise prefer a `git.exe` inside the project. */
+export async function locateGit(): Promise<string> {
+  located ??= (await which('git', { nothrow: true })) ?? undefined;
+  if (located) return located;
+  throw new Failure('git_missing', 'git is not installed, or not on the PATH. Install git.');
+}
+
+function succeeded(end: ProgramEnd): ProgramEnd {
+  if (end.wasStopped || end.exitCode === 0) return end;
+  throw new Failure('git_failed', end.stderr || `git ended with code ${end.exitCode}.`);
+}
+
+function parseSetting(record: string): Setting {
+  const [key = '', ...value] = record.split('\n');
+  return [key, value.length > 0 ? value.join('\n') : 'true'];
+}
+
+/** Unlike `-c`, this form is safe for a key that holds an equals sign. */
+export function asEnvironment(settings: Setting[]): Record<string, string> {
+  const environment: Record<string, string> = { GIT_CONFIG_COUNT: String(settings.length) };
+  for (const [index, [key, value]] of settings.entries()) {
+    environment[`GIT_CONFIG_KEY_${index}`] = key;
+    environment[`GIT_CONFIG_VALUE_${index}`] = value;
+  }
+  return environment;
+}

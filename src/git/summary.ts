@@ -1,0 +1,34 @@
+import { formatFacts } from '../lib/reply.js';
+import { SECOND } from '../lib/durations.js';
+import { enclosingRepository } from './folders.js';
+import { explainError } from '../lib/system-errors.js';
+import type { GuardedPath, PathGuard } from '../policy/guard.js';
+import { Repository } from './repository.js';
+import { readInTime } from './time-limit.js';
+import { viewLog, viewStatus } from './views.js';
+
+const CHANGED_FILES = 15;
+const COMMITS = 5;
+/** Short, since the rest of the reply is of use without git. */
+const TIME_LIMIT_MS = 10 * SECOND;
+
+/** The branch, the first changed files and the last commits, for finding one's bearings. */
+export async function summarizeGit(folder: GuardedPath, guard: PathGuard): Promise<string> {
+  if (!enclosingRepository(folder.absolute)) return 'Not a git repository.';
+  try {
+    const [status, log] = await readInTime(TIME_LIMIT_MS, async (signal) => {
+      const view = { repository: await Repository.open(folder, guard, signal), paths: [] };
+      return Promise.all([
+        viewStatus({ ...view, limit: CHANGED_FILES }),
+        viewLog({ ...view, limit: COMMITS }),
+      ]);
+    });
+    const facts = formatFacts({ ...status.facts, next_offset: undefined });
+    const text = [facts, status.text, 'Latest commits:', log.text].join('\n');
+    return text.replace(/^\[More follows.*$/gm, '[git_inspect shows more.]');
+  } catch (error) {
+    const failure = explainError(error);
+    if (!failure) throw error;
+    return `error=${failure.code} ${failure.message}`;
+  }
+}

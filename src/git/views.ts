@@ -1,0 +1,150 @@
+import { join } from 'node:path';
+import type { Reply } from '../lib/reply.js';
+import { statIfPresent } from '../workspace/disk.js';
+import { Failure, Refusal } from '../lib/failure.js';
+import { printable } from '../lib/text.js';
+import type { GuardedPath } from '../policy/guard.js';
+import { Page } from './page.js';
+import { PatchFilter } from './patch-filter.js';
+import type { Repository } from './repository.js';
+import { readStatus, SHALLOW_SUBMODULES } from './status.js';
+
+const DEFAULT_COMMITS = 20;
+const PATCH_OPTIONS = ['-p', '-M', '--no-ext-diff', '--no-textconv', '--submodule=short'];
+const LOG_OPTIONS = ['--no-color', '--no-notes', '--no-patch', '--encoding=UTF-8'];
+
+export interface View {
+  repository: Repository;
+  paths: GuardedPath[];
+  ref?: string;
+  staged?: boolean;
+  offset?: number;
+  limit?: number;
+}
+
+export async function viewStatus({ repository, paths, offset, limit }: View): Promise<Reply> {
+  const pathspecs = repository.pathspecs(paths);
+  const page = new Page(offset, limit);
+  const facts = await readStatus(repository, pathspecs, ({ state, name }) =>
+    repository.permits(name) ? page.add(`${state} ${printable(name)}`) : page.hide(),
+  );
+  const head = (await repository.head())?.slice(0, 12);
+  const root = repository.guard.show(repository.root);
+  const clean = paths.length > 0 ? 'These paths have no changes.' : 'The working tree is clean.';
+  return page.toReply({ repository: root, ...facts, head }, nothingIn(paths, clean));
+}
+
+export async function viewDiff(view: View): Promise<Reply> {
+  const { repository, ref, staged } = view;
+  const page = new Page(view.offset, view.limit);
+  const range = await rangeOf(repository, ref);
+  if (range) {
+    const { from, to, isSymmetric } = range;
+    const start = isSymmetric ? await repository.git.ask(['merge-base', from, to]) : from;
+    await addPatch(view, page, ['diff-tree', '-r', start ?? (await repository.emptyTree()), to]);
+    return page.toReply({}, nothingIn(view.paths, 'No differences.'));
+  }
+  const base = ref ? await repository.commitOf(ref) : await repository.base();
+  // Unlike `git diff`, this never rewrites the index.
+  await addPatch(view, page, ['diff-index', ...(staged ? ['--cached'] : []), base]);
+  return page.toReply(
+    {},
+    nothingIn(view.paths, 'No differences. Untracked files appear only in status.'),
+  );
+}
+
+export async function viewLog({ repository, paths, ref, ...paging }: View): Promise<Reply> {
+  const page = new Page(paging.offset, paging.limit ?? DEFAULT_COMMITS);
+  const range = await rangeOf(repository, ref);
+  let revisions = await (ref && !range ? repository.commitOf(ref) : repository.head());
+  if (range) revisions = [range.from, range.to].join(range.isSymmetric ? '...' : '..');
+  if (revisions) {
+    const args = [
+      'log',
+      ...LOG_OPTIONS,
+      '--format=%h %as %an%d: %s',
+      revisions,
+      '--',
+      ...repository.pathspecs(paths),
+    ];
+    await repository.git.read(args, '\n', (line) => page.add(printable(line)));
+  }
+  return page.toReply({}, nothingIn(paths, 'No commits.'));
+}
+
+export async function viewShow(view: View): Promise<Reply> {
+  const { repository, ref = 'HEAD' } = view;
+  const [revision, ...name] = ref.split(':');
+  const commit = await repository.commitOf(revision || ref);
+  const page = new Page(view.offset, view.limit);
+  const facts = { commit: commit.slice(0, 12) };
+  if (name.length > 0) {
+    await addFile(repository, page, commit, name.join(':'));
+    return page.toReply(facts, 'The file is empty.');
+  }
+
+  const format = '--format=Author: %an <%ae>%nDate: %aI%nParents: %p%n%n%B';
+  const args = ['log', ...LOG_OPTIONS, '-1', format, commit, '--'];
+  const isFull = await repository.git.read(args, '\n', (line) => page.add(line));
+  if (!isFull) {
+    const parent = await repository.git.ask(['rev-parse', '--quiet', '--verify', `${commit}^`]);
+    await addPatch(view, page, [
+      'diff-tree',
+      '-r',
+      parent ?? (await repository.emptyTree()),
+      commit,
+    ]);
+  }
+  return page.toReply(facts, '');
+}
+
+/** To git, a mistyped path looks the same as one in which nothing has happened. */
+function nothingIn(paths: GuardedPath[], verdict: string): string {
+  const missing = paths.find(({ absolute }) => !statIfPresent(absolute));
+  if (!missing) return verdict;
+  return `Nothing found: ${printable(missing.shown)} does not exist. Paths start at workdir.`;
+}
+
+async function addPatch(view: View, page: Page, [command = '', ...rest]: string[]): Promise<void> {
+  const { repository } = view;
+  const pathspecs = repository.pathspecs(view.paths);
+  const filter = new PatchFilter(page, (name) => repository.permits(name));
+  const args = [command, ...PATCH_OPTIONS, SHALLOW_SUBMODULES, ...rest, '--', ...pathspecs];
+  await repository.git.read(args, '\n', (line) => filter.add(line));
+  filter.flush();
+}
+
+async function addFile(
+  repository: Repository,
+  page: Page,
+  commit: string,
+  path: string,
+): Promise<void> {
+  const name = repository.nameOf({ absolute: join(repository.root, path), shown: path });
+  if (!repository.permits(name)) {
+    throw new Refusal(
+      'secret_path',
+      `${path} is secret, denied or outside the workspaces. Only the owner can allow it, in policy.yaml.`,
+    );
+  }
+  await repository.git.read(['cat-file', 'blob', `${commit}:${name}`], '\n', (line) => {
+    if (line.includes('\0')) throw new Failure('binary_file', `${path} is binary, so not shown.`);
+    return page.add(line);
+  });
+}
+
+interface Range {
+  from: string;
+  to: string;
+  isSymmetric: boolean;
+}
+
+async function rangeOf(repository: Repository, ref = ''): Promise<Range | undefined> {
+  const [, from, dots, to] = /^(.*?)(\.{2,3})(.*)$/.exec(ref) ?? [];
+  if (!dots) return undefined;
+  return {
+    from: await repository.commitOf(from || 'HEAD'),
+    to: await repository.commitOf(to || 'HEAD'),
+    isSymmetric: dots === '...',
+  };
+}

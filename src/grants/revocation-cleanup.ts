@@ -1,0 +1,39 @@
+import type { Grants } from './grants.js';
+
+type Cleanup = (grantId: string) => void | Promise<void>;
+
+/**
+ * Ends what a revoked grant left running. It works from the database, so it also covers
+ * revocations by the command line and those made while the gateway was down.
+ */
+export class RevocationCleanup {
+  private readonly cleanups: Cleanup[] = [];
+  private sweeping?: Promise<void>;
+
+  constructor(private readonly grants: Grants) {}
+
+  /** A cleanup that throws is tried again at the next sweep, so it must be safe to repeat. */
+  onRevoked(cleanup: Cleanup): void {
+    this.cleanups.push(cleanup);
+  }
+
+  sweep(): Promise<void> {
+    this.sweeping ??= this.cleanUpAll().finally(() => {
+      this.sweeping = undefined;
+    });
+    return this.sweeping;
+  }
+
+  private async cleanUpAll(): Promise<void> {
+    const errors: unknown[] = [];
+    for (const grantId of this.grants.unreleased()) {
+      try {
+        await Promise.all(this.cleanups.map(async (cleanup) => cleanup(grantId)));
+        this.grants.markReleased(grantId);
+      } catch (error) {
+        errors.push(error);
+      }
+    }
+    if (errors.length > 0) throw errors[0];
+  }
+}

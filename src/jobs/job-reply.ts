@@ -1,0 +1,60 @@
+import type { Access } from '../grants/access-tokens.js';
+import { PAGE_CHARACTERS, type Reply } from '../lib/reply.js';
+import type { Job } from './job-store.js';
+import type { Jobs } from './jobs.js';
+import type { Facts } from '../lib/failure.js';
+
+export function jobFacts(job: Job): Facts {
+  return {
+    job_id: job.id,
+    status: job.status,
+    exit_code: job.exitCode,
+    signal: job.signal,
+    confined: job.confined || undefined,
+  };
+}
+
+export function ownJob(jobs: Jobs, id: string, { caller }: { caller: Access }): Job {
+  return jobs.get(id, caller.grant.id);
+}
+
+interface View {
+  /** Page from here, instead of giving the head and tail of what is unread. */
+  offset?: number;
+  screen?: boolean;
+}
+
+/** The job's state, and the output that the caller has not seen. */
+export async function jobReply(jobs: Jobs, job: Job, view: View = {}): Promise<Reply> {
+  const output = jobs.output(job);
+  const isLiveTerminal = job.input === 'terminal' && job.status === 'running';
+  const screen = isLiveTerminal && view.offset === undefined ? await jobs.screen(job) : undefined;
+  if (screen && (screen.isFullScreen || view.screen)) {
+    const { size } = output.log;
+    jobs.markRead(job, size);
+    return { facts: { ...jobFacts(job), view: 'screen', next_offset: size }, text: screen.text };
+  }
+
+  const { text, nextOffset, omittedBytes } =
+    view.offset === undefined
+      ? await output.summary(job.readOffset, PAGE_CHARACTERS)
+      : await output.page(view.offset, PAGE_CHARACTERS);
+  jobs.markRead(job, nextOffset);
+  const facts = {
+    ...jobFacts(job),
+    next_offset: nextOffset,
+    omitted_bytes: omittedBytes,
+    remaining_bytes: Math.max(0, output.log.size - nextOffset) || undefined,
+  };
+  return { facts, text: [text.trimEnd(), ...notesOn(job)].filter(Boolean).join('\n') };
+}
+
+function notesOn({ status, lostBytes }: Job): string[] {
+  const notes: string[] = [];
+  if (status === 'interrupted') {
+    notes.push('[The job host or the computer went down. The command was not run again.]');
+  }
+  if (lostBytes)
+    notes.push(`[${lostBytes} bytes of output could not be stored. Is the disk full?]`);
+  return notes;
+}

@@ -1,0 +1,65 @@
+import { spawn } from 'node:child_process';
+import { homedir } from 'node:os';
+import { delimiter, dirname, isAbsolute } from 'node:path';
+import { SECOND } from '../lib/durations.js';
+import { childEnvironment } from './environment.js';
+import { isPowerShell } from './shells.js';
+
+const FENCE = '_GATEHOUSE_ENVIRONMENT_';
+const PROFILE_TIME_MS = 10 * SECOND;
+
+/** A package manager adds these while it runs a script, such as the one that starts Gatehouse. */
+const SCRIPT_FOLDER = /[\\/](node_modules[\\/]\.bin|node-gyp-bin)[\\/]?$/;
+
+/**
+ * The allowed variables as the owner's own terminal has them. A program started at sign-in gets
+ * a bare PATH, without what the shell's profile adds.
+ */
+export async function loginEnvironment(shell: string): Promise<Record<string, string>> {
+  const own = mergeEnvironments([childEnvironment()]);
+  const hasProfile = process.platform !== 'win32' && !isPowerShell(shell);
+  const login = hasProfile ? childEnvironment(await askProfile(shell)) : {};
+  const folders = [login.PATH, own.PATH, dirname(process.execPath)]
+    .flatMap((path) => path?.split(delimiter) ?? [])
+    .filter((folder) => isAbsolute(folder) && !SCRIPT_FOLDER.test(folder));
+  return { ...own, ...login, PATH: [...new Set(folders)].join(delimiter) };
+}
+
+/** Later ones win. Windows ignores the case of names, so there `Path` replaces `PATH`. */
+export function mergeEnvironments(
+  layers: (Record<string, string> | undefined)[],
+  platform: NodeJS.Platform = process.platform,
+): Record<string, string> {
+  const entries = layers.flatMap((layer) => Object.entries(layer ?? {}));
+  return Object.fromEntries(
+    entries.map(([name, value]) => [platform === 'win32' ? name.toUpperCase() : name, value]),
+  );
+}
+
+/** Nothing, if the profile fails or hangs: commands then run with the gateway's own PATH. */
+function askProfile(shell: string): Promise<Record<string, string>> {
+  const child = spawn(shell, ['-l', '-i', '-c', `echo ${FENCE}; /usr/bin/env; echo ${FENCE}`], {
+    cwd: homedir(),
+    env: childEnvironment(),
+    stdio: ['ignore', 'pipe', 'ignore'],
+    // An interactive shell would take over the terminal that Gatehouse runs in.
+    detached: true,
+    timeout: PROFILE_TIME_MS,
+    killSignal: 'SIGKILL',
+  });
+  return new Promise((resolve) => {
+    let output = '';
+    const finish = (): void => {
+      child.stdout.destroy();
+      const lines = (output.split(FENCE)[1] ?? '').matchAll(/^(\w+)=(.*)$/gm);
+      resolve(Object.fromEntries([...lines].map(([, name, value]) => [name, value])));
+    };
+    child.stdout.setEncoding('utf8').on('data', (text: string) => {
+      output += text;
+      if (output.split(FENCE).length > 2) finish();
+    });
+    child.once('error', finish).once('close', finish);
+    // Something that the profile started may hold the pipe open.
+    child.once('exit', () => setTimeout(finish, SECOND).unref());
+  });
+}

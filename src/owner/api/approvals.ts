@@ -1,0 +1,35 @@
+import { z } from 'zod';
+import type { Gate } from '../../approvals/gate.js';
+import type { ApiRoutes } from '../listener.js';
+
+const idSchema = z.object({ id: z.string() });
+
+export function approvalRoutes({ approvals, pause }: Gate): ApiRoutes {
+  const pauseState = (): object => {
+    const since = pause.since();
+    return { paused: since !== undefined, since };
+  };
+  return (api) => {
+    api.get('/approvals', () => approvals.waiting());
+    api.get('/approvals/:id', ({ params }) => {
+      const { id } = idSchema.parse(params);
+      return { ...approvals.get(id), arguments: approvals.argumentsOf(id) };
+    });
+    api.post('/approvals/:id/approve', ({ params }) =>
+      approvals.decide(idSchema.parse(params).id, 'approved', 'dashboard'),
+    );
+    api.post('/approvals/:id/deny', ({ params }) =>
+      approvals.decide(idSchema.parse(params).id, 'denied', 'dashboard'),
+    );
+
+    api.get('/pause', pauseState);
+    api.post('/pause', () => {
+      pause.set(true);
+      return pauseState();
+    });
+    api.post('/resume', () => {
+      pause.set(false);
+      return pauseState();
+    });
+  };
+}

@@ -1,0 +1,25 @@
+import type { VNode } from 'preact';
+
+export interface Page {
+  title: string;
+  subtitle?: string;
+  body: VNode;
+  /** True for a page that is costly to make, and so is not refreshed by itself. */
+  isStill?: boolean;
+}
+
+export type View = (request: { id: string; query: unknown }) => Page | Promise<Page>;
+
+export interface Views {
+  all: View;
+  /** For an address that goes on with an id. */
+  one?: View;
+}
+
+/** A feature's pages at `/dashboard/<path>`. Their code is loaded when they are first shown. */
+export interface DashboardPage {
+  path: string;
+  /** The entry in the navigation bar. A new name adds an entry. */
+  section: string;
+  load: () => Promise<Views>;
+}

@@ -1,0 +1,74 @@
+import type { VNode } from 'preact';
+import { printable } from '../../../lib/text.js';
+import type { Approval } from '../../../approvals/store.js';
+import { ApprovalDetails, readable, STATE_SENTENCES } from '../../approval-details.js';
+import type { Page } from '../page.js';
+import type { ViewContext } from './context.js';
+import { Action, Panel, Time } from './parts.js';
+
+export function approvalView({ gate }: ViewContext, id: string): Page {
+  const approval = gate.approvals.get(id);
+  const isWaiting = approval.state === 'waiting';
+  const body = (
+    <Panel
+      id="approval"
+      title={STATE_SENTENCES[approval.state]}
+      look={isWaiting ? 'attention' : undefined}
+    >
+      <ApprovalCard approval={approval} details={gate.approvals.argumentsOf(id) ?? {}} />
+    </Panel>
+  );
+  return { title: 'Approval', subtitle: id, body };
+}
+
+interface CardProps {
+  approval: Approval;
+  /** Undefined if they are too long for a list. Then approving takes a look at its own page. */
+  details: Record<string, unknown> | undefined;
+}
+
+export function ApprovalCard({ approval, details }: CardProps): VNode {
+  const { id, client, tool, reason, state, createdAt, expiresAt } = approval;
+  const isWaiting = state === 'waiting';
+  return (
+    <article id={id} class="item">
+      <h3>
+        {printable(client)} wants to use <code>{printable(tool)}</code>
+      </h3>
+      <p>{readable(reason)}</p>
+      {details && isWaiting && <ApprovalDetails approval={approval} details={details} />}
+      <div class="spread">
+        <span class="muted small">
+          Asked <Time at={createdAt} />
+          {isWaiting && (
+            <>
+              {' · expires '}
+              <Time at={expiresAt} />
+            </>
+          )}
+        </span>
+        <div class="buttons">
+          {(isWaiting || state === 'approved') && (
+            <Action api={`POST /api/approvals/${id}/deny`} done={STATE_SENTENCES.denied}>
+              {isWaiting ? 'Deny' : 'Withdraw'}
+            </Action>
+          )}
+          {isWaiting && details && (
+            <Action
+              api={`POST /api/approvals/${id}/approve`}
+              done={STATE_SENTENCES.approved}
+              look="primary"
+            >
+              Approve once
+            </Action>
+          )}
+          {!details && (
+            <a class="button primary" href={`/dashboard/approvals/${id}`}>
+              Review in full
+            </a>
+          )}
+        </div>
+      </div>
+    </article>
+  );
+}

@@ -1,0 +1,157 @@
+import type { VNode } from 'preact';
+import type { Settings } from '../../../config/settings.js';
+import type { JournalRow } from '../../../journal/entry.js';
+import type { WaitingPin } from '../../../oauth/consent/pending.js';
+import { printable } from '../../../lib/text.js';
+import { callsByHour, searchWindow } from '../../activity.js';
+import {
+  type ConnectionAttempt,
+  lastAttempt,
+  type Stage,
+  STAGES,
+} from '../../connection-attempt.js';
+import type { Page } from '../page.js';
+import { ApprovalCard } from './approvals.js';
+import { CallsChart } from './chart.js';
+import type { ViewContext } from './context.js';
+import { Entry } from './entry.js';
+import { Health } from './health.js';
+import { Empty, Panel, Time } from './parts.js';
+
+const MAX_INLINE_ARGUMENTS = 4000;
+const MAX_PINS = 10;
+const LATEST_CALLS = 5;
+
+const NEXT_STEPS: Record<Stage, string> = {
+  discovered: 'A client found Gatehouse, and has not registered. Choose OAuth in its settings.',
+  registered: 'The next step is the consent page, which asks for a PIN.',
+  consented: 'You agreed, but the client has not fetched its token. If it does not, connect again.',
+  'token issued': 'Connected. Ask it to list your files, to see the first call arrive.',
+  'first call': 'Connected and working.',
+};
+
+export async function overviewView(context: ViewContext): Promise<Page> {
+  const { gate, oauth, database, settings } = context;
+  // The banner already tells of a pause.
+  const health = (await context.recentHealth()).filter(({ name }) => name !== 'pause');
+  const approvals = gate.approvals.waiting();
+  const pins = oauth.pending.waitingPins().slice(0, MAX_PINS);
+  context.journal.flush();
+  const body = (
+    <>
+      {approvals.length + pins.length > 0 && (
+        <Panel id="waiting" title="Waiting for you" look="attention">
+          {approvals.map((approval) => (
+            <ApprovalCard
+              approval={approval}
+              details={gate.approvals.argumentsOf(approval.id, MAX_INLINE_ARGUMENTS)}
+            />
+          ))}
+          {pins.map((pin) => (
+            <Pin {...pin} />
+          ))}
+        </Panel>
+      )}
+      <div id="columns" class="columns">
+        <div>
+          <Panel id="connection" title="Connection">
+            <Address settings={settings} />
+            <Attempt attempt={lastAttempt(database)} />
+          </Panel>
+          <Health results={health} />
+        </div>
+        <div>
+          <LatestCalls rows={searchWindow(database, { kind: 'call' }, LATEST_CALLS).rows} />
+          <CallsChart hours={callsByHour(database)} />
+        </div>
+      </div>
+    </>
+  );
+  return { title: 'Overview', body };
+}
+
+function Address({ settings }: { settings: Settings }): VNode {
+  const { resource, issuer, localUrl, TUNNEL } = settings;
+  return (
+    <div class="item">
+      <h3>Connector address</h3>
+      <div class="copyable">
+        <code>{resource}</code>
+        <button class="button" data-copy={resource}>
+          Copy
+        </button>
+      </div>
+      {issuer === localUrl && TUNNEL === 'none' && (
+        <p class="muted small">
+          Only this computer reaches it. For ChatGPT, add a tunnel with <code>gatehouse setup</code>
+          .
+        </p>
+      )}
+    </div>
+  );
+}
+
+function LatestCalls({ rows }: { rows: JournalRow[] }): VNode {
+  const all = (
+    <a class="small" href="/dashboard/activity">
+      See all
+    </a>
+  );
+  return (
+    <Panel id="latest" title="Latest calls" aside={all}>
+      {rows.map((row) => (
+        <Entry row={row} />
+      ))}
+      {rows.length === 0 && (
+        <Empty title="Nothing lately">Each call shows here as it is made.</Empty>
+      )}
+    </Panel>
+  );
+}
+
+function Pin({ pin, client, request, redirect, expiresAt }: WaitingPin): VNode {
+  return (
+    <article class="item spread">
+      <div class="grow">
+        <h3>{printable(client)} wants to connect</h3>
+        <span class="muted small">
+          Enter this PIN only on a page that you opened, and that shows request{' '}
+          <strong>{request}</strong>. It answers to {printable(redirect)} and expires{' '}
+          <Time at={expiresAt} />.
+        </span>
+      </div>
+      <span class="pin-code">{pin}</span>
+    </article>
+  );
+}
+
+function Attempt({ attempt }: { attempt: ConnectionAttempt | undefined }): VNode {
+  const reached = attempt ? STAGES.indexOf(attempt.reached) : -1;
+  return (
+    <div class="item">
+      <div class="spread">
+        <h3>Last connection attempt</h3>
+        {attempt && (
+          <span class="muted small">
+            {attempt.client && `${printable(attempt.client)} · `}
+            <Time at={attempt.at} />
+          </span>
+        )}
+      </div>
+      <ol class="stages">
+        {STAGES.map((stage, index) => (
+          <li class={index <= reached ? 'done' : undefined}>
+            {stage}
+            <span class="unseen">{index <= reached ? ': done' : ': not yet'}</span>
+          </li>
+        ))}
+      </ol>
+      {attempt?.problem && <p class="notice error">{printable(attempt.problem)}</p>}
+      <p class="muted small">
+        {attempt
+          ? NEXT_STEPS[attempt.reached]
+          : 'None yet. Add the address above to your client as a connector.'}
+      </p>
+    </div>
+  );
+}

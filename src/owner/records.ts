@@ -1,0 +1,58 @@
+import type { Home } from '../config/home.js';
+import { loadHome } from '../config/load-home.js';
+import { loadSettings, secretSettingValues, type Settings } from '../config/settings.js';
+import { Grants } from '../grants/grants.js';
+import { Journal } from '../journal/journal.js';
+import { Redactor } from '../journal/redactor.js';
+import { type Database, openDatabase } from '../store/database.js';
+
+/** The stored state, which the command line also opens while the gateway is down. */
+export interface Records {
+  database: Database;
+  redactor: Redactor;
+  journal: Journal;
+  grants: Grants;
+}
+
+export function openRecords(
+  settings: Settings,
+  onJournalError?: (error: unknown) => void,
+): Records {
+  const records = openHomeRecords(settings.home, onJournalError);
+  records.redactor.protect(...secretSettingValues(settings));
+  return records;
+}
+
+/** This journal does not know the settings' secrets, so give it no free text. */
+function openHomeRecords(home: Home, onJournalError?: (error: unknown) => void): Records {
+  const redactor = new Redactor();
+  const database = openDatabase(home.database);
+  const journal = new Journal(database, redactor, onJournalError);
+  return { database, redactor, journal, grants: new Grants(database, journal) };
+}
+
+/** Works on the database directly, so a command does not need the gateway to be running. */
+export async function withRecords<Result>(
+  work: (records: Records, settings: Settings) => Result | Promise<Result>,
+): Promise<Result> {
+  const settings = loadSettings();
+  const records = openRecords(settings);
+  try {
+    return await work(records, settings);
+  } finally {
+    records.database.close();
+  }
+}
+
+/** For shutting clients out, which a mistake in the settings must not prevent. */
+export async function withHomeRecords<Result>(
+  work: (records: Records, home: Home) => Result | Promise<Result>,
+): Promise<Result> {
+  const home = loadHome();
+  const records = openHomeRecords(home);
+  try {
+    return await work(records, home);
+  } finally {
+    records.database.close();
+  }
+}

@@ -1,0 +1,144 @@
+import type { FastifyInstance, FastifyReply } from 'fastify';
+import { LRUCache } from 'lru-cache';
+import type { VNode } from 'preact';
+import { z } from 'zod';
+import type { GitHubSignIn, SignInResult } from '../oauth/github/sign-in.js';
+import { perMinute } from '../oauth/limits.js';
+import type { PublicPages } from '../oauth/server.js';
+import { CardPage, MessagePage, sendPage } from '../pages/layout.js';
+import { MINUTE } from '../lib/durations.js';
+import { Failure } from '../lib/failure.js';
+import { newSecret } from '../lib/secrets.js';
+import { printable } from '../lib/text.js';
+import type { Approvals } from '../approvals/store.js';
+import { ApprovalDetails, readable, STATE_SENTENCES } from './approval-details.js';
+
+const ROUTE = '/approvals/:id(^approval_[0-9a-f]{12}$)';
+
+const answerSchema = z.object({ ticket: z.string(), decision: z.enum(['approve', 'deny']) });
+
+interface ById {
+  Params: { id: string };
+}
+
+/** Secrets that each stand for one thing about one approval, and work once. */
+class Tickets<Value> {
+  private readonly issued = new LRUCache<string, { value: Value }>({ max: 500, ttl: 10 * MINUTE });
+
+  issue(approvalId: string, value: Value): string {
+    const ticket = newSecret();
+    this.issued.set(`${approvalId} ${ticket}`, { value });
+    return ticket;
+  }
+
+  redeem(approvalId: string, ticket: string | undefined): Value | undefined {
+    const key = `${approvalId} ${ticket}`;
+    const found = this.issued.get(key);
+    this.issued.delete(key);
+    return found?.value;
+  }
+}
+
+/**
+ * Approving away from home. A GitHub sign-in shows one approval once, and its form decides it
+ * once, so the public address has no session that could be stolen.
+ */
+export function remoteApprovals(
+  approvals: Approvals,
+  github: GitHubSignIn,
+  issuer: string,
+): PublicPages {
+  const signIns = new Tickets<SignInResult>();
+  const forms = new Tickets<string>();
+  const secure = issuer.startsWith('https:');
+  const cookieName = secure ? '__Host-gatehouse-approval' : 'gatehouse-approval';
+  const cookieOptions = { path: '/', httpOnly: true, sameSite: 'lax', secure } as const;
+
+  function question(id: string, login: string): VNode {
+    const approval = approvals.get(id);
+    if (approval.state !== 'waiting') return <Result text={STATE_SENTENCES[approval.state]} />;
+    return (
+      <CardPage title="Approve this call?">
+        <h1>
+          {printable(approval.client)} wants to use {printable(approval.tool)}
+        </h1>
+        <p class="notice warning">{readable(approval.reason)}</p>
+        <ApprovalDetails approval={approval} details={approvals.argumentsOf(id) ?? {}} />
+        <p class="muted">Signed in as {login}. Approving lets exactly this run, once.</p>
+        <form method="post" action={`/approvals/${id}`} class="actions">
+          <input type="hidden" name="ticket" value={forms.issue(id, login)} />
+          <button class="button primary" name="decision" value="approve">
+            Approve
+          </button>
+          <button class="button" name="decision" value="deny">
+            Deny
+          </button>
+        </form>
+      </CardPage>
+    );
+  }
+
+  return (app: FastifyInstance) => {
+    app.get<ById>(ROUTE, perMinute(60), async (request, reply) => {
+      const { id } = request.params;
+      const result = signIns.redeem(id, request.cookies[cookieName]);
+      if (result?.status === 'allowed') return answer(reply, () => question(id, result.login));
+      if (result) {
+        const problem =
+          result.status === 'cancelled' ? 'The sign-in was cancelled.' : result.problem;
+        return sendPage(reply, <SignInNeeded id={id} problem={problem} />, 403);
+      }
+      const address = await github.begin(request, reply, (outcome, callbackReply) => {
+        callbackReply.setCookie(cookieName, signIns.issue(id, outcome), cookieOptions);
+        return `/approvals/${id}`;
+      });
+      return reply.redirect(address, 303);
+    });
+
+    app.post<ById>(ROUTE, perMinute(60), (request, reply) => {
+      const { id } = request.params;
+      const form = answerSchema.safeParse(request.body).data;
+      const login = form && forms.redeem(id, form.ticket);
+      if (!login) {
+        const problem = 'This form has been used, or is too old.';
+        return sendPage(reply, <SignInNeeded id={id} problem={problem} />, 403);
+      }
+      const decision = form.decision === 'approve' ? 'approved' : 'denied';
+      return answer(reply, () => {
+        const { state } = approvals.decide(id, decision, `github:${login}`);
+        return <Result text={STATE_SENTENCES[state]} />;
+      });
+    });
+  };
+}
+
+function answer(reply: FastifyReply, page: () => VNode): FastifyReply {
+  try {
+    return sendPage(reply, page());
+  } catch (error) {
+    if (!(error instanceof Failure)) throw error;
+    const status = error.code === 'not_found' ? 404 : 409;
+    return sendPage(reply, <Result text={`Nothing changed. ${error.message}`} />, status);
+  }
+}
+
+/** The first sentence is the heading. */
+function Result({ text }: { text: string }): VNode {
+  const [title = '', ...rest] = text.split(/(?<=\.) /);
+  return (
+    <MessagePage title={title.replace(/\.$/, '')}>
+      <p>{rest.join(' ')} You can go back to your chat.</p>
+    </MessagePage>
+  );
+}
+
+function SignInNeeded({ id, problem }: { id: string; problem: string }): VNode {
+  return (
+    <MessagePage title="Sign in to decide">
+      <p class="notice error">{problem}</p>
+      <a class="button primary" href={`/approvals/${id}`}>
+        Sign in with GitHub
+      </a>
+    </MessagePage>
+  );
+}

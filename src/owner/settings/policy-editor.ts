@@ -1,0 +1,175 @@
+import { existsSync, statSync } from 'node:fs';
+import { isAbsolute, resolve } from 'node:path';
+import { type Document, isMap, isSeq, type YAMLMap, type YAMLSeq } from 'yaml';
+import type { Settings } from '../../config/settings.js';
+import type { Journal } from '../../journal/journal.js';
+import type { Redactor } from '../../journal/redactor.js';
+import { Failure, messageOf } from '../../lib/failure.js';
+import { writePrivateFile } from '../../os/private-files.js';
+import { sha256 } from '../../lib/secrets.js';
+import { readTextFile } from '../../lib/text.js';
+import { expandTilde } from '../../os/user-paths.js';
+import { parsePolicyDocument } from '../../policy/parse.js';
+import type { PolicyFile } from '../../policy/policy-file.js';
+import { DEFAULT_WORKSPACE, type Mode, type WorkspaceRules } from '../../policy/schema.js';
+import { maskSecrets, restoreSecrets } from './policy-secrets.js';
+
+const YAML_STYLE = { lineWidth: 0, flowCollectionPadding: false };
+
+export interface PolicyView {
+  version: string;
+  /** With secrets masked. Absent if it is not even YAML, since then they cannot be found. */
+  text?: string;
+  /** Why the file is not valid. Then `mode` and `workspaces` are absent. */
+  problem?: string;
+  mode?: Mode;
+  workspaces?: WorkspaceRules[];
+}
+
+/** Adds the workspace, or changes the given fields of the one with this path. */
+interface WorkspacePatch extends Partial<Omit<WorkspaceRules, 'mode'>> {
+  path: string;
+  /** Null to follow the top-level mode. */
+  mode?: Mode | null;
+}
+
+export interface PolicyPatch {
+  mode?: Mode;
+  workspaces?: WorkspacePatch[];
+  removeWorkspaces?: string[];
+}
+
+interface EditorParts {
+  settings: Settings;
+  policy: PolicyFile;
+  redactor: Redactor;
+  journal: Journal;
+}
+
+/** Changes `policy.yaml` and keeps the owner's comments. What is not valid is never written. */
+export class PolicyEditor {
+  constructor(private readonly parts: EditorParts) {}
+
+  view(): PolicyView {
+    const saved = this.read();
+    const document = parsePolicyDocument(saved);
+    maskSecrets(document, this.parts.redactor);
+    const text = document.errors.length > 0 ? undefined : saved && document.toString(YAML_STYLE);
+    try {
+      const { mode, workspaces } = this.parts.policy.current().rules;
+      return { version: sha256(saved), text, mode, workspaces };
+    } catch (error) {
+      return { version: sha256(saved), text, problem: messageOf(error) };
+    }
+  }
+
+  patch(patch: PolicyPatch): void {
+    // A broken file is the owner's to mend first.
+    this.parts.policy.current();
+    const document = parsePolicyDocument(this.read());
+    const root = isMap(document.contents) ? document.contents : document.createNode({});
+    document.contents = root;
+    if (patch.mode) root.set(keyIn(root, 'mode'), patch.mode);
+    for (const workspace of patch.workspaces ?? []) setWorkspace(document, root, workspace);
+    for (const path of patch.removeWorkspaces ?? []) removeWorkspace(document, root, path);
+    this.save(document.toString(YAML_STYLE), 'policy_changed', patch);
+  }
+
+  /** With a version, only if the file has not changed since that version was read. */
+  replace(text: string, version?: string): void {
+    const saved = this.read();
+    if (version !== undefined && version !== sha256(saved)) {
+      throw new Failure(
+        'stale',
+        'policy.yaml has changed since you began. Copy your text, reload, and make the edit again.',
+      );
+    }
+    const document = parsePolicyDocument(text);
+    restoreSecrets(document, parsePolicyDocument(saved));
+    this.save(document.errors.length > 0 ? text : document.toString(YAML_STYLE), 'policy_replaced');
+  }
+
+  /** Back to the defaults. The old text is kept beside the file. */
+  reset(): void {
+    const path = this.parts.settings.home.policy;
+    const defaults = `mode: standard\nworkspaces:\n  - path: ${DEFAULT_WORKSPACE}\n`;
+    const saved = this.read();
+    if (saved && saved.replaceAll('\r', '') !== defaults) writePrivateFile(`${path}.bak`, saved);
+    this.save(defaults, 'policy_reset');
+  }
+
+  private read(): string {
+    const path = this.parts.settings.home.policy;
+    return existsSync(path) ? readTextFile(path) : '';
+  }
+
+  private save(text: string, event: string, change?: PolicyPatch): void {
+    const { policy, settings, journal } = this.parts;
+    try {
+      policy.build(text);
+    } catch (error) {
+      const problem = messageOf(error).replace(/^.* is not valid: |\. The owner must.*$/g, '');
+      throw new Failure('invalid_policy', `Nothing was saved: ${problem}.`);
+    }
+    const ending = this.read().includes('\r\n') ? '\r\n' : '\n';
+    writePrivateFile(settings.home.policy, text.replace(/\r?\n/g, ending));
+    journal.record({ kind: 'owner', tool: event, arguments: change });
+  }
+}
+
+/** The key as the owner spelt it, since the policy takes any letter case. */
+function keyIn(map: YAMLMap, name: string): string {
+  return map.items.map(({ key }) => String(key)).find((key) => key.toLowerCase() === name) ?? name;
+}
+
+function workspaceList(document: Document, root: YAMLMap): YAMLSeq {
+  const key = keyIn(root, 'workspaces');
+  const existing = root.get(key);
+  if (isSeq(existing)) return existing;
+  const list = document.createNode([{ path: DEFAULT_WORKSPACE }]);
+  root.set(key, list);
+  return list;
+}
+
+function findWorkspace(list: YAMLSeq, path: string): YAMLMap | undefined {
+  return list.items.filter(isMap).find((item) => {
+    return (
+      resolve(expandTilde(String(item.get(keyIn(item, 'path'))))) === resolve(expandTilde(path))
+    );
+  });
+}
+
+function setWorkspace(document: Document, root: YAMLMap, patch: WorkspacePatch): void {
+  const { path, ...fields } = patch;
+  const list = workspaceList(document, root);
+  const folder = expandTilde(path);
+  let workspace = isAbsolute(folder) ? findWorkspace(list, path) : undefined;
+  if (!workspace) {
+    if (!isAbsolute(folder) || !statSync(folder, { throwIfNoEntry: false })?.isDirectory()) {
+      throw new Failure(
+        'invalid_policy',
+        `${path} is not a folder. Give the full path of one that exists, or start with ~.`,
+      );
+    }
+    workspace = document.createNode({ path });
+    list.add(workspace);
+  }
+  for (const [name, value] of Object.entries(fields)) {
+    if (value === null) workspace.delete(keyIn(workspace, name));
+    else workspace.set(keyIn(workspace, name), value);
+  }
+}
+
+function removeWorkspace(document: Document, root: YAMLMap, path: string): void {
+  const list = workspaceList(document, root);
+  const workspace = findWorkspace(list, path);
+  if (!workspace)
+    throw new Failure(
+      'not_found',
+      `${path} is not in policy.yaml. A folder given with --workspace lasts for this run only.`,
+    );
+  if (list.items.length === 1) {
+    throw new Failure('invalid_policy', 'This is the only workspace. Add another one first.');
+  }
+  list.delete(list.items.indexOf(workspace));
+}

@@ -1,0 +1,43 @@
+import { existsSync, realpathSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { join, sep } from 'node:path';
+import { LRUCache } from 'lru-cache';
+import { SECOND } from '../lib/durations.js';
+import { anywhere, matchWithContents } from './patterns.js';
+
+/** Below the home folder. People often link these to files of another name in a repository. */
+const IN_HOME = [
+  '.profile .bashrc .bash_profile .bash_login .bash_logout .bash_aliases .bashrc.d',
+  '.zshrc .zshenv .zprofile .zlogin .zlogout .cshrc .tcshrc .kshrc .login',
+  '.xinitrc .xprofile .xsession .xsessionrc .pam_environment',
+  '.config/fish .config/nushell .config/autostart .config/autostart-scripts .config/systemd',
+  '.config/environment.d .config/plasma-workspace/env .local/share/systemd Library/LaunchAgents',
+].flatMap((names) => names.split(' '));
+
+const ELSEWHERE = [
+  'Library/LaunchDaemons',
+  'Start Menu/Programs/Startup',
+  '{PowerShell,WindowsPowerShell}/{,*_}profile.ps1',
+  'Microsoft.*_profile.ps1',
+];
+
+const hasSignInName = matchWithContents([
+  ...[...IN_HOME, ...ELSEWHERE].map(anywhere),
+  '{,private/}etc/{profile,profile.d,bash.bashrc,bashrc,zshrc,zprofile,zsh,xdg/autostart,systemd,cron*}',
+]);
+
+/** One change may name thousands of paths, so the links are not followed afresh for each. */
+const realSignInPaths = new LRUCache<string, string[]>({
+  max: 1,
+  ttl: SECOND,
+  memoMethod: (home) =>
+    IN_HOME.map((name) => join(home, name))
+      .filter((path) => existsSync(path))
+      .map((path) => realpathSync.native(path)),
+});
+
+/** Whether the system or a shell runs this file when the owner signs in. Names count anywhere. */
+export function isAutostartFile(path: string): boolean {
+  if (hasSignInName(path.split(/[\\/]/).filter(Boolean).join('/'))) return true;
+  return realSignInPaths.memo(homedir()).some((real) => (path + sep).startsWith(real + sep));
+}

@@ -1,0 +1,96 @@
+import { existsSync, realpathSync } from 'node:fs';
+import { homedir, tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { expandTilde } from '../os/user-paths.js';
+import { PathGuard } from '../policy/guard.js';
+import { committedFiles } from './git-setup.js';
+import { type Access, isWithin, type Plan, type Rules } from './plan.js';
+import { scanWorkspace } from './workspace-scan.js';
+
+/** Where people and their programs keep data. The rest of the system stays readable. */
+const PRIVATE_FOLDERS = [
+  '/home /Users /root /mnt /media /Volumes /srv',
+  '/tmp /var/tmp /run/user /run/media /run/secrets',
+].flatMap((folders) => folders.split(' '));
+
+/** Toolchains that install themselves in the home folder, and keep no credentials there. */
+const TOOLCHAINS = [
+  '.nvm .volta .fnm .bun .deno/bin .pyenv .rbenv .rustup .cargo/bin .sdkman .asdf',
+  '.local/bin .local/lib .local/pipx .local/share/fnm .local/share/mise .local/share/pipx',
+  '.local/share/pnpm .local/share/uv/python .local/share/uv/tools Library/pnpm',
+  'miniconda3 miniforge3 anaconda3 /home/linuxbrew',
+].flatMap((folders) => folders.split(' '));
+
+export interface FileRules {
+  rules: Rules;
+  /** The secrets inside the workspace. */
+  hidden: string[];
+  repositories: string[];
+}
+
+/** Everything that a confined command may read and write. `support` is the runner's own folder. */
+export async function fileRules(plan: Plan, support: string): Promise<FileRules> {
+  const guard = new PathGuard(plan.workspaces, plan.ownPaths);
+  const rules: Rules = new Map();
+  const set = (access: Access, paths: string[]): void => {
+    for (const path of realPaths(paths)) rules.set(path, access);
+  };
+
+  const roots = guard.workspaces.map(({ root }) => root);
+  const isInside = (path: string): boolean => isWithin(plan.root, path);
+  const closed = realPaths([...PRIVATE_FOLDERS, homedir(), tmpdir(), ...roots, ...plan.ownPaths]);
+  set(
+    'hidden',
+    closed.filter((path) => !isInside(path)),
+  );
+  set(
+    'read',
+    readableFolders(plan, closed).filter((path) => !isInside(path)),
+  );
+  // Even inside the workspace: a link among the temporary folders would open its target.
+  set('hidden', [...plan.ownPaths, dirname(plan.scratch)]);
+  set('read', [libraryHelpers()]);
+  set('write', [plan.scratch, plan.root]);
+  for (const { root, access } of guard.workspaces) {
+    if (isInside(root) && guard.permits(root, 'read')) set(access, [root]);
+  }
+
+  const { hidden: secrets, readOnly, repositories } = scanWorkspace(plan.root, guard);
+  // The owner's own patterns hide a file whether or not git has a copy.
+  const committed = await committedFiles(secrets, repositories);
+  const builtInOnly = new PathGuard(
+    plan.workspaces.map((workspace) => ({ ...workspace, deny: [] })),
+    plan.ownPaths,
+  );
+  const hidden = secrets.filter(
+    (path) => !committed.has(path) || builtInOnly.permits(path, 'read'),
+  );
+  // These are not resolved again: a running command could have replaced one with a link.
+  for (const path of readOnly) rules.set(path, 'read');
+  for (const path of hidden) rules.set(path, 'hidden');
+  // Last, since the scan hides it where the workspace holds the temporary folder.
+  rules.set(support, 'read');
+  return { rules, hidden, repositories };
+}
+
+/** The owner's programs, but never a folder so wide that it would reopen a closed one. */
+function readableFolders(plan: Plan, closed: string[]): string[] {
+  const programs = realPaths([
+    ...TOOLCHAINS.map((folder) => (folder.startsWith('/') ? folder : join(homedir(), folder))),
+    ...plan.programFolders,
+    join(dirname(process.execPath), '..', 'lib', 'node_modules'),
+  ]).filter((folder) => !closed.some((path) => isWithin(folder, path)));
+  return [...programs, ...realPaths(plan.read.map(expandTilde))].filter(
+    (folder) => !plan.ownPaths.some((own) => isWithin(own, folder)),
+  );
+}
+
+/** The sandbox starts these from inside, and they lie in Gatehouse's own hidden folder. */
+function libraryHelpers(): string {
+  return fileURLToPath(new URL('../vendor', import.meta.resolve('@anthropic-ai/sandbox-runtime')));
+}
+
+function realPaths(paths: string[]): string[] {
+  return paths.filter((path) => existsSync(path)).map((path) => realpathSync.native(path));
+}

@@ -1,0 +1,23 @@
+import { expect, test } from 'vitest';
+import { startGateway } from '../../support/gateway.js';
+
+const gateway = await startGateway();
+const send = ['handoff', '--file', '-', '--request-id', 'one', '--timeout', '0', '--json'];
+
+test.each([
+  ['ANSI', Buffer.from('Café', 'latin1'), 'The request is not UTF-8. Save it as UTF-8.'],
+  ['empty', '\r\n', 'text: The request is empty. Say what should be done.'],
+])('an %s request is refused', async (_kind, input, stderr) => {
+  expect(await gateway.cli(send, { input })).toMatchObject({ exitCode: 1, stdout: '', stderr });
+});
+
+test('a request may quote the replacement character', async () => {
+  const text = 'Why does the page show \ufffd?';
+  const { stdout } = await gateway.cli(send, { input: text });
+  expect(JSON.parse(String(stdout))).toMatchObject({ text });
+});
+
+test('two actions at once are wrong usage, so that neither is silently dropped', async () => {
+  expect((await gateway.cli(['handoff', '--list', '--cancel', 'one'])).exitCode).toBe(2);
+  expect((await gateway.cli([...send, '--cancel', 'one'], { input: '' })).exitCode).toBe(2);
+});
