@@ -9,7 +9,7 @@ mode: standard
 workspaces:
   - path: ~/Projects
     access: write # or read
-    confine: false # true: the operating system holds commands inside
+    confine: true # false: commands run outside the sandbox, unasked
     deny: ['**/private/**'] # on top of the built-in secret patterns
     allow: ['demo/.env'] # exceptions to them
   - path: ~/Documents/Notes

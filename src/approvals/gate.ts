@@ -3,7 +3,6 @@ import type { Settings } from '../config/settings.js';
 import type { Journal } from '../journal/journal.js';
 import type { Log } from '../journal/log.js';
 import type { Redactor } from '../journal/redactor.js';
-import { SECOND } from '../lib/durations.js';
 import { Failure, Refusal } from '../lib/failure.js';
 import { notify } from '../os/notify.js';
 import type { Policy } from '../policy/policy-file.js';
@@ -24,7 +23,6 @@ import { verdictOn } from './verdict.js';
 
 export const APPROVAL_REQUIRED = 'approval_required';
 
-const REPEAT_WAIT_MS = 10 * SECOND;
 /** The database is polled because the command line decides from another process. */
 const POLL_MS = 100;
 
@@ -63,7 +61,10 @@ export class Gate {
   async holdForOwner(action: Action): Promise<boolean> {
     const approval = this.findOpen(action);
     if (approval?.state !== 'waiting') return false;
-    await this.waitForDecision(approval.id, AbortSignal.timeout(REPEAT_WAIT_MS));
+    await this.waitForDecision(
+      approval.id,
+      AbortSignal.timeout(this.parts.settings.limits.repeatWaitMs),
+    );
     return true;
   }
 

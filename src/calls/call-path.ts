@@ -1,5 +1,6 @@
 import canonicalJson from 'fast-json-stable-stringify';
 import { type Action, ROUTINE } from '../approvals/action.js';
+import type { Limits } from '../config/limits.js';
 import type { Grants } from '../grants/grants.js';
 import type { Scope } from '../grants/scopes.js';
 import type { Ending, JournalEvent, Outcome } from '../journal/entry.js';
@@ -15,9 +16,6 @@ import { APPROVAL_REQUIRED, type Gate, needsGate } from '../approvals/gate.js';
 import { failureReply, formatFacts, renderReply, type Reply } from '../lib/reply.js';
 import { allPaths, type Call, type Caller, isHarmless, type Tool } from './tool.js';
 import type { Toolbox } from './toolbox.js';
-
-/** Clients drop a call after about a minute. */
-const REPLY_TIME_MS = 44_000;
 
 export interface CallRequest {
   caller: Caller;
@@ -47,6 +45,7 @@ interface Parts {
   journal: Journal;
   redactor: Redactor;
   log: Log;
+  limits: Limits;
 }
 
 /** What is known of a call so far, for its journal row. */
@@ -78,7 +77,7 @@ export class CallPath {
       const timer = setTimeout(() => {
         overdue.abort(tooSlow());
         resolve(this.toResult('unknown', failureReply(tooSlow())));
-      }, REPLY_TIME_MS);
+      }, this.parts.limits.replyMs);
       const work = this.runAndRecord(request, overdue.signal);
       this.running.add(work);
       void work.then((result) => {
@@ -119,7 +118,7 @@ export class CallPath {
     trace: Trace,
   ): Promise<Reply> {
     const { toolbox, gate, journal } = this.parts;
-    const deadline = performance.now() + REPLY_TIME_MS;
+    const deadline = performance.now() + this.parts.limits.replyMs;
     const { caller } = request;
     const tool = (trace.tool = await toolbox.find(request.name, caller.scopes));
     gate.pause.refuseIfPaused();
@@ -160,6 +159,7 @@ export class CallPath {
       ...context,
       tool: tool.name,
       policy,
+      limits: this.parts.limits,
       paths: guardPaths(policy.guard, tool.paths?.(input, caller) ?? {}),
       fingerprint: () =>
         (fingerprint ??= this.parts.seal.digest(

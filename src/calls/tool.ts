@@ -1,5 +1,6 @@
 import type { z } from 'zod';
 import type { Clearance } from '../approvals/action.js';
+import type { Limits } from '../config/limits.js';
 import type { Access } from '../grants/access-tokens.js';
 import type { Scope } from '../grants/scopes.js';
 import type { GuardedPath, PathRequest } from '../policy/guard.js';
@@ -31,6 +32,7 @@ export interface Call<Requests extends PathRequests = PathRequests> {
   tool: string;
   caller: Caller;
   policy: Policy;
+  limits: Limits;
   paths: GuardedPaths<Requests>;
   /** Why the gate let it run. A question in mid-call may raise it. */
   clearance: Clearance;

@@ -3,6 +3,7 @@ import { Failure } from '../lib/failure.js';
 import { didYouMean, printable } from '../lib/text.js';
 import { readEnvFile } from './env-file.js';
 import { type Home, locateEnvFile, locateHome } from './home.js';
+import { DEFAULT_LIMITS, type Limits } from './limits.js';
 import { SECRET_SETTINGS, SETTING_NAMES, settingsSchema, type SettingValues } from './schema.js';
 
 const PREFIX = 'GATEHOUSE_';
@@ -11,6 +12,7 @@ const FULL_NAMES = SETTING_NAMES.map((name) => PREFIX + name);
 export interface Settings extends SettingValues {
   home: Home;
   envFile: string;
+  limits: Limits;
   /** The public origin, with no trailing slash. */
   issuer: string;
   /** The connector address, and the audience of every access token. */
@@ -33,6 +35,7 @@ export function loadSettings(environment: NodeJS.ProcessEnv = process.env): Sett
     ...values,
     home: locateHome(values.HOME),
     envFile,
+    limits: DEFAULT_LIMITS,
     issuer,
     resource: `${issuer}/mcp`,
     localUrl,

@@ -45,7 +45,17 @@ export function buildServices(settings: Settings, wiring?: Wiring): Services {
   const toolbox = new Toolbox();
   const seal = new Seal(settings.home);
   const gate = new Gate({ settings, database, redactor, journal, log });
-  const calls = new CallPath({ toolbox, grants, policy, gate, seal, journal, redactor, log });
+  const calls = new CallPath({
+    toolbox,
+    grants,
+    policy,
+    gate,
+    seal,
+    journal,
+    redactor,
+    log,
+    limits: settings.limits,
+  });
 
   const lifecycle = new Lifecycle((err) => log.error({ err }, 'Background work failed'));
   lifecycle.onStop(() => logFile.close());

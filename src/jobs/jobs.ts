@@ -8,6 +8,7 @@ import { SECOND } from '../lib/durations.js';
 import { Failure, Refusal } from '../lib/failure.js';
 import { newId } from '../lib/secrets.js';
 import { shorten } from '../lib/text.js';
+import type { SandboxObstacle } from '../sandbox/permissions.js';
 import { type HostConnection, HostLost } from './host-connection.js';
 import { Hosts } from './hosts.js';
 import { type Excerpt, JobOutput } from './job-output.js';
@@ -80,7 +81,7 @@ export class Jobs {
     return this.parts.store.running();
   }
 
-  sandboxObstacle(): Promise<string | undefined> {
+  sandboxObstacle(): Promise<SandboxObstacle | undefined> {
     return this.parts.launcher.sandboxObstacle();
   }
 

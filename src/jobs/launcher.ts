@@ -7,7 +7,8 @@ import { loginEnvironment, mergeEnvironments } from '../os/login-environment.js'
 import { findShell, type Invocation, shellInvocation } from '../os/shells.js';
 import { shorten } from '../lib/text.js';
 import type { GuardedPath } from '../policy/guard.js';
-import type { Confinement } from '../sandbox/confinement.js';
+import { type Confinement, CONFINEMENT_FIX } from '../sandbox/confinement.js';
+import type { Permissions, SandboxObstacle } from '../sandbox/permissions.js';
 import type { JobSpec } from './protocol.js';
 
 export interface JobRequest {
@@ -21,6 +22,8 @@ export interface JobRequest {
   /** By default `none`: the command reads end-of-file. */
   input?: JobSpec['input'];
   timeoutMs?: number;
+  /** What the owner has allowed in a confined workspace: a wider sandbox, or none. */
+  sandbox?: Permissions | 'outside';
   /** What lists show instead of the command. */
   label?: string;
 }
@@ -71,15 +74,17 @@ export class Launcher {
         ? shellInvocation(shell, command, isTerminal)
         : { argv: locateProgram(command, workdir.absolute, base.PATH), env: {} };
     const env = { ...base, ...shellEnv };
-    if (!workdir.workspace.confine) return { argv, env, confined: false };
+    if (!workdir.workspace.confine || request.sandbox === 'outside')
+      return { argv, env, confined: false };
 
     const ownerPath = await this.ownerPath();
     const confined = { argv, env, callerEnv, workdir, ownerPath, isTerminal };
     return { ...(await this.confinement.wrap(confined)), confined: true };
   }
 
-  async sandboxObstacle(): Promise<string | undefined> {
-    return this.confinement.obstacle(await this.ownerPath());
+  async sandboxObstacle(): Promise<SandboxObstacle | undefined> {
+    const reason = await this.confinement.obstacle(await this.ownerPath());
+    return reason === undefined ? undefined : { reason, fix: CONFINEMENT_FIX };
   }
 
   private async ownerPath(): Promise<string> {

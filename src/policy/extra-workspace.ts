@@ -4,7 +4,7 @@ import { below, pathRulesFor } from './path-rules.js';
 import { realPath } from './real-path.js';
 import { DEFAULT_WORKSPACE, type PolicyRules, type WorkspaceRules } from './schema.js';
 
-const UNLISTED = { access: 'write', confine: false } as const;
+const UNLISTED = { access: 'write' } as const;
 
 /** Puts the folder of `start --workspace` first. It never loosens what the policy says of it. */
 export function withWorkspace(rules: PolicyRules, folder: string | undefined): PolicyRules {

@@ -7,7 +7,7 @@ import { expandTilde } from '../os/user-paths.js';
 import { withWorkspace } from './extra-workspace.js';
 import { PathGuard } from './guard.js';
 import { invalidPolicy, parsePolicy } from './parse.js';
-import { DEFAULT_WORKSPACE, type PolicyRules } from './schema.js';
+import { DEFAULT_WORKSPACE, isConfined, type PolicyRules } from './schema.js';
 
 export interface Policy {
   rules: PolicyRules;
@@ -43,6 +43,10 @@ export class PolicyFile {
     }
     const ownPaths = [home.root, installRoot, dirname(envFile)];
     if (TUNNEL_CONFIG) ownPaths.push(TUNNEL_CONFIG);
-    return { rules, guard: new PathGuard(rules.workspaces, ownPaths) };
+    const workspaces = rules.workspaces.map((one) => ({
+      ...one,
+      confine: isConfined(one, rules.mode),
+    }));
+    return { rules, guard: new PathGuard(workspaces, ownPaths) };
   }
 }

@@ -16,7 +16,9 @@ const workspaceSchema = section({
   path: z.string().min(1).describe('A folder: absolute, or starting with ~.'),
   access: word(['read', 'write']).default('write'),
   mode: word(MODES).optional().describe('Overrides the top-level mode in this workspace.'),
-  confine: toggle.default(false).describe('The operating system holds commands inside.'),
+  confine: toggle
+    .optional()
+    .describe('Whether commands run in the sandbox. By default true, except in unrestricted mode.'),
   deny: texts.default([]).describe('Patterns to hide, on top of the built-in secret patterns.'),
   allow: texts.default([]).describe('Exceptions to the denied and secret patterns.'),
 });
@@ -37,3 +39,8 @@ export const policySchema = section({
 
 export type WorkspaceRules = z.output<typeof workspaceSchema>;
 export type PolicyRules = z.output<typeof policySchema>;
+
+/** Whether commands that start in this workspace belong in the sandbox. */
+export function isConfined({ confine, mode }: WorkspaceRules, topMode: Mode): boolean {
+  return confine ?? (mode ?? topMode) !== 'unrestricted';
+}

@@ -2,6 +2,7 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { execa, type Options } from 'execa';
 import { stringify } from 'yaml';
+import { DEFAULT_LIMITS, type Limits } from '../../src/config/limits.js';
 import { loadSettings } from '../../src/config/settings.js';
 import { openRecords, type Records } from '../../src/owner/records.js';
 import { AccessTokens } from '../../src/grants/access-tokens.js';
@@ -18,8 +19,13 @@ import { freePort } from './loopback.js';
 export interface SiteOptions {
   /** Extra environment, by full name. */
   env?: Record<string, string>;
-  /** Merged over a policy with one writable workspace. */
+  /**
+   * Merged over a policy with one writable workspace. Most suites must run without bubblewrap, so a
+   * workspace is unconfined unless it has a `confine` key; `undefined` gives the product's default.
+   */
   policy?: object | ((workspace: string) => object);
+  /** For a gateway, supervisor or command that runs inside the test's process. */
+  limits?: Partial<Limits>;
 }
 
 export type Site = Awaited<ReturnType<typeof createSite>>;
@@ -42,12 +48,14 @@ export async function createSite(options: SiteOptions = {}) {
     GATEHOUSE_ADMIN_PORT: String(await freePort()),
     ...options.env,
   };
-  const settings = loadSettings(env);
+  const settings = { ...loadSettings(env), limits: { ...DEFAULT_LIMITS, ...options.limits } };
   onCleanUp(() => stopAllJobs(settings.home));
 
   function setPolicy(policy: SiteOptions['policy']) {
     const rules = typeof policy === 'function' ? policy(workspace) : policy;
-    writeFileSync(settings.home.policy, stringify({ workspaces: [{ path: workspace }], ...rules }));
+    const merged = { workspaces: [{ path: workspace }], ...rules };
+    const workspaces = merged.workspaces.map((one) => ({ confine: false, ...one }));
+    writeFileSync(settings.home.policy, stringify({ ...merged, workspaces }));
   }
   setPolicy(options.policy);
 

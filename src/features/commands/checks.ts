@@ -5,7 +5,6 @@ import type { Finding, HealthCheck } from '../../health/registry.js';
 import type { PolicyFile } from '../../policy/policy-file.js';
 import { realPath } from '../../policy/real-path.js';
 import type { Jobs } from '../../jobs/jobs.js';
-import { CONFINEMENT_FIX } from '../../sandbox/confinement.js';
 import { isWithin } from '../../sandbox/plan.js';
 
 const SCOPE_REACH: [scope: Scope, name: string, reach: string][] = [
@@ -46,11 +45,11 @@ export function confinementChecks(parts: CheckParts): HealthCheck[] {
 
   return [
     check('confinement', async () => {
-      const reason = await parts.jobs.sandboxObstacle();
-      if (!reason)
+      const obstacle = await parts.jobs.sandboxObstacle();
+      if (!obstacle)
         return { state: 'ok', summary: 'Commands in confined workspaces are sandboxed.' };
-      const summary = `Commands in confined workspaces are refused: ${reason}.`;
-      return { state: 'fault', summary, fix: CONFINEMENT_FIX };
+      const summary = `Commands in confined workspaces are refused: ${obstacle.reason}.`;
+      return { state: 'fault', summary, fix: obstacle.fix };
     }),
     check('unconfined-workspaces', () =>
       warn(

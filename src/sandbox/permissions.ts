@@ -1,0 +1,14 @@
+/** What the owner has allowed one command on top of its workspace's sandbox. */
+export interface Permissions {
+  /** Real, absolute paths. Naming a secret file, or a secret folder such as ~/.ssh, opens it. */
+  read: string[];
+  write: string[];
+  /** As in the policy's `confinement.hosts`, or `localhost:PORT` for a service on this computer. */
+  hosts: string[];
+}
+
+/** Why no command can be confined on this computer, and what the owner can do about it. */
+export interface SandboxObstacle {
+  reason: string;
+  fix: string;
+}
