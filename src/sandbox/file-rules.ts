@@ -1,10 +1,14 @@
-import { existsSync, realpathSync } from 'node:fs';
+import { existsSync, realpathSync, rmSync } from 'node:fs';
 import { homedir, tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { createOwnTemporaryFolder } from '../os/own-temporary.js';
 import { expandTilde } from '../os/user-paths.js';
-import { PathGuard } from '../policy/guard.js';
-import { committedFiles } from './git-setup.js';
+import { type GuardedPath, PathGuard } from '../policy/guard.js';
+import type { PolicyFile } from '../policy/policy-file.js';
+import type { Database } from '../store/database.js';
+import { committedFiles, writeGitConfig } from './git-setup.js';
+import type { Permissions } from './permissions.js';
 import { type Access, isWithin, type Plan, type Rules } from './plan.js';
 import { scanWorkspace } from './workspace-scan.js';
 
@@ -22,7 +26,71 @@ const TOOLCHAINS = [
   'miniconda3 miniforge3 anaconda3 /home/linuxbrew',
 ].flatMap((folders) => folders.split(' '));
 
-export interface FileRules {
+export interface FileRequest {
+  jobId: string;
+  grantId: string;
+  workdir: GuardedPath;
+  /** The workspace's temporary folder, as a real path. Its siblings are hidden. */
+  scratch: string;
+  /** The owner's PATH, whose programs stay usable. */
+  programFolders: string[];
+  permissions?: Permissions;
+}
+
+export interface PreparedFiles {
+  /** Each path is real and exists. What no rule covers is readable. */
+  rules: Rules;
+  /** Goes on top of the command's environment. */
+  env: Record<string, string>;
+  /** Goes first on the command's PATH. */
+  pathPrefix: string[];
+  /** To be called when the command's last process has gone, or if it never started. */
+  release(): Promise<void>;
+}
+
+/** Decides what each confined command can see and change. */
+export class FileRules {
+  private readonly supportFolders = new Map<string, string>();
+
+  constructor(private readonly parts: { policy: PolicyFile; database: Database }) {}
+
+  async prepare(request: FileRequest): Promise<PreparedFiles> {
+    const { jobId, workdir, scratch, programFolders } = request;
+    const { rules: policyRules, guard } = this.parts.policy.current();
+    const support = createOwnTemporaryFolder();
+    this.supportFolders.set(jobId, support);
+    const plan = {
+      root: workdir.workspace.root,
+      scratch,
+      programFolders,
+      workspaces: guard.workspaces.map((workspace) => ({ ...workspace, path: workspace.root })),
+      ownPaths: guard.ownPaths,
+      read: policyRules.confinement.read,
+    };
+    const { rules, hidden, repositories } = await fileRules(plan, support);
+    const config = await writeGitConfig(support, workdir.absolute, hidden, repositories);
+    const env = { GIT_CONFIG_GLOBAL: config };
+    return { rules, env, pathPrefix: [], release: async () => this.release(jobId) };
+  }
+
+  /** Releases every job but those that still have a process, as after a restart of the gateway. */
+  async recover(isAlive: (jobId: string) => boolean): Promise<void> {
+    for (const jobId of this.supportFolders.keys()) if (!isAlive(jobId)) this.release(jobId);
+  }
+
+  private release(jobId: string): void {
+    const support = this.supportFolders.get(jobId);
+    if (support) rmSync(support, { recursive: true, force: true });
+    this.supportFolders.delete(jobId);
+  }
+}
+
+type FilePlan = Pick<
+  Plan,
+  'root' | 'scratch' | 'programFolders' | 'workspaces' | 'ownPaths' | 'read'
+>;
+
+interface Found {
   rules: Rules;
   /** The secrets inside the workspace. */
   hidden: string[];
@@ -30,7 +98,7 @@ export interface FileRules {
 }
 
 /** Everything that a confined command may read and write. `support` is the runner's own folder. */
-export async function fileRules(plan: Plan, support: string): Promise<FileRules> {
+export async function fileRules(plan: FilePlan, support: string): Promise<Found> {
   const guard = new PathGuard(plan.workspaces, plan.ownPaths);
   const rules: Rules = new Map();
   const set = (access: Access, paths: string[]): void => {
@@ -75,7 +143,7 @@ export async function fileRules(plan: Plan, support: string): Promise<FileRules>
 }
 
 /** The owner's programs, but never a folder so wide that it would reopen a closed one. */
-function readableFolders(plan: Plan, closed: string[]): string[] {
+function readableFolders(plan: FilePlan, closed: string[]): string[] {
   const programs = realPaths([
     ...TOOLCHAINS.map((folder) => (folder.startsWith('/') ? folder : join(homedir(), folder))),
     ...plan.programFolders,
