@@ -1,7 +1,8 @@
 import { type BigIntStats, createReadStream, readFileSync, type Stats } from 'node:fs';
 import { readlink, stat } from 'node:fs/promises';
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { stampOf, statIfPresent } from '../workspace/disk.js';
+import { stampOf } from '../lib/file-stamp.js';
+import { statIfPresent } from '../workspace/disk.js';
 import { MEGABYTE } from './limits.js';
 import type { Bytes } from './saved-versions.js';
 import type { Entry } from './steps.js';

@@ -11,7 +11,8 @@ import {
 } from 'node:fs/promises';
 import { dirname, isAbsolute } from 'node:path';
 import { errorCode, Failure } from '../lib/failure.js';
-import { fold, isRespelling, retryIfLocked, stampOf, statIfPresent } from '../workspace/disk.js';
+import { isSameButForLinks, stampOf } from '../lib/file-stamp.js';
+import { fold, isRespelling, retryIfLocked, statIfPresent } from '../workspace/disk.js';
 import type { SavedVersions } from './saved-versions.js';
 import type { Content, Entry, FileEntry, Step } from './steps.js';
 
@@ -55,7 +56,7 @@ function requireAsPlanned(step: Step): void {
     if (isTaken) throw changedMeanwhile(step.to);
   } else if (step.stamp !== undefined) {
     const stats = statIfPresent(step.path);
-    if (!stats || stampOf(stats) !== step.stamp) throw changedMeanwhile(step.path);
+    if (!stats || !isSameButForLinks(stampOf(stats), step.stamp)) throw changedMeanwhile(step.path);
   }
 }
 

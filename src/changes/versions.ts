@@ -1,13 +1,14 @@
 import type { BigIntStats } from 'node:fs';
 import { DAY } from '../lib/durations.js';
+import { stampOf } from '../lib/file-stamp.js';
 import { sha256 } from '../lib/secrets.js';
 import type { Database } from '../store/database.js';
 
 const REMEMBERED_MS = 90 * DAY;
 
-/** Differs whenever the file was written or replaced, and needs no read of its content. */
-export function versionOf({ ino, size, mtimeNs, ctimeNs }: BigIntStats): string {
-  const digest = Buffer.from(sha256(`${ino} ${size} ${mtimeNs} ${ctimeNs}`), 'base64url');
+/** A file's stamp, in the short form that clients are given. */
+export function versionOf(stats: BigIntStats): string {
+  const digest = Buffer.from(sha256(stampOf(stats)), 'base64url');
   return digest.toString('hex', 0, 6);
 }
 

@@ -1,6 +1,7 @@
 import { mkdirSync, statSync } from 'node:fs';
 import { dirname, isAbsolute } from 'node:path';
 import type { Settings } from '../config/settings.js';
+import { stampOf } from '../lib/file-stamp.js';
 import { installRoot } from '../lib/install.js';
 import { readTextFile } from '../lib/text.js';
 import { expandTilde } from '../os/user-paths.js';
@@ -23,8 +24,8 @@ export class PolicyFile {
   /** Throws while the file is broken: the last good policy may be wider than the owner now wants. */
   current(): Policy {
     const path = this.settings.home.policy;
-    const stats = statSync(path, { throwIfNoEntry: false });
-    const stamp = stats ? `${stats.ino} ${stats.size} ${stats.ctimeMs} ${stats.mtimeMs}` : 'absent';
+    const stats = statSync(path, { bigint: true, throwIfNoEntry: false });
+    const stamp = stats ? stampOf(stats) : 'absent';
     if (this.loaded?.stamp !== stamp) {
       this.loaded = { stamp, policy: this.build(stats ? readTextFile(path) : '') };
     }

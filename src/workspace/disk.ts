@@ -36,11 +36,6 @@ export function statIfPresent(path: string): BigIntStats | undefined {
   }
 }
 
-/** Unlike a version, a stamp survives a rename, which may be an earlier step of the same change. */
-export function stampOf({ ino, size, mtimeNs }: BigIntStats): string {
-  return `${ino} ${size} ${mtimeNs}`;
-}
-
 export function modeOf(stats: BigIntStats): number {
   return Number(stats.mode) & 0o7777;
 }

@@ -1,8 +1,9 @@
-import { existsSync, lstatSync, readFileSync, readlinkSync, type Stats } from 'node:fs';
+import { type BigIntStats, existsSync, lstatSync, readFileSync, readlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { SECOND } from '../../lib/durations.js';
 import { errorCode } from '../../lib/failure.js';
+import { stampOf } from '../../lib/file-stamp.js';
 import type { PathGuard } from '../../policy/guard.js';
 import { contentOf } from '../saved-versions.js';
 import type { Content } from '../steps.js';
@@ -30,7 +31,7 @@ type Keep = (bytes: Buffer) => Content | Promise<Content>;
 /** One look at every file of a project. */
 export class Survey {
   private readonly state: ProjectState = new Map();
-  private readonly present = new Map<string, Stats>();
+  private readonly present = new Map<string, BigIntStats>();
   private readonly realFolders = new Map([['', true]]);
   private bytes = 0;
   private sliceEnd = 0;
@@ -73,7 +74,7 @@ export class Survey {
       if (stats?.isDirectory()) folders.push(name);
       if (!stats?.isFile() && !stats?.isSymbolicLink()) continue;
       this.present.set(name, stats);
-      if (stats.size <= MAX_FILE_BYTES) this.bytes += stats.size;
+      if (stats.size <= MAX_FILE_BYTES) this.bytes += Number(stats.size);
       if (this.present.size > MAX_PROJECT_FILES || this.bytes > MAX_PROJECT_BYTES) {
         throw projectTooLarge();
       }
@@ -82,21 +83,21 @@ export class Survey {
   }
 
   /** Git's index may name a path whose folder has since become a link to somewhere else. */
-  private stat(name: string): Stats | undefined {
+  private stat(name: string): BigIntStats | undefined {
     const folder = name.slice(0, Math.max(0, name.lastIndexOf('/')));
     if (!this.realFolders.has(folder)) {
       this.realFolders.set(folder, this.stat(folder)?.isDirectory() === true);
     }
     if (!this.realFolders.get(folder) || /(^|[\\/])\.\.?([\\/]|$)/.test(name)) return undefined;
     try {
-      return lstatSync(this.pathOf(name), { throwIfNoEntry: false });
+      return lstatSync(this.pathOf(name), { bigint: true, throwIfNoEntry: false });
     } catch {
       this.state.set(name, { kind: 'unsaved', ...NOTHING });
       return undefined;
     }
   }
 
-  private async read(name: string, stats: Stats, keep: Keep): Promise<FileState> {
+  private async read(name: string, stats: BigIntStats, keep: Keep): Promise<FileState> {
     const path = this.pathOf(name);
     if (!this.request.guard.permits(path, 'read')) return { kind: 'excluded', ...NOTHING };
     if (stats.size > MAX_FILE_BYTES) return { kind: 'unsaved', ...NOTHING };
@@ -109,8 +110,8 @@ export class Survey {
       return { kind: 'unsaved', ...NOTHING };
     }
     const { hash, size } = await keep(bytes);
-    const stamp = Date.now() - stats.ctimeMs > SETTLING_MS ? stampOf(stats) : '';
-    return { kind: 'file', content: hash, size, mode: stats.mode & 0o7777, stamp };
+    const stamp = Date.now() - Number(stats.ctimeMs) > SETTLING_MS ? stampOf(stats) : '';
+    return { kind: 'file', content: hash, size, mode: Number(stats.mode) & 0o7777, stamp };
   }
 
   private async pause(): Promise<void> {
@@ -121,8 +122,4 @@ export class Survey {
   private pathOf(name: string): string {
     return join(this.request.root, name);
   }
-}
-
-function stampOf({ ino, size, mtimeMs, ctimeMs }: Stats): string {
-  return `${ino} ${size} ${mtimeMs} ${ctimeMs}`;
 }
