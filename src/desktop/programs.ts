@@ -1,5 +1,5 @@
-import { errorCode, Failure } from '../lib/failure.js';
-import { childEnvironment } from '../os/environment.js';
+import { Failure } from '../lib/failure.js';
+import { run } from '../os/run.js';
 import { SECOND } from '../lib/durations.js';
 
 export interface Command {
@@ -14,27 +14,20 @@ export interface Command {
 
 /** Runs one of the system's own programs. Undefined if it fails; throws if it is not installed. */
 export async function runProgram(command: Command): Promise<string | undefined> {
-  const { execa } = await import('execa');
-  const result = await execa(command.program, command.args, {
-    env: { ...childEnvironment(), ...command.env },
-    extendEnv: false,
+  const { status, stdout } = await run(command.program, command.args, {
+    env: command.env,
     input: command.input ?? '',
-    stdout: command.lingers ? 'ignore' : 'pipe',
-    stderr: 'ignore',
-    // On Windows a detached program would get a console window of its own.
-    detached: command.lingers === true && process.platform !== 'win32',
-    stripFinalNewline: false,
-    maxBuffer: 10_000_000,
-    timeout: command.timeoutMs ?? 10 * SECOND,
-    reject: false,
+    detached: command.lingers,
+    maxBytes: 10_000_000,
+    timeoutMs: command.timeoutMs ?? 10 * SECOND,
   });
-  if (errorCode(result) === 'ENOENT') {
+  if (status === 'missing') {
     throw new Failure(
       'program_missing',
       `This needs the program "${command.program}". The owner can install it.`,
     );
   }
-  return result.failed ? undefined : (result.stdout ?? '');
+  return status === 'ok' ? stdout : undefined;
 }
 
 /** Values reach the script through `env` or its input, never as part of its text. */

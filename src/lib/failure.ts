@@ -1,14 +1,32 @@
 /** The `key=value` pairs on the first line of a reply. */
 export type Facts = Record<string, string | number | boolean | undefined>;
 
-/** An expected fault. Its message names the cause and the fix, and is safe to show to anyone. */
+/** A failure's message in its parts, for a reader that shows them apart, as `doctor` does. */
+export interface Explanation {
+  /** What went wrong. End it with a line break to put the fix on a line of its own. */
+  summary: string;
+  /** What the reader should do about it. */
+  fix?: string;
+  /** The underlying error. It may reach the log, but never a reply. */
+  cause?: unknown;
+}
+
+/** An expected fault. Its message says what went wrong and what to do, and is safe to show to anyone. */
 export class Failure extends Error {
+  readonly summary: string;
+  readonly fix?: string;
+
   constructor(
     readonly code: string,
-    message: string,
+    explanation: string | Explanation,
     readonly facts: Facts = {},
   ) {
-    super(message);
+    const { summary, fix, cause }: Explanation =
+      typeof explanation === 'string' ? { summary: explanation } : explanation;
+    const separator = summary.endsWith('\n') ? '' : ' ';
+    super(fix ? summary + separator + fix : summary, cause === undefined ? {} : { cause });
+    this.summary = summary.trimEnd();
+    this.fix = fix;
   }
 }
 

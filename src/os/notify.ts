@@ -1,5 +1,5 @@
-import { childEnvironment } from './environment.js';
 import { printable, shorten } from '../lib/text.js';
+import { run } from './run.js';
 
 export interface NotificationCommand {
   program: string;
@@ -39,15 +39,7 @@ export function enableNotifications(enabled: boolean): void {
 export async function notify(title: string, body: string): Promise<boolean> {
   if (!isEnabled) return false;
   const { program, args, env } = notificationCommand(process.platform, title, body);
-  const { execa } = await import('execa');
-  const { failed } = await execa(program, args, {
-    env: { ...childEnvironment(), ...env },
-    extendEnv: false,
-    stdio: 'ignore',
-    timeout: 10_000,
-    reject: false,
-  });
-  return !failed;
+  return (await run(program, args, { env, timeoutMs: 10_000 })).status === 'ok';
 }
 
 /** The text travels as arguments or variables, never as part of a script. */

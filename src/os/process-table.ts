@@ -1,7 +1,6 @@
-import { execFile } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
-import { promisify } from 'node:util';
-import { childEnvironment, JOB_MARKER } from './environment.js';
+import { JOB_MARKER } from './environment.js';
+import { run } from './run.js';
 
 /** A live process on Linux or macOS. */
 export interface ProcessEntry {
@@ -23,11 +22,11 @@ export async function listProcesses(): Promise<ProcessEntry[]> {
     const pids = readdirSync('/proc').filter((name) => /^\d+$/.test(name));
     return pids.flatMap((pid) => readFromProc(pid) ?? []);
   }
-  const { stdout } = await promisify(execFile)(
-    '/bin/ps',
-    ['-axEww', '-o', 'pid=,ppid=,pgid=,stat=,lstart=,command='],
-    { env: { ...childEnvironment(), LC_ALL: 'C' }, maxBuffer: Infinity },
-  );
+  const columns = 'pid=,ppid=,pgid=,stat=,lstart=,command=';
+  const { status, ending, stdout } = await run('/bin/ps', ['-axEww', '-o', columns], {
+    env: { LC_ALL: 'C' },
+  });
+  if (status !== 'ok') throw new Error(`ps ${ending}`);
   return parsePs(stdout);
 }
 

@@ -1,18 +1,11 @@
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
-import { childEnvironment } from './environment.js';
+import { StringDecoder } from 'node:string_decoder';
+import { run, type RunOptions } from './run.js';
 
 const MAX_RECORD_CHARACTERS = 16_384;
-const MAX_STDERR_CHARACTERS = 4000;
 
-export interface Program {
+export interface Program extends RunOptions {
   file: string;
   args: string[];
-  cwd: string;
-  /** On top of the usual environment of a child. */
-  env?: Record<string, string>;
-  input?: string;
-  signal: AbortSignal;
 }
 
 export interface ProgramEnd {
@@ -26,49 +19,28 @@ export interface ProgramEnd {
 /** Return `stop` to end the program. */
 export type RecordReader = (record: string) => 'stop' | undefined;
 
-/**
- * Hands over a program's output one record at a time, in flat memory: an overlong record is cut.
- * Rejects when the signal aborts.
- */
+/** Runs a program and reads its output one record at a time, in flat memory: an overlong record is cut. */
 export async function readRecords(
-  { file, args, cwd, env, input, signal }: Program,
+  { file, args, ...options }: Program,
   separator: '\n' | '\0',
   read: RecordReader,
 ): Promise<ProgramEnd> {
-  signal.throwIfAborted();
-  const environment = { ...childEnvironment(), ...env };
-  const child = spawn(file, args, { cwd, env: environment, signal, windowsHide: true });
-  // A program that exits without reading its input says why itself.
-  child.stdin.on('error', () => undefined).end(input);
-
-  let stderr = '';
-  child.stderr.setEncoding('utf8').on('data', (text: string) => {
-    stderr = (stderr + text).slice(0, MAX_STDERR_CHARACTERS);
-  });
-
-  async function readOutput(): Promise<boolean> {
-    let unfinished = '';
-    for await (const text of child.stdout.setEncoding('utf8') as AsyncIterable<string>) {
-      const records = (unfinished + text).split(separator).map(cut);
+  const decoder = new StringDecoder();
+  let unfinished = '';
+  const { status, exitCode, stderr, ending } = await run(file, args, {
+    ...options,
+    readStdout(bytes) {
+      const records = (unfinished + decoder.write(bytes))
+        .split(separator)
+        .map((record) => record.slice(0, MAX_RECORD_CHARACTERS));
       unfinished = records.pop() ?? '';
-      if (records.some((record) => read(record) === 'stop')) return true;
-    }
-    return unfinished !== '' && read(unfinished) === 'stop';
-  }
-
-  try {
-    const closed = once(child, 'close');
-    const output = readOutput().then((wasStopped) => {
-      if (wasStopped) child.kill();
-      return wasStopped;
-    });
-    const [wasStopped] = await Promise.all([output, closed]);
-    return { wasStopped, exitCode: child.exitCode, stderr: stderr.trim() };
-  } finally {
-    child.kill();
-  }
-}
-
-function cut(record: string): string {
-  return record.length > MAX_RECORD_CHARACTERS ? record.slice(0, MAX_RECORD_CHARACTERS) : record;
+      return records.some((record) => read(record) === 'stop') ? 'stop' : undefined;
+    },
+  });
+  const wasStopped = status === 'stopped' || (unfinished !== '' && read(unfinished) === 'stop');
+  return {
+    wasStopped,
+    exitCode,
+    stderr: stderr || (exitCode === null ? `${file} ${ending}.` : ''),
+  };
 }

@@ -1,7 +1,7 @@
 import { Mutex } from 'async-mutex';
 import { LRUCache } from 'lru-cache';
 import { MINUTE, SECOND } from '../../lib/durations.js';
-import { childEnvironment } from '../../os/environment.js';
+import { run } from '../../os/run.js';
 import { Failure } from '../../lib/failure.js';
 import { builtFile } from '../../lib/install.js';
 
@@ -30,25 +30,19 @@ export class PdfTexts {
 
 /** In a process of its own, where a hostile file cannot stall the gateway or fill its memory. */
 async function extractText(pdf: Buffer, signal: AbortSignal): Promise<Buffer> {
-  const { execa } = await import('execa');
   const script = builtFile('features/files/pdf-process.js');
-  const timeUp = AbortSignal.timeout(TIME_LIMIT_MS);
-  const result = await execa(process.execPath, ['--max-old-space-size=512', script], {
+  const { status, bytes } = await run(process.execPath, ['--max-old-space-size=512', script], {
     input: pdf,
-    env: childEnvironment(),
-    extendEnv: false,
-    encoding: 'buffer',
-    stripFinalNewline: false,
-    maxBuffer: MAX_TEXT_BYTES,
-    cancelSignal: AbortSignal.any([signal, timeUp]),
-    reject: false,
+    maxBytes: MAX_TEXT_BYTES,
+    timeoutMs: TIME_LIMIT_MS,
+    signal,
   });
-  if (!result.failed) return Buffer.from(result.stdout);
-  signal.throwIfAborted();
-  if (result.isMaxBuffer || timeUp.aborted) {
-    const cause = result.isMaxBuffer
-      ? `The PDF holds over ${MAX_TEXT_MEGABYTES} MB of text`
-      : `Reading the PDF took over ${TIME_LIMIT_MS / SECOND} seconds`;
+  if (status === 'ok') return bytes;
+  if (status === 'too_large' || status === 'timeout') {
+    const cause =
+      status === 'too_large'
+        ? `The PDF holds over ${MAX_TEXT_MEGABYTES} MB of text`
+        : `Reading the PDF took over ${TIME_LIMIT_MS / SECOND} seconds`;
     throw new Failure('too_large', `${cause}. Split it into parts.`);
   }
   throw new Failure(

@@ -1,6 +1,4 @@
-import { execFile } from 'node:child_process';
-import { promisify } from 'node:util';
-import { childEnvironment } from '../../os/environment.js';
+import { run } from '../../os/run.js';
 import { Failure } from '../../lib/failure.js';
 import { builtFile } from '../../lib/install.js';
 import type { Surveys } from './survey-process.js';
@@ -13,8 +11,10 @@ export async function survey<Name extends keyof Surveys>(
   signal: AbortSignal,
 ): Promise<Survey<Name>> {
   const script = builtFile('features/system/survey-process.js');
-  const options = { env: childEnvironment(), signal, maxBuffer: Infinity, windowsHide: true };
-  const { stdout } = await promisify(execFile)(process.execPath, [script, name], options);
+  const { status, ending, stdout, stderr } = await run(process.execPath, [script, name], {
+    signal,
+  });
+  if (status !== 'ok') throw new Error(`The ${name} survey ${ending}: ${stderr}`);
   return JSON.parse(stdout) as Survey<Name>;
 }
 
