@@ -22,6 +22,8 @@ export const DEFAULT_LIMITS = {
   // Sandbox
 
   // Browser and desktop
+  /** How long the desktop driver may take over one request before it counts as hung. */
+  desktopDriverMs: 20 * SECOND,
 
   // Tasks and mounted servers
 

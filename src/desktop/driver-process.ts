@@ -1,18 +1,19 @@
 import { type ChildProcess, fork } from 'node:child_process';
-import { MINUTE, SECOND } from '../lib/durations.js';
+import { MINUTE } from '../lib/durations.js';
 import { childEnvironment } from '../os/environment.js';
-import { Failure } from '../lib/failure.js';
+import { Failure, UnknownOutcome } from '../lib/failure.js';
 import { builtFile } from '../lib/install.js';
+import { PendingRequests } from '../lib/pending-requests.js';
 import type { Driver, DriverRequest, DriverResponse } from './driver.js';
 
-const ANSWER_MS = 20 * SECOND;
 const IDLE_MS = 5 * MINUTE;
 /** Every call to a frozen app holds one of the library's threads until that app wakes. */
 const THREADS = '32';
+const ACTIONS: (keyof Driver)[] = ['useElement', 'useWindow', 'sendInput'];
 
 interface Host {
   child: ChildProcess;
-  waiting: Map<number, (response: DriverResponse) => void>;
+  pending: PendingRequests<DriverResponse>;
 }
 
 /** Runs the driver in a child process, so that a hang or a native crash ends only that process. */
@@ -29,7 +30,8 @@ export class DriverProcess {
 
   private host?: Host;
   private idleTimer?: NodeJS.Timeout;
-  private lastId = 0;
+
+  constructor(private readonly timeoutMs: number) {}
 
   stop(): void {
     clearTimeout(this.idleTimer);
@@ -38,20 +40,25 @@ export class DriverProcess {
   }
 
   private async request<Result>(method: keyof Driver, args: unknown[] = []): Promise<Result> {
-    const { child, waiting } = (this.host ??= this.start());
+    const { child, pending } = (this.host ??= this.start());
     clearTimeout(this.idleTimer);
     this.idleTimer = setTimeout(() => this.stop(), IDLE_MS).unref();
 
-    const request: DriverRequest = { id: ++this.lastId, method, args };
-    const watchdog = setTimeout(() => this.stop(), ANSWER_MS);
-    const { result, failure } = await new Promise<DriverResponse>((resolve) => {
-      waiting.set(request.id, resolve);
-      child.send(request);
-    });
-    clearTimeout(watchdog);
-    waiting.delete(request.id);
-    if (failure) throw new Failure(failure.code, failure.message);
-    return result as Result;
+    const response = await pending.send(
+      (id) => child.send({ id, method, args } satisfies DriverRequest),
+      this.timeoutMs,
+    );
+    if (!response) {
+      if (this.host?.child === child) this.stop();
+      const message = 'The desktop driver hung or crashed, and will start afresh.';
+      if (!ACTIONS.includes(method)) throw new Failure('desktop_interrupted', message);
+      throw new UnknownOutcome(
+        'desktop_interrupted',
+        `${message} The action may have taken effect: look before repeating it.`,
+      );
+    }
+    if (response.failure) throw new Failure(response.failure.code, response.failure.message);
+    return response.result as Result;
   }
 
   private start(): Host {
@@ -61,18 +68,13 @@ export class DriverProcess {
       serialization: 'advanced',
       stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
     });
-    const host: Host = { child, waiting: new Map() };
+    const host: Host = { child, pending: new PendingRequests() };
     const abandon = (): void => {
       child.kill('SIGKILL');
       if (this.host === host) this.host = undefined;
-      const failure = {
-        code: 'desktop_interrupted',
-        message:
-          'The desktop driver hung or crashed, and will start afresh. An action may have taken effect: look before repeating it.',
-      };
-      for (const [id, resolve] of host.waiting) resolve({ id, failure });
+      host.pending.close();
     };
-    child.on('message', (response: DriverResponse) => host.waiting.get(response.id)?.(response));
+    child.on('message', (response: DriverResponse) => host.pending.receive(response.id, response));
     child.on('error', abandon).on('exit', abandon);
     return host;
   }

@@ -2,7 +2,7 @@ import type { Call } from '../calls/tool.js';
 import { type Facts, Failure } from '../lib/failure.js';
 import type { Desktop, WindowSnapshot } from './desktop.js';
 import { includesText, mentions } from './outline.js';
-import { pollUntil } from './polling.js';
+import { pollInCall } from './polling.js';
 import { windowFacts } from './scene.js';
 
 export interface WindowWait {
@@ -31,7 +31,7 @@ export function waitForWindow(
       if (closedMeanwhile(error)) return { met: false, facts: {} };
       throw error;
     });
-  return pollUntil(call, wait.until - performance.now(), look, ({ met }) => met);
+  return pollInCall(call, wait.until - performance.now(), look, ({ met }) => met);
 }
 
 export function shows({ window, items }: WindowSnapshot, text: string): boolean {

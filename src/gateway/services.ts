@@ -97,7 +97,7 @@ export function buildServices(settings: Settings, wiring?: Wiring): Services {
     checkpoints,
     history,
     jobs: buildJobs({ settings, database, grants, redactor, log, policy, revocations, lifecycle }),
-    openDesktop: once(() => openDesktop(lifecycle, revocations)),
+    openDesktop: once(() => openDesktop(settings, lifecycle, revocations)),
   };
 }
 
@@ -158,10 +158,14 @@ function buildJobs({
   return jobs;
 }
 
-async function openDesktop(lifecycle: Lifecycle, revocations: RevocationCleanup): Promise<Desktop> {
+async function openDesktop(
+  settings: Settings,
+  lifecycle: Lifecycle,
+  revocations: RevocationCleanup,
+): Promise<Desktop> {
   const { Desktop } = await import('../desktop/desktop.js');
   const { DriverProcess } = await import('../desktop/driver-process.js');
-  const driverProcess = new DriverProcess();
+  const driverProcess = new DriverProcess(settings.limits.desktopDriverMs);
   const desktop = new Desktop(driverProcess.driver);
   lifecycle.onStop(() => driverProcess.stop());
   revocations.onRevoked((grantId) => desktop.turns.release(grantId));

@@ -3,6 +3,7 @@ import { rmSync } from 'node:fs';
 import { connect, type Socket } from 'node:net';
 import { SECOND } from '../lib/durations.js';
 import { errorCode, Failure } from '../lib/failure.js';
+import { PendingRequests } from '../lib/pending-requests.js';
 import { endTree, MarkedTree } from '../os/process-tree.js';
 import type { JobPlaces } from './places.js';
 import {
@@ -27,18 +28,17 @@ type Result<Op extends keyof HostApi> = Awaited<ReturnType<HostApi[Op]>>;
 /** A line to one running job host. */
 export class HostConnection {
   readonly closed: Promise<void>;
-  private readonly waiting = new Map<number, (answer?: HostAnswer) => void>();
-  private serial = 0;
+  private readonly pending = new PendingRequests<HostAnswer>();
 
   constructor(
     readonly card: HostInfo,
     private readonly socket: Socket,
   ) {
-    onMessage<HostAnswer>(socket, (answer) => this.waiting.get(answer.serial)?.(answer));
+    onMessage<HostAnswer>(socket, (answer) => this.pending.receive(answer.serial, answer));
     this.closed = new Promise((resolve) => {
       socket.once('close', () => {
         resolve();
-        for (const settle of this.waiting.values()) settle();
+        this.pending.close();
       });
     });
   }
@@ -47,24 +47,18 @@ export class HostConnection {
     return !this.socket.destroyed;
   }
 
-  request<Op extends keyof HostApi>(
+  async request<Op extends keyof HostApi>(
     op: Op,
     input: Parameters<HostApi[Op]>[0],
   ): Promise<Result<Op>> {
-    if (!this.isOpen) return this.closed.then(() => Promise.reject(new HostLost()));
-    const serial = ++this.serial;
-    return new Promise((resolve, reject) => {
-      const settle = (answer?: HostAnswer): void => {
-        clearTimeout(timer);
-        this.waiting.delete(serial);
-        if (!answer) reject(new HostLost());
-        else if (answer.error) reject(new Failure(answer.error.code, answer.error.message));
-        else resolve(answer.result as Result<Op>);
-      };
-      const timer = op === 'wait' ? undefined : setTimeout(settle, ANSWER_TIME_MS);
-      this.waiting.set(serial, settle);
-      send(this.socket, { serial, key: this.card.key, op, input });
-    });
+    if (!this.isOpen) await this.closed;
+    const answer = await this.pending.send(
+      (serial) => send(this.socket, { serial, key: this.card.key, op, input }),
+      op === 'wait' ? undefined : ANSWER_TIME_MS,
+    );
+    if (!answer) throw new HostLost();
+    if (answer.error) throw new Failure(answer.error.code, answer.error.message);
+    return answer.result as Result<Op>;
   }
 
   close(): void {

@@ -36,6 +36,7 @@ export async function expectCleanAnswers({ client, tool, inputs, state, ...trial
   const { isRefusal = (reply: Reply) => reply.isError } = trial;
   const numRuns = Number(process.env.PROPERTY_RUNS ?? trial.runs);
   let successes = 0;
+  let comparisons = 0;
   const answersCleanly = fc.asyncProperty(inputs, async (input) => {
     const before = await state?.();
     const reply = await client.call(tool, input);
@@ -43,9 +44,14 @@ export async function expectCleanAnswers({ client, tool, inputs, state, ...trial
     // A browser step may run out of its own short time, with the same code.
     expect(reply.text).not.toContain('The call did not finish in time');
     expect(reply.text.length).toBeLessThanOrEqual(20_000);
-    expect(isRefusal(reply) ? await state?.() : before).toEqual(before);
+    if (state && isRefusal(reply)) {
+      expect(before).toBeDefined();
+      expect(await state()).toEqual(before);
+      comparisons++;
+    }
     if (!reply.isError) successes++;
   });
   await fc.assert(answersCleanly, { seed: 1, numRuns, endOnFailure: true });
   expect(successes).toBeGreaterThanOrEqual(Math.min(numRuns, trial.runs) / 5);
+  if (state) expect(comparisons, 'refusals whose state was compared').toBeGreaterThan(0);
 }

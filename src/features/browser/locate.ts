@@ -1,9 +1,9 @@
 import type { Frame, Locator } from 'playwright-core';
 import { Failure } from '../../lib/failure.js';
+import { poll } from '../../lib/poll.js';
 import { readyFrames } from './frames.js';
 import { outlineOf, takeOutline } from './seeing/outline.js';
 import type { Tab } from './tab.js';
-import { poll } from './waiting.js';
 
 const MAX_CANDIDATES = 8;
 const LISTING_TIME_MS = 3000;
@@ -41,12 +41,12 @@ export async function locate(
   deadline: number,
   { hiddenToo = false } = {},
 ): Promise<Locator> {
-  const matches = await poll(target.ref ? 0 : deadline, async () => {
-    const found = await findMatches(tab, target, hiddenToo);
-    return found.count > 0 && found;
+  const matches = await poll(() => findMatches(tab, target, hiddenToo), {
+    until: ({ count }) => count > 0,
+    deadline: target.ref ? 0 : deadline,
   });
-  const [element] = matches?.first ?? [];
-  if (!matches || !element) {
+  const [element] = matches.first;
+  if (matches.count === 0 || !element) {
     if (target.ref) throw staleReference(target.ref);
     throw new Failure('not_found', 'No visible element matches. Look at the page, and use a ref.');
   }

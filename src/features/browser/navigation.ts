@@ -1,7 +1,8 @@
 import { Failure, messageOf } from '../../lib/failure.js';
+import { poll } from '../../lib/poll.js';
 import { hasLoadedWithFrames } from './in-page.js';
 import type { Tab } from './tab.js';
-import { poll, timeUntil } from './waiting.js';
+import { timeUntil } from './waiting.js';
 
 export const NAVIGATION_TIME_MS = 20_000;
 
@@ -41,7 +42,7 @@ export async function goBack(tab: Tab, deadline: number): Promise<void> {
 export async function requestedAddress(tab: Tab): Promise<string> {
   const look = (): Promise<string | undefined> => addressInHistory(tab, 0).catch(() => undefined);
   if (!/^(chrome-error:|$)/.test(tab.page.url())) return tab.page.url();
-  return (await poll(performance.now() + POPUP_WAIT_MS, look)) ?? tab.page.url();
+  return (await poll(look, { deadline: performance.now() + POPUP_WAIT_MS })) ?? tab.page.url();
 }
 
 async function addressInHistory(tab: Tab, distance: number): Promise<string | undefined> {
@@ -53,12 +54,13 @@ async function addressInHistory(tab: Tab, distance: number): Promise<string | un
 export async function settle(tab: Tab, since: number, deadline: number): Promise<void> {
   const start = performance.now();
   let busyAt = start;
-  await poll(Math.min(deadline, start + POPUP_WAIT_MS), () => {
+  const isQuiet = (): boolean => {
     const now = performance.now();
     const isLoading = now < start + REQUEST_WAIT_MS && tab.activity.hasRequestsSince(since);
     if (isLoading || tab.expectedPopups > 0) busyAt = now;
     return tab.dialog !== undefined || now - busyAt >= QUIET_MS;
-  });
+  };
+  await poll(isQuiet, { deadline: Math.min(deadline, start + POPUP_WAIT_MS) });
   tab.expectedPopups = 0;
 }
 
@@ -74,9 +76,8 @@ async function load(tab: Tab, loading: Promise<{ status(): number } | null>): Pr
   } catch (error) {
     // The error page arrives a moment later, and would interrupt the next navigation.
     if (messageOf(error).includes('net::')) {
-      await poll(performance.now() + REQUEST_WAIT_MS, () =>
-        tab.page.url().startsWith('chrome-error'),
-      );
+      const deadline = performance.now() + REQUEST_WAIT_MS;
+      await poll(() => tab.page.url().startsWith('chrome-error'), { deadline });
     }
     throw tab.blocked ?? error;
   }

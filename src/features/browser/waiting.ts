@@ -1,7 +1,4 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { Failure } from '../../lib/failure.js';
-
-const POLL_MS = 50;
 
 /** Milliseconds until a `performance.now()` time. Never 0, which Playwright reads as no limit. */
 export function timeUntil(deadline: number): number {
@@ -22,18 +19,5 @@ export async function within<Result>(
     return await Promise.race([work, overdue]);
   } finally {
     clearTimeout(timer);
-  }
-}
-
-/** Looks until there is something to give, or gives undefined at the deadline. */
-export async function poll<Found>(
-  deadline: number,
-  look: () => Found | undefined | false | Promise<Found | undefined | false>,
-): Promise<Found | undefined> {
-  for (;;) {
-    const found = await look();
-    if (found) return found;
-    if (performance.now() + POLL_MS >= deadline) return undefined;
-    await sleep(POLL_MS);
   }
 }

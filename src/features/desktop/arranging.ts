@@ -12,7 +12,7 @@ import {
   type SIDES,
 } from '../../desktop/geometry.js';
 import { quote } from '../../desktop/outline.js';
-import { pollUntil } from '../../desktop/polling.js';
+import { pollInCall } from '../../desktop/polling.js';
 import { describeWindow, type Scene } from '../../desktop/scene.js';
 import { EFFECT_MS, type Run } from './steps/run.js';
 
@@ -55,7 +55,7 @@ export async function arrange(run: Run, arrangement: Arrangement): Promise<Reply
   let after = scene;
   for (let attempt = 0; attempt < attempts; attempt++) {
     for (const request of requests) await run.desktop.driver.useWindow(window.id, request);
-    after = await pollUntil(run.call, EFFECT_MS / attempts, () => run.scene(), isReached);
+    after = await pollInCall(run.call, EFFECT_MS / attempts, () => run.scene(), isReached);
     if (isReached(after)) break;
   }
   const current = after.find(window.id, 'see');
@@ -140,7 +140,7 @@ async function quit(run: Run, scene: Scene, window: AppWindow): Promise<Reply> {
     for (const { id } of windows) await run.desktop.driver.useWindow(id, { do: 'close' });
   }
   const look = async (): Promise<AppWindow[]> => (await run.scene()).windows.filter(isOfApp);
-  const left = await pollUntil(run.call, EFFECT_MS, look, (open) => open.length === 0);
+  const left = await pollInCall(run.call, EFFECT_MS, look, (open) => open.length === 0);
   if (left.length === 0) return { facts: { verified: 'yes' } };
   return {
     facts: { verified: 'no' },

@@ -9,7 +9,7 @@ import type { Desktop } from '../../desktop/desktop.js';
 import { SIDES } from '../../desktop/geometry.js';
 import { rectInput } from './observe-input.js';
 import { launch, openPath } from './opening.js';
-import { pollUntil } from '../../desktop/polling.js';
+import { pollInCall } from '../../desktop/polling.js';
 import { withoutTypedText } from './recorded.js';
 import { EFFECT_MS, Run } from './steps/run.js';
 import { MAX_TEXT_CHARACTERS } from './steps/schema.js';
@@ -109,7 +109,7 @@ function arrangementOf(input: ControlInput): Arrangement {
 async function setClipboard(call: Call, text: string): Promise<Reply> {
   await writeClipboard(text);
   const look = (): Promise<string | undefined> => readClipboard().catch(() => undefined);
-  const held = await pollUntil(call, EFFECT_MS, look, (seen) => seen === text);
+  const held = await pollInCall(call, EFFECT_MS, look, (seen) => seen === text);
   return { facts: { verified: held === text ? 'yes' : 'no' } };
 }
 

@@ -7,7 +7,7 @@ import { Failure, Refusal } from '../../lib/failure.js';
 import type { Desktop } from '../../desktop/desktop.js';
 import type { AppWindow } from '../../desktop/driver.js';
 import { findInstalledApp } from './installed-apps.js';
-import { pollUntil } from '../../desktop/polling.js';
+import { pollInCall } from '../../desktop/polling.js';
 import { type Command, powerShell, runProgram } from '../../desktop/programs.js';
 import { describeWindow, type Scene } from '../../desktop/scene.js';
 
@@ -90,7 +90,7 @@ async function startAndWatch(
     return !earlier || (window.active && (!earlier.active || earlier.title !== window.title));
   };
   const look = async (): Promise<AppWindow[]> => (await desktop.scene(call)).windows.filter(isNew);
-  const appeared = await pollUntil(call, WINDOW_WAIT_MS, look, (found) => found.length > 0);
+  const appeared = await pollInCall(call, WINDOW_WAIT_MS, look, (found) => found.length > 0);
   if (appeared.length === 0) {
     return {
       facts: { verified: 'no' },
@@ -98,7 +98,7 @@ async function startAndWatch(
     };
   }
   // The tree comes a moment after the window.
-  const windows = await pollUntil(call, 3 * SECOND, look, (found) =>
+  const windows = await pollInCall(call, 3 * SECOND, look, (found) =>
     found.some(({ hasTree }) => hasTree),
   );
   return {

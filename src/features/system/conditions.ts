@@ -2,25 +2,13 @@ import { once } from 'node:events';
 import { createReadStream, statSync } from 'node:fs';
 import { connect } from 'node:net';
 import { buffer } from 'node:stream/consumers';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { SECOND } from '../../lib/durations.js';
 import { errorCode } from '../../lib/failure.js';
 import { readFromProc } from '../../os/process-table.js';
 import { surveyProcesses } from './survey.js';
 
-const POLL_MS = 200;
 const PROBE_MS = 2 * SECOND;
 const SEARCHED_BYTES = 8 * 1024 * 1024;
-
-/** Looks at least once. `until` is in `performance.now()` time. */
-export async function pollUntil(isMet: () => Promise<boolean>, until: number): Promise<boolean> {
-  while (!(await isMet())) {
-    const left = until - performance.now();
-    if (left <= 0) return false;
-    await sleep(Math.min(POLL_MS, left));
-  }
-  return true;
-}
 
 /** With `text`, the end of the file must hold it too. */
 export async function isFileThere(path: string, text: string | undefined): Promise<boolean> {

@@ -3,7 +3,8 @@ import { defineTool, type Tool } from '../../calls/tool.js';
 import { timeToWait } from '../../calls/yield-time.js';
 import { SECOND } from '../../lib/durations.js';
 import { Failure, Refusal } from '../../lib/failure.js';
-import { isProcessRunning, pollUntil } from './conditions.js';
+import { poll } from '../../lib/poll.js';
+import { isProcessRunning } from './conditions.js';
 import { ownProcesses } from './own-processes.js';
 import { surveyProcesses } from './survey.js';
 
@@ -40,7 +41,9 @@ export function signalProcess(hostPids: () => number[]): Tool {
         performance.now() + timeToWait(ENDING_SIGNALS.includes(signal) ? ENDING_TIME_MS : 0, call);
       const isGone = async (): Promise<boolean> =>
         !(await isProcessRunning(String(pid), call.signal));
-      const status = (await pollUntil(isGone, until)) ? 'ended' : 'running';
+      const status = (await poll(isGone, { deadline: until, intervalMs: 200 }))
+        ? 'ended'
+        : 'running';
       return { facts: { pid, name: target.name, signal, status } };
     },
   });

@@ -7,14 +7,8 @@ import type { Scope } from '../../grants/scopes.js';
 import { ownPorts } from '../../health/instance.js';
 import { isLoopbackName } from '../../lib/addresses.js';
 import { type Facts, Failure, Refusal } from '../../lib/failure.js';
-import {
-  type Answer,
-  askUrl,
-  isFileThere,
-  isPortOpen,
-  isProcessRunning,
-  pollUntil,
-} from './conditions.js';
+import { poll } from '../../lib/poll.js';
+import { type Answer, askUrl, isFileThere, isPortOpen, isProcessRunning } from './conditions.js';
 
 const SUBJECTS = ['path', 'port', 'url', 'process', 'window'] as const;
 
@@ -91,17 +85,21 @@ async function watch(wait: Wait, call: Call, parts: WaitParts): Promise<Result> 
       return isFileThere(call.policy.guard.resolve({ path, access: 'read' }).absolute, text);
     return port ? isPortOpen(port) : isProcessRunning(String(wait.process), call.signal);
   }
-  return { met: await pollUntil(async () => (await isThere()) !== gone, until) };
+  return { met: await poll(async () => (await isThere()) !== gone, pace(until)) };
+}
+
+function pace(deadline: number): { deadline: number; intervalMs: number } {
+  return { deadline, intervalMs: 200 };
 }
 
 async function watchUrl(url: URL, { text, gone, until }: Wait): Promise<Result> {
   let answer: Answer | undefined;
-  const met = await pollUntil(async () => {
+  const met = await poll(async () => {
     answer = await askUrl(url, text, until);
     if (answer?.status === 0) return false;
     if (gone) return !answer?.hasText;
     return answer !== undefined && answer.status < 400 && answer.hasText;
-  }, until);
+  }, pace(until));
   return { met, facts: { http_status: answer?.status || undefined } };
 }
 

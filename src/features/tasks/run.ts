@@ -1,4 +1,4 @@
-import { setImmediate as yieldToOthers, setTimeout as sleep } from 'node:timers/promises';
+import { setImmediate as yieldToOthers } from 'node:timers/promises';
 import type { Toolbox } from '../../calls/toolbox.js';
 import type { PolicyFile } from '../../policy/policy-file.js';
 import { invocationsOf } from './plan.js';
@@ -6,6 +6,7 @@ import { abandonStep, advanceStep, runCheck, type StepParts } from './steps.js';
 import type { RunContext } from './task-calls.js';
 import { type Evidence, isFinished, needsDecision, type Step, type Task } from './task.js';
 import { worktreesOf } from './worktrees.js';
+import { poll } from '../../lib/poll.js';
 
 const POLL_MS = 250;
 
@@ -87,7 +88,7 @@ async function holdWorktrees(run: RunContext, steps: Step[], parts: RunParts): P
   if (findRival()) {
     const note = 'Another task is writing to the same worktree. This one goes on after it.';
     store.update(run.id, { status: 'queued', worktrees: [], note });
-    while (findRival()) await sleep(POLL_MS, undefined, { signal: run.signal });
+    await poll(() => !findRival(), { intervalMs: POLL_MS, signal: run.signal });
   }
   store.update(run.id, { status: 'running', worktrees, note: undefined });
 }

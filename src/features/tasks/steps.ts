@@ -1,7 +1,7 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { IdempotencyKeys } from '../../approvals/idempotency-keys.js';
 import type { Jobs } from '../../jobs/jobs.js';
 import { SECOND } from '../../lib/durations.js';
+import { poll } from '../../lib/poll.js';
 import { judge, type Observation, observeCall } from './observation.js';
 import { type Check, type Invocation, invocationOf, probeOf, startsJob } from './plan.js';
 import type { TaskStore } from './store.js';
@@ -47,17 +47,25 @@ export async function abandonStep(taskId: string, step: Step, parts: StepParts):
 export async function runCheck(run: RunContext, check: Check, calls: TaskCalls): Promise<Evidence> {
   const probe = probeOf(check);
   if (!probe) throw new Error('The check has no call of its own');
-  const deadline = performance.now() + (check.poll_ms ?? 0);
-  for (let pauseMs = FIRST_POLL_MS; ; pauseMs = Math.min(2 * pauseMs, SLOWEST_POLL_MS)) {
+  const attempt = async (): Promise<{ evidence: Evidence; isFinal: boolean }> => {
     const result = await calls.call(run, probe);
     const jobId = startedJob(probe, observeCall(result));
     const observation = jobId ? await calls.follow(run, jobId) : observeCall(result);
     const evidence = await judge(observation, check);
     run.signal.throwIfAborted();
-    const leftMs = deadline - performance.now();
-    if (evidence.passed || result.outcome === 'refused' || leftMs <= 0) return evidence;
-    await sleep(Math.min(pauseMs, leftMs), undefined, { signal: run.signal });
-  }
+    // A call that may have taken effect is never repeated unasked.
+    const isFinal =
+      evidence.passed || result.outcome === 'refused' || observation.outcome === 'unknown';
+    return { evidence, isFinal };
+  };
+  const { evidence } = await poll(attempt, {
+    until: ({ isFinal }) => isFinal,
+    deadline: performance.now() + (check.poll_ms ?? 0),
+    intervalMs: FIRST_POLL_MS,
+    maxIntervalMs: SLOWEST_POLL_MS,
+    signal: run.signal,
+  });
+  return evidence;
 }
 
 async function begin(run: RunContext, step: Step, parts: StepParts): Promise<void> {

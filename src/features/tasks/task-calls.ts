@@ -1,10 +1,10 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { CallPath, CallResult } from '../../calls/call-path.js';
 import type { Gate } from '../../approvals/gate.js';
 import type { Call, Caller } from '../../calls/tool.js';
 import type { Grants } from '../../grants/grants.js';
 import type { Jobs } from '../../jobs/jobs.js';
 import { Failure, Refusal } from '../../lib/failure.js';
+import { poll } from '../../lib/poll.js';
 import { type Observation, observeJob } from './observation.js';
 import { type Invocation, startsJob } from './plan.js';
 import type { TaskStore } from './store.js';
@@ -112,11 +112,11 @@ export class TaskCalls {
 
   private async waitOutPause(run: RunContext): Promise<void> {
     run.signal.throwIfAborted();
-    while (this.parts.gate.pause.since() !== undefined) {
-      const { approvalId } = this.parts.store.get(run.id);
-      this.showWaiting(run, 'Gatehouse is paused. The task goes on when it resumes.', approvalId);
-      await sleep(POLL_MS, undefined, { signal: run.signal });
-    }
+    const isPaused = (): boolean => this.parts.gate.pause.since() !== undefined;
+    if (!isPaused()) return;
+    const { approvalId } = this.parts.store.get(run.id);
+    this.showWaiting(run, 'Gatehouse is paused. The task goes on when it resumes.', approvalId);
+    await poll(() => !isPaused(), { intervalMs: POLL_MS, signal: run.signal });
   }
 
   private async waitForOwner(run: RunContext, approvalId: string): Promise<void> {

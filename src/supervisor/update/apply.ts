@@ -1,10 +1,10 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { GatewayStatus } from '../../owner/api/status.js';
 import { callAdminIfUp } from '../../owner/client.js';
 import type { Settings } from '../../config/settings.js';
 import { askInstance, runFile } from '../../health/instance.js';
 import type { Log } from '../../journal/log.js';
 import { Failure, messageOf } from '../../lib/failure.js';
+import { poll } from '../../lib/poll.js';
 import { asOnlyInstance } from '../instance.js';
 import { tryLock } from '../lock.js';
 import { type Backup, backUpDatabase, restoreDatabase } from './backup.js';
@@ -67,7 +67,7 @@ async function waitUntilIdle(update: Update): Promise<void> {
     Boolean((await callAdminIfUp<GatewayStatus>(update.settings, 'status'))?.callsInProgress);
   if (!(await isBusy())) return;
   update.say('Waiting for calls in progress to finish (--now does not wait)…');
-  while (await isBusy()) await sleep(200);
+  await poll(isBusy, { until: (busy) => !busy, intervalMs: 200 });
 }
 
 async function switchOrRollBack(update: Update): Promise<void> {

@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { beforeAll, describe, expect, test, vi } from 'vitest';
+import { beforeAll, describe, expect, test } from 'vitest';
 import { DriverProcess } from '../../../src/desktop/driver-process.js';
 import type { TestClient } from '../../support/client.js';
 import {
@@ -12,6 +12,7 @@ import {
 } from '../../support/desktop.js';
 import { startGateway, type TestGateway } from '../../support/gateway.js';
 import { lacks } from '../../support/needs.js';
+import { UnknownOutcome } from '../../../src/lib/failure.js';
 
 describe.skipIf(lacks('desktop'))('a desktop that is not well', () => {
   let desktop: TestDesktop;
@@ -129,10 +130,15 @@ describe.skipIf(lacks('desktop'))('a desktop that is not well', () => {
   });
 });
 
-test('a driver that has not answered in 20 s is ended', async () => {
-  vi.useFakeTimers({ toFake: ['setTimeout'] });
-  const answer = new DriverProcess().driver.readTree('win_0');
-  vi.advanceTimersByTime(20_000);
-  vi.useRealTimers();
-  await expect(answer).rejects.toMatchObject({ code: 'desktop_interrupted' });
+test('a hung driver is ended, and only an action is then of unknown outcome', async () => {
+  const { driver } = new DriverProcess(1);
+  const read = await driver.readTree('win_0').catch((error: unknown) => error);
+  const press = await driver
+    .useElement(0, { do: 'action', name: 'press' })
+    .catch((error: unknown) => error);
+  expect([read, press]).toMatchObject([
+    { code: 'desktop_interrupted' },
+    { code: 'desktop_interrupted' },
+  ]);
+  expect([read, press].map((error) => error instanceof UnknownOutcome)).toEqual([false, true]);
 });

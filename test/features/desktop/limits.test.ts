@@ -54,7 +54,7 @@ test('the driver ends after 5 idle minutes', async () => {
     vi.useRealTimers();
     kill.mockRestore();
   });
-  const answer = new DriverProcess().driver.useElement(0, { do: 'action', name: 'press' });
+  const answer = new DriverProcess(MINUTE).driver.useElement(0, { do: 'action', name: 'press' });
   await expect(answer).rejects.toMatchObject({ code: 'stale_ref' });
   vi.advanceTimersByTime(5 * MINUTE - 1);
   expect(kill).not.toHaveBeenCalled();

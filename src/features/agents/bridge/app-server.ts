@@ -1,5 +1,6 @@
 import { createInterface } from 'node:readline';
 import type { Readable, Writable } from 'node:stream';
+import { PendingRequests } from '../../../lib/pending-requests.js';
 
 export type RequestId = string | number;
 
@@ -20,8 +21,7 @@ const METHOD_NOT_FOUND = -32_601;
 
 /** Codex's app-server protocol: JSON-RPC, one message a line, but with no `jsonrpc` member. */
 export class AppServer {
-  private readonly pending = new Map<RequestId, (response: Message) => void>();
-  private lastId = 0;
+  private readonly pending = new PendingRequests<Message>();
 
   constructor(private readonly input: Writable) {}
 
@@ -31,18 +31,15 @@ export class AppServer {
       if (!line.startsWith('{')) return;
       const message = JSON.parse(line) as Message;
       const { id, method, params } = message;
-      if (method === undefined) this.pending.get(id ?? '')?.(message);
+      if (method === undefined) this.pending.receive(id, message);
       else if (id === undefined) listener.onNotification(method, params);
       else listener.onRequest(id, method, params);
     });
   }
 
   async request<Result>(method: string, params: object): Promise<Result> {
-    const id = ++this.lastId;
-    const response = new Promise<Message>((resolve) => this.pending.set(id, resolve));
-    this.send({ id, method, params });
-    const { result, error } = await response;
-    this.pending.delete(id);
+    const { result, error } =
+      (await this.pending.send((id) => this.send({ id, method, params }))) ?? {};
     if (error) throw new Error(error.message);
     return result as Result;
   }

@@ -1,11 +1,12 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Locator } from 'playwright-core';
 import { Failure } from '../../../lib/failure.js';
+import { poll } from '../../../lib/poll.js';
 import { isMatch, middleOfView } from '../in-page.js';
 import { findMatches, locate, namesElement } from '../locate.js';
 import { goBack, navigate, reload } from '../navigation.js';
 import { PASSWORD_FIELDS } from '../passwords.js';
-import { poll, timeUntil } from '../waiting.js';
+import { timeUntil } from '../waiting.js';
 import { keyOf } from './keys.js';
 import { focusedElement } from './risk.js';
 import { type Action, type StepContext, targetOf } from './steps.js';
@@ -93,11 +94,14 @@ async function scroll({ tab, found, step, deadline }: StepContext): Promise<void
 async function wait({ tab, step, deadline }: StepContext): Promise<void> {
   const target = targetOf(step);
   if (!namesElement(target)) return sleep(timeUntil(deadline));
-  const isMet = await poll(deadline, async () => {
-    const { count, first } = await findMatches(tab, target);
-    const isThere = count > 0 && (!target.ref || (await first[0]?.isVisible()) === true);
-    return isThere !== (step.gone ?? false);
-  });
+  const isMet = await poll(
+    async () => {
+      const { count, first } = await findMatches(tab, target);
+      const isThere = count > 0 && (!target.ref || (await first[0]?.isVisible()) === true);
+      return isThere !== (step.gone ?? false);
+    },
+    { deadline },
+  );
   if (!isMet) {
     const outcome = step.gone ? 'is still there' : 'did not appear';
     throw new Failure(

@@ -2,11 +2,12 @@ import type { Locator } from 'playwright-core';
 import type { Progress } from '../../../approvals/resume-points.js';
 import type { Call } from '../../../calls/tool.js';
 import { type Facts, Failure } from '../../../lib/failure.js';
+import { poll } from '../../../lib/poll.js';
 import { locate, namesElement, requireCurrent } from '../locate.js';
 import { NAVIGATION_TIME_MS, settle } from '../navigation.js';
 import { explainPageError } from '../page-errors.js';
 import type { Tab } from '../tab.js';
-import { poll, timeUntil, within } from '../waiting.js';
+import { timeUntil, within } from '../waiting.js';
 import { ACTIONS } from './actions.js';
 import { riskOf } from './risk.js';
 import { type Action, type Step, type StepContext, targetOf } from './steps.js';
@@ -109,7 +110,7 @@ export class Run {
   private async prepare(step: Step, deadline: number): Promise<Locator | undefined> {
     const { tab } = this;
     if (step.action === 'dialog') {
-      await poll(deadline, () => tab.dialog);
+      await poll(() => tab.dialog, { deadline });
       return undefined;
     }
     tab.requireNoDialog();

@@ -4,10 +4,11 @@ import { basename } from 'node:path';
 import { formatFacts } from '../../../lib/reply.js';
 import { actorOf } from '../../../changes/actor.js';
 import { Failure } from '../../../lib/failure.js';
+import { poll } from '../../../lib/poll.js';
 import type { GuardedPath } from '../../../policy/guard.js';
 import { isMatch, startDownload } from '../in-page.js';
 import type { Download } from '../sources/source.js';
-import { poll, timeUntil, within } from '../waiting.js';
+import { timeUntil, within } from '../waiting.js';
 import type { StepContext } from './steps.js';
 
 const MAX_UPLOAD_MEGABYTES = 40;
@@ -81,7 +82,7 @@ async function begin({ tab, step, element, deadline }: StepContext): Promise<Dow
     } else {
       await element().click({ timeout: timeUntil(deadline) });
     }
-    await poll(deadline, () => started ?? tab.blocked);
+    await poll(() => started ?? tab.blocked, { deadline });
   } finally {
     tab.onDownload = undefined;
   }

@@ -1,5 +1,6 @@
 import type { WebSocket } from 'ws';
 import { Failure } from '../../../lib/failure.js';
+import { PendingRequests } from '../../../lib/pending-requests.js';
 
 export interface WireEvent {
   method: string;
@@ -18,8 +19,7 @@ export const IN_ORDER = { allowSynchronousEvents: false };
 
 /** Commands, answers and events over a WebSocket, in the DevTools protocol's envelope. */
 export class Wire {
-  private lastId = 0;
-  private readonly waiting = new Map<number, (answer: Answer | undefined) => void>();
+  private readonly pending = new PendingRequests<Answer>();
 
   constructor(
     private readonly socket: WebSocket,
@@ -28,34 +28,26 @@ export class Wire {
     socket.on('message', (data: Buffer) => {
       try {
         const message = JSON.parse(data.toString()) as Answer | WireEvent;
-        if ('id' in message) this.waiting.get(message.id)?.(message);
+        if ('id' in message) this.pending.receive(message.id, message);
         else onEvent(message);
       } catch {
         socket.terminate();
       }
     });
-    socket.once('close', () => this.waiting.forEach((settle) => settle(undefined)));
+    socket.once('close', () => this.pending.close());
   }
 
-  send<Result>(method: string, params: object = {}, sessionId?: string): Promise<Result> {
-    if (this.socket.readyState !== this.socket.OPEN) return Promise.reject(disconnected());
-    const id = ++this.lastId;
-    this.socket.send(JSON.stringify({ id, method, params, sessionId }));
-    return new Promise((resolve, reject) => {
-      this.waiting.set(id, (answer) => {
-        this.waiting.delete(id);
-        if (!answer) reject(disconnected());
-        else if (answer.error) reject(new Failure('browser_error', answer.error.message));
-        else resolve(answer.result as Result);
-      });
-    });
+  async send<Result>(method: string, params: object = {}, sessionId?: string): Promise<Result> {
+    const answer = await this.pending.send((id) =>
+      this.socket.send(JSON.stringify({ id, method, params, sessionId })),
+    );
+    if (!answer)
+      throw new Failure('browser_disconnected', 'The browser disconnected. List the tabs again.');
+    if (answer.error) throw new Failure('browser_error', answer.error.message);
+    return answer.result as Result;
   }
 
   close(): void {
     this.socket.terminate();
   }
-}
-
-function disconnected(): Failure {
-  return new Failure('browser_disconnected', 'The browser disconnected. List the tabs again.');
 }

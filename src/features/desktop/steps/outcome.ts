@@ -4,7 +4,7 @@ import { changesBetween, memoOf } from '../../../desktop/changes.js';
 import { focusOf, type WindowSnapshot } from '../../../desktop/desktop.js';
 import type { AppWindow } from '../../../desktop/driver.js';
 import { describeItem, quote } from '../../../desktop/outline.js';
-import { pollUntil } from '../../../desktop/polling.js';
+import { pollInCall } from '../../../desktop/polling.js';
 import { describeWindow } from '../../../desktop/scene.js';
 import { closedMeanwhile, shows } from '../../../desktop/wait.js';
 import type { Run } from './run.js';
@@ -35,7 +35,7 @@ export async function awaitOutcome(
   const look = (): Promise<Outcome> => readOutcome(run, before, expect);
   const isDone = ({ changes, isExpected }: Outcome): boolean =>
     expect ? isExpected : changes.length > 0;
-  const first = await pollUntil(run.call, expect ? EXPECT_WAIT_MS : CHANGE_WAIT_MS, look, isDone);
+  const first = await pollInCall(run.call, expect ? EXPECT_WAIT_MS : CHANGE_WAIT_MS, look, isDone);
   if (!isDone(first)) return first;
   await sleep(SETTLE_MS);
   return look();

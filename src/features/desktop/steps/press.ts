@@ -2,7 +2,7 @@ import { SECOND } from '../../../lib/durations.js';
 import { Failure } from '../../../lib/failure.js';
 import { findItem, focusOf, openMenuOf, type WindowSnapshot } from '../../../desktop/desktop.js';
 import { captionOf, has, type Item, quote } from '../../../desktop/outline.js';
-import { pollUntil } from '../../../desktop/polling.js';
+import { pollInCall } from '../../../desktop/polling.js';
 import { clickItem } from './pointer.js';
 import { riskOfLabel, riskOfPressing, secureField } from './risks.js';
 import { EFFECT_MS, Run } from './run.js';
@@ -47,7 +47,7 @@ export async function pressButton(run: Run, { text }: StepOf<'button'>): Promise
     items.filter(({ role }) => role === 'button');
   const isReady = (snapshot: WindowSnapshot): boolean =>
     named(buttonsOf(snapshot), text).some((button) => !has(button, 'disabled'));
-  const snapshot = await pollUntil(run.call, EFFECT_MS, look, isReady);
+  const snapshot = await pollInCall(run.call, EFFECT_MS, look, isReady);
   const button = theOneNamed(buttonsOf(snapshot), text);
   await pressItem(new Run(run.desktop, run.call, snapshot.window.id), snapshot, button);
 }

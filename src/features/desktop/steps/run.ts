@@ -5,7 +5,7 @@ import { Failure, Refusal } from '../../../lib/failure.js';
 import type { Desktop, WindowSnapshot } from '../../../desktop/desktop.js';
 import type { ElementRequest, InputRequest } from '../../../desktop/driver.js';
 import { type Item, quote } from '../../../desktop/outline.js';
-import { pollUntil } from '../../../desktop/polling.js';
+import { pollInCall } from '../../../desktop/polling.js';
 import type { Scene } from '../../../desktop/scene.js';
 
 /** How long an app gets to show the effect of a step. */
@@ -34,7 +34,7 @@ export class Run {
     isWanted: (snapshot: WindowSnapshot) => boolean,
     waitMs: number = EFFECT_MS,
   ): Promise<WindowSnapshot> {
-    return pollUntil(this.call, waitMs, () => this.look(), isWanted);
+    return pollInCall(this.call, waitMs, () => this.look(), isWanted);
   }
 
   /** Looks, and refuses if a dialog keeps a person out of the window too. */
@@ -56,7 +56,7 @@ export class Run {
     scene.requirePermission('input');
     if (isActive(scene)) return;
     await this.desktop.driver.useWindow(this.windowId, { do: 'activate' });
-    if (!isActive(await pollUntil(this.call, EFFECT_MS, () => this.scene(), isActive)))
+    if (!isActive(await pollInCall(this.call, EFFECT_MS, () => this.scene(), isActive)))
       throw notFocused();
   }
 

@@ -1,7 +1,7 @@
 import { Failure } from '../../../lib/failure.js';
 import { readSelection } from '../clipboard.js';
 import { findItem } from '../../../desktop/desktop.js';
-import { pollUntil } from '../../../desktop/polling.js';
+import { pollInCall } from '../../../desktop/polling.js';
 import { focusField } from './fields.js';
 import { EFFECT_MS, type Run } from './run.js';
 import type { StepOf } from './schema.js';
@@ -29,7 +29,7 @@ export async function selectText(run: Run, { ref, text }: StepOf<'select_text'>)
 }
 
 async function requireSelected(run: Run, text: string): Promise<void> {
-  if ((await pollUntil(run.call, EFFECT_MS, readSelection, (seen) => seen === text)) === text)
+  if ((await pollInCall(run.call, EFFECT_MS, readSelection, (seen) => seen === text)) === text)
     return;
   throw new Failure(
     'not_taken',

@@ -1,8 +1,8 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { FastifyRequest } from 'fastify';
 import { z } from 'zod';
 import type { Journal } from '../../../journal/journal.js';
 import { SECOND } from '../../../lib/durations.js';
+import { poll } from '../../../lib/poll.js';
 import { type Handoff, type Handoffs, isOpen, MAX_REQUEST_CHARACTERS } from './store.js';
 import type { ApiRoutes } from '../../../owner/listener.js';
 
@@ -33,15 +33,14 @@ interface ById {
 }
 
 export function handoffRoutes(handoffs: Handoffs, journal: Journal): ApiRoutes {
-  async function awaitEnd(id: string, waitMs: number, request: FastifyRequest): Promise<Handoff> {
+  function awaitEnd(id: string, waitMs: number, request: FastifyRequest): Promise<Handoff> {
+    const until = (handoff?: Handoff): boolean => !handoff || !isOpen(handoff);
+    const first = handoffs.get(id);
+    // A connection that has closed may mean that the gateway, and its database, are stopping.
+    const probe = (): Handoff | undefined =>
+      request.socket.destroyed ? undefined : handoffs.get(id);
     const deadline = performance.now() + waitMs;
-    let handoff = handoffs.get(id);
-    while (isOpen(handoff) && performance.now() < deadline) {
-      await sleep(POLL_MS);
-      if (request.socket.destroyed) break;
-      handoff = handoffs.get(id);
-    }
-    return handoff;
+    return poll(probe, { until, deadline, intervalMs: POLL_MS }).then((last) => last ?? first);
   }
 
   function note(tool: string, { id, requestId }: Handoff): void {
