@@ -25,13 +25,16 @@ export function readEnvFile(path: string, name = ''): Record<string, string> {
     .split(/\r\n?|\n/)
     .entries()) {
     if (/^\s*(#|$)/.test(line) || !line.toUpperCase().includes(name)) continue;
-    const mistake = (text: string): Failure =>
-      new Failure('invalid_settings', `${path}, line ${index + 1}, ${text}`);
+    const mistake = (problem: string, fix: string): Failure =>
+      new Failure('invalid_settings', { summary: `${path}, line ${index + 1}, ${problem}`, fix });
     const [entry] = Object.entries(parse(line));
-    if (!entry) throw mistake('is not a setting. Write it as NAME=value.');
-    if (entry[1].includes('\ufffd')) throw mistake('is not UTF-8. Save the file as UTF-8.');
+    if (!entry) throw mistake('is not a setting.', 'Write it as NAME=value.');
+    if (entry[1].includes('\ufffd')) throw mistake('is not UTF-8.', 'Save the file as UTF-8.');
     if (HASH_IN_BARE_VALUE.test(line)) {
-      throw mistake('has a # in its value. Put the value in quotes, or a space before a comment.');
+      throw mistake(
+        'has a # in its value.',
+        'Put the value in quotes, or a space before a comment.',
+      );
     }
     values[entry[0].toUpperCase()] = restoreBackslashes(withoutCurlyQuotes(entry[1]));
   }

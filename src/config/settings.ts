@@ -63,8 +63,10 @@ function parseValues(given: [string, string | undefined][], envFile: string): Se
     const { issues } = parsed.error;
     problems.push(...issues.map(({ path, message }) => `${PREFIX}${String(path[0])} ${message}.`));
   }
-  const advice = `Correct this in the environment or in ${envFile}.`;
-  throw new Failure('invalid_settings', [...problems, advice].join('\n'));
+  throw new Failure('invalid_settings', {
+    summary: `${problems.join('\n')}\n`,
+    fix: `Correct this in the environment or in ${envFile}.`,
+  });
 }
 
 function describeUnknown(name: string): string {

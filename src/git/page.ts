@@ -14,6 +14,8 @@ export class Page {
   constructor(
     private readonly offset = 0,
     private readonly limit = Infinity,
+    /** Replaces the note on how to get the next page. */
+    private readonly more?: string,
   ) {}
 
   add(line: string): 'stop' | undefined {
@@ -36,7 +38,7 @@ export class Page {
     const next = this.isFull ? this.offset + this.lines.length : undefined;
     const notes = [];
     if (this.hidden > 0) notes.push('[Secret or denied files are left out.]');
-    if (next !== undefined) notes.push(`[More follows: use offset=${next}.]`);
+    if (next !== undefined) notes.push(`[${this.more ?? `More follows: use offset=${next}.`}]`);
     if (this.lines.length === 0 && notes.length === 0) {
       notes.push(this.offset > 0 ? 'Nothing follows this offset.' : whenEmpty);
     }

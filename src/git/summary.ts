@@ -17,15 +17,15 @@ export async function summarizeGit(folder: GuardedPath, guard: PathGuard): Promi
   if (!enclosingRepository(folder.absolute)) return 'Not a git repository.';
   try {
     const [status, log] = await readInTime(TIME_LIMIT_MS, async (signal) => {
-      const view = { repository: await Repository.open(folder, guard, signal), paths: [] };
+      const repository = await Repository.open(folder, guard, signal);
+      const view = { repository, paths: [], more: 'git_inspect shows more.' };
       return Promise.all([
         viewStatus({ ...view, limit: CHANGED_FILES }),
         viewLog({ ...view, limit: COMMITS }),
       ]);
     });
     const facts = formatFacts({ ...status.facts, next_offset: undefined });
-    const text = [facts, status.text, 'Latest commits:', log.text].join('\n');
-    return text.replace(/^\[More follows.*$/gm, '[git_inspect shows more.]');
+    return [facts, status.text, 'Latest commits:', log.text].join('\n');
   } catch (error) {
     const failure = explainError(error);
     if (!failure) throw error;

@@ -20,11 +20,13 @@ export interface View {
   staged?: boolean;
   offset?: number;
   limit?: number;
+  /** Replaces the note on how to get the next page. */
+  more?: string;
 }
 
-export async function viewStatus({ repository, paths, offset, limit }: View): Promise<Reply> {
+export async function viewStatus({ repository, paths, offset, limit, more }: View): Promise<Reply> {
   const pathspecs = repository.pathspecs(paths);
-  const page = new Page(offset, limit);
+  const page = new Page(offset, limit, more);
   const facts = await readStatus(repository, pathspecs, ({ state, name }) =>
     repository.permits(name) ? page.add(`${state} ${printable(name)}`) : page.hide(),
   );
@@ -54,7 +56,7 @@ export async function viewDiff(view: View): Promise<Reply> {
 }
 
 export async function viewLog({ repository, paths, ref, ...paging }: View): Promise<Reply> {
-  const page = new Page(paging.offset, paging.limit ?? DEFAULT_COMMITS);
+  const page = new Page(paging.offset, paging.limit ?? DEFAULT_COMMITS, paging.more);
   const range = await rangeOf(repository, ref);
   let revisions = await (ref && !range ? repository.commitOf(ref) : repository.head());
   if (range) revisions = [range.from, range.to].join(range.isSymmetric ? '...' : '..');

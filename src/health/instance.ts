@@ -56,10 +56,10 @@ export async function askInstance(home: Home, order: Order): Promise<InstanceSta
     signal: AbortSignal.timeout(order === 'status' ? 10 * SECOND : 3 * MINUTE),
   }).catch((error: Error) => {
     if (error.name !== 'TimeoutError') return undefined;
-    throw new Failure(
-      'not_answering',
-      `Gatehouse (process ${card.pid}) does not answer. End that process, then run "gatehouse start".`,
-    );
+    throw new Failure('not_answering', {
+      summary: `Gatehouse (process ${card.pid}) does not answer.`,
+      fix: 'End that process, then run "gatehouse start".',
+    });
   });
   // After a crash, the port may belong to another program.
   if (response?.headers.get('gatehouse-pid') !== String(card.pid)) return undefined;

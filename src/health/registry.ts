@@ -10,9 +10,9 @@ export interface Finding {
 
 export interface HealthCheck {
   name: string;
-  /** Checks whose fault would explain this one's; it is then left out. */
+  /** The checks that this one depends on. It is left out while one of them has a fault. */
   causes?: string[];
-  /** Only `doctor` runs it, as when it starts a program, reads much or asks another site. */
+  /** Only `doctor` runs this check, because it is slow or contacts another site. */
   isOnRequest?: boolean;
   /** Undefined when the check does not apply to this set-up. */
   run(): Finding | undefined | Promise<Finding | undefined>;
@@ -22,8 +22,8 @@ export interface HealthResult extends Finding {
   name: string;
 }
 
-interface Verdict {
-  /** It has a fault, or one of its causes has. */
+interface Outcome {
+  /** The check found a fault, or one of its causes did. */
   isBroken: boolean;
   result?: HealthResult;
 }
@@ -39,24 +39,24 @@ export class HealthRegistry {
 
   async report({ isFull = false } = {}): Promise<HealthResult[]> {
     const checks = [...this.checks.values()].filter(({ isOnRequest }) => isFull || !isOnRequest);
-    const verdicts = new Map<HealthCheck, Promise<Verdict>>();
+    const outcomes = new Map<HealthCheck, Promise<Outcome>>();
 
-    function verdictOf(check: HealthCheck): Promise<Verdict> {
-      const verdict = verdicts.get(check) ?? judge(check);
-      verdicts.set(check, verdict);
-      return verdict;
+    function outcomeOf(check: HealthCheck): Promise<Outcome> {
+      const outcome = outcomes.get(check) ?? evaluate(check);
+      outcomes.set(check, outcome);
+      return outcome;
     }
 
-    async function judge(check: HealthCheck): Promise<Verdict> {
+    async function evaluate(check: HealthCheck): Promise<Outcome> {
       const causes = checks.filter(({ name }) => check.causes?.includes(name));
-      const earlier = await Promise.all(causes.map(verdictOf));
+      const earlier = await Promise.all(causes.map(outcomeOf));
       if (earlier.some(({ isBroken }) => isBroken)) return { isBroken: true };
       const finding = await runSafely(check);
       const result = finding && { name: check.name, ...finding };
       return { isBroken: finding?.state === 'fault', result };
     }
 
-    return (await Promise.all(checks.map(verdictOf))).flatMap(({ result }) => result ?? []);
+    return (await Promise.all(checks.map(outcomeOf))).flatMap(({ result }) => result ?? []);
   }
 }
 
@@ -72,12 +72,9 @@ export function fault(summary: string, fix: string): Finding {
   return { state: 'fault', summary, fix };
 }
 
-/** An expected failure's message is its cause, then its fix in the last line or the later sentences. */
 export function faultOf(error: unknown): Finding {
-  const message = explainError(error)?.message ?? '';
-  const [, summary, fix] =
-    /^([^]+)\n(.+)$/.exec(message) ?? /^(.+?\.) ([A-Z"].+)$/.exec(message) ?? [];
-  if (summary && fix) return fault(summary.replaceAll('\n', ' '), fix);
+  const failure = explainError(error);
+  if (failure?.fix) return fault(failure.summary.replaceAll('\n', ' '), failure.fix);
   return fault(messageOf(error), 'See "gatehouse logs" for more.');
 }
 

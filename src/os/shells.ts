@@ -42,16 +42,16 @@ export function findShell(
   const shell = candidates.map((name) => locate(name)).find(Boolean);
   // Given "-c", it would print its banner and exit with 0, having run nothing.
   if (shell && /^cmd(\.exe)?$/i.test(win32.basename(shell))) {
-    throw new Failure(
-      'shell_not_supported',
-      'cmd.exe cannot be the shell. The owner can unset GATEHOUSE_SHELL, or name PowerShell or bash.',
-    );
+    throw new Failure('shell_not_supported', {
+      summary: 'cmd.exe cannot be the shell.',
+      fix: 'The owner can unset GATEHOUSE_SHELL, or name PowerShell or bash.',
+    });
   }
   if (shell) return shell;
-  throw new Failure(
-    'shell_not_found',
-    `The shell ${candidates[0]} was not found. The owner can set GATEHOUSE_SHELL to its full path.`,
-  );
+  throw new Failure('shell_not_found', {
+    summary: `The shell ${candidates[0]} was not found.`,
+    fix: 'The owner can set GATEHOUSE_SHELL to its full path.',
+  });
 }
 
 export function isPowerShell(shell: string): boolean {

@@ -64,8 +64,8 @@ function runSystemTool(name: string, args: string[]): string {
 }
 
 function aclFailure(cause: string): Failure {
-  return new Failure(
-    'acl_failed',
-    `Windows could not read or set who may open Gatehouse's files (${cause}).\nSet GATEHOUSE_HOME to a folder of your own on an NTFS disk.`,
-  );
+  return new Failure('acl_failed', {
+    summary: `Windows could not read or set who may open Gatehouse's files (${cause}).\n`,
+    fix: 'Set GATEHOUSE_HOME to a folder of your own on an NTFS disk.',
+  });
 }

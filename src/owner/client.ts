@@ -48,10 +48,10 @@ export async function callAdmin<Answer>(
   const answer: unknown = await response.json().catch(() => undefined);
   if (answer === undefined && signal.aborted) throw new GatewaySilent(timeoutMs);
   if (response.status === 401 || answer === undefined) {
-    throw new Failure(
-      'foreign_listener',
-      `Another program, or a Gatehouse with another home, is listening on ${settings.adminUrl}. Stop it, or set GATEHOUSE_ADMIN_PORT.`,
-    );
+    throw new Failure('foreign_listener', {
+      summary: `Another program, or a Gatehouse with another home, is listening on ${settings.adminUrl}.`,
+      fix: 'Stop it, or set GATEHOUSE_ADMIN_PORT.',
+    });
   }
   if (response.ok) return answer as Answer;
   const { error, message } = answer as { error: string; message: string };

@@ -50,8 +50,8 @@ export function parsePolicy(text: string, fileName: string): PolicyRules {
 }
 
 export function invalidPolicy(fileName: string, problem: string): Failure {
-  return new Failure(
-    'invalid_policy',
-    `${fileName} is not valid: ${problem}. The owner must correct the file; no restart is needed.`,
-  );
+  return new Failure('invalid_policy', {
+    summary: `${fileName} is not valid: ${problem}.`,
+    fix: 'The owner must correct the file; no restart is needed.',
+  });
 }

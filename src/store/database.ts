@@ -103,10 +103,10 @@ export function connect(path: string): Sqlite.Database {
     return new Sqlite(path, { timeout: LOCK_WAIT_MS });
   } catch (error) {
     if (errorCode(error) !== 'ERR_DLOPEN_FAILED') throw error;
-    throw new Failure(
-      'native_module',
-      `SQLite was built for another Node than ${process.version}. Rebuild it: run "pnpm rebuild better-sqlite3" in a checkout, or install the package again.`,
-    );
+    throw new Failure('native_module', {
+      summary: `SQLite was built for another Node than ${process.version}.`,
+      fix: 'Rebuild it: run "pnpm rebuild better-sqlite3" in a checkout, or install the package again.',
+    });
   }
 }
 

@@ -14,10 +14,10 @@ export function migrate(connection: Sqlite.Database): void {
   const latest = Math.max(...files.map(numberOf));
   const current = (): number => connection.pragma('user_version', { simple: true }) as number;
   if (current() > latest) {
-    throw new Failure(
-      'newer_database',
-      `${connection.name} was written by a newer Gatehouse (format ${current()}; this one reads up to ${latest}). Update Gatehouse.`,
-    );
+    throw new Failure('newer_database', {
+      summary: `${connection.name} was written by a newer Gatehouse (format ${current()}; this one reads up to ${latest}).`,
+      fix: 'Update Gatehouse.',
+    });
   }
   if (current() === latest) return;
 

@@ -119,10 +119,10 @@ async function examine(
 function refuseUnfitPaths(command: string[]): void {
   const unfit = command.find((path) => /\p{Cc}/u.test(path));
   if (unfit === undefined) return;
-  throw new Failure(
-    'invalid_path',
-    `${printable(unfit)} holds a control character. Use another folder.`,
-  );
+  throw new Failure('invalid_path', {
+    summary: `${printable(unfit)} holds a control character.`,
+    fix: 'Use another folder.',
+  });
 }
 
 async function awaitGateway(home: Home): Promise<void> {

@@ -81,10 +81,10 @@ function describeTask({ command }: Service, conhost: string): string {
 /** A Windows path holds no quote, but a backslash at its end would escape the closing one. */
 function quote(path: string): string {
   if (/%[^%\\]+%/.test(path)) {
-    throw new Failure(
-      'invalid_path',
-      `Task Scheduler would read a variable in ${path}. Use a folder without percent signs.`,
-    );
+    throw new Failure('invalid_path', {
+      summary: `Task Scheduler would read a variable in ${path}.`,
+      fix: 'Use a folder without percent signs.',
+    });
   }
   return `"${path.replace(/\\+$/, '$&$&')}"`;
 }

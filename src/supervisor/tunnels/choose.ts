@@ -8,10 +8,10 @@ import type { TunnelProvider } from './provider.js';
 export function chooseProvider(settings: Settings): TunnelProvider | undefined {
   const { TUNNEL, PUBLIC_URL } = settings;
   if ((TUNNEL === 'cloudflare' || TUNNEL === 'external') && !PUBLIC_URL) {
-    throw new Failure(
-      'invalid_settings',
-      `GATEHOUSE_TUNNEL=${TUNNEL} needs GATEHOUSE_PUBLIC_URL, such as https://gate.example.com. Set it in ${settings.envFile}.`,
-    );
+    throw new Failure('invalid_settings', {
+      summary: `GATEHOUSE_TUNNEL=${TUNNEL} needs GATEHOUSE_PUBLIC_URL, such as https://gate.example.com.`,
+      fix: `Set it in ${settings.envFile}.`,
+    });
   }
   if (TUNNEL === 'quick' || TUNNEL === 'cloudflare') return cloudflaredProvider(settings);
   return TUNNEL === 'openai' ? openAiProvider(settings) : undefined;

@@ -60,27 +60,31 @@ function chooseMode(settings: Settings): Mode {
     const path = resolve(TUNNEL_CONFIG);
     return { config: path, args: ['run', readTunnelId(path, settings)], privateFiles: {} };
   }
-  throw new Failure(
-    'invalid_settings',
-    'GATEHOUSE_TUNNEL=cloudflare needs one of GATEHOUSE_TUNNEL_TOKEN and GATEHOUSE_TUNNEL_CONFIG, and not both. "gatehouse setup" can make the tunnel.',
-  );
+  throw new Failure('invalid_settings', {
+    summary:
+      'GATEHOUSE_TUNNEL=cloudflare needs one of GATEHOUSE_TUNNEL_TOKEN and GATEHOUSE_TUNNEL_CONFIG, and not both.',
+    fix: '"gatehouse setup" can make the tunnel.',
+  });
 }
 
 function readTunnelId(path: string, { ADMIN_PORT, localUrl }: Settings): string {
-  const invalid = (problem: string): Failure =>
-    new Failure('invalid_settings', `GATEHOUSE_TUNNEL_CONFIG (${path}) ${problem}`);
+  const invalid = (problem: string, fix: string): Failure =>
+    new Failure('invalid_settings', {
+      summary: `GATEHOUSE_TUNNEL_CONFIG (${path}) ${problem}`,
+      fix,
+    });
   let content: unknown;
   try {
     content = parse(readTextFile(path));
   } catch (error) {
-    throw invalid(`cannot be read. Correct the setting or the file: ${messageOf(error)}`);
+    throw invalid('cannot be read.', `Correct the setting or the file: ${messageOf(error)}`);
   }
   const { data } = localConfigSchema.safeParse(content);
   if (!data)
-    throw invalid('needs "tunnel" and "ingress". See deploy/cloudflared/config.example.yml.');
+    throw invalid('needs "tunnel" and "ingress".', 'See deploy/cloudflared/config.example.yml.');
   const services = data.ingress.map(({ service }) => URL.parse(service));
   if (services.some((url) => url?.port === String(ADMIN_PORT) && isLoopbackName(url.hostname))) {
-    throw invalid(`would publish the admin port ${ADMIN_PORT}. Route to ${localUrl} instead.`);
+    throw invalid(`would publish the admin port ${ADMIN_PORT}.`, `Route to ${localUrl} instead.`);
   }
   return data.tunnel;
 }

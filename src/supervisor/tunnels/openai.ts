@@ -11,17 +11,18 @@ import type { TunnelLaunch, TunnelProvider } from './provider.js';
 export function openAiProvider(settings: Settings): TunnelProvider {
   const { OPENAI_TUNNEL_ID: tunnelId, OPENAI_API_KEY: apiKey } = settings;
   if (!tunnelId || !apiKey) {
-    throw new Failure(
-      'invalid_settings',
-      'GATEHOUSE_TUNNEL=openai needs GATEHOUSE_OPENAI_TUNNEL_ID and GATEHOUSE_OPENAI_API_KEY. "gatehouse setup" asks for them.',
-    );
+    throw new Failure('invalid_settings', {
+      summary:
+        'GATEHOUSE_TUNNEL=openai needs GATEHOUSE_OPENAI_TUNNEL_ID and GATEHOUSE_OPENAI_API_KEY.',
+      fix: '"gatehouse setup" asks for them.',
+    });
   }
   const file = findProgram(settings, 'tunnel-client', 'TUNNEL_CLIENT_PATH');
   if (!file) {
-    throw new Failure(
-      'tunnel_client_missing',
-      'tunnel-client is not installed. Get it from https://github.com/openai/tunnel-client, and put it on the PATH or set GATEHOUSE_TUNNEL_CLIENT_PATH.',
-    );
+    throw new Failure('tunnel_client_missing', {
+      summary: 'tunnel-client is not installed.',
+      fix: 'Get it from https://github.com/openai/tunnel-client, and put it on the PATH or set GATEHOUSE_TUNNEL_CLIENT_PATH.',
+    });
   }
   const configFile = runFile(settings.home, 'tunnel-client.yaml');
   const keyFile = runFile(settings.home, 'tunnel-client.key');

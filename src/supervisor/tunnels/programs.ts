@@ -25,10 +25,10 @@ export function findProgram(
   if (configured) {
     const found = which.sync(configured, { nothrow: true });
     if (found) return found;
-    throw new Failure(
-      'invalid_settings',
-      `GATEHOUSE_${setting} is ${configured}, which is not a program that can be run. Correct or remove the setting.`,
-    );
+    throw new Failure('invalid_settings', {
+      summary: `GATEHOUSE_${setting} is ${configured}, which is not a program that can be run.`,
+      fix: 'Correct or remove the setting.',
+    });
   }
   const folders = [
     // Windows would search the working directory, and npm's wrapper downloads without asking.
@@ -45,10 +45,10 @@ export function findCloudflared(settings: Settings): string | undefined {
 
 export function cloudflaredMissing(cause = 'cloudflared is not installed.'): Failure {
   const how = INSTALL_COMMANDS[process.platform] ?? 'from https://pkg.cloudflare.com';
-  return new Failure(
-    'cloudflared_missing',
-    `${cause} Install it ${how}, set GATEHOUSE_CLOUDFLARED_PATH, or run "gatehouse start" in a terminal to download it.`,
-  );
+  return new Failure('cloudflared_missing', {
+    summary: `${cause}`,
+    fix: `Install it ${how}, set GATEHOUSE_CLOUDFLARED_PATH, or run "gatehouse start" in a terminal to download it.`,
+  });
 }
 
 /** Fetches Cloudflare's latest release from GitHub into the home. Ask the owner first. */
