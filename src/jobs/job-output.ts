@@ -1,6 +1,6 @@
 import type { Job } from './job-store.js';
 import { type Chunk, OutputLog } from './output-log.js';
-import { partialLength, plainText, terminalText, wholeLength } from './plain-text.js';
+import { partialLength, pipedText, terminalText, wholeLength } from './plain-text.js';
 
 /** Output this long is cleaned whole before it is cut, since redraws may shrink it to a line. */
 const CLEANED_WHOLE_BYTES = { piped: 1024 * 1024, terminal: 64 * 1024 };
@@ -76,7 +76,7 @@ export class JobOutput {
 
   private async clean({ bytes }: Chunk): Promise<string> {
     const text = bytes.toString('utf8');
-    return this.job.input === 'terminal' ? terminalText(text) : plainText(text);
+    return this.job.input === 'terminal' ? terminalText(text) : pipedText(text);
   }
 }
 

@@ -10,25 +10,40 @@ const UNFINISHED_ESCAPE = new RegExp(
   String.raw`${ESC}(?:\[[0-?]*[ -/]*|\][^${BELL}${ESC}\n]*|[ -/]*)$`,
 );
 const LINE_RESTART = new RegExp(String.raw`${ESC}\[(?:[01]?G|2K)`, 'g');
-const CURSOR_UP = new RegExp(String.raw`${ESC}\[(\d*)[AF]`, 'g');
+/** Cursor up and backspace. Only the emulator can tell what text they overwrite. */
+const OVERWRITE = new RegExp(String.raw`${ESC}\[\d*[AF]|[\b]`);
+const CURSOR_CODE = new RegExp(String.raw`^${ESC}\[\d*[A-GJK]$`);
+/** The emulator takes over a kilobyte for each line, so it gets this many at a time. */
+const BLOCK_OF_LINES = /(?:[^\n]*\n|[^\n]+$){1,10000}/g;
 const RESET = '\x1bc';
 const CLEAR_SCREEN = '\x1b[2J\x1b[H';
 const CLEAR_HISTORY = '\x1b[3J';
 const MAX_ESCAPE_BYTES = 256;
 
-/** Piped output without its escape codes. Of a line that was redrawn, the last state stays. */
+/** Output without its control codes. Of a progress line that restarts, the last state stays. */
 export function plainText(output: string): string {
-  const lines: string[] = [];
-  for (const line of output.split('\n')) {
-    for (const [, count] of line.matchAll(CURSOR_UP)) lines.splice(-(Number(count) || 1));
-    const states = line.replace(LINE_RESTART, '\r').replace(ESCAPE, '').split('\r');
-    const last = applyBackspaces(states.findLast((state) => state !== '') ?? '');
-    lines.push(last.replace(/[^\P{Cc}\t]/gu, ''));
-  }
-  return lines.join('\n');
+  const text = output.replace(LINE_RESTART, '\r').replace(ESCAPE, '');
+  const lines = text.split('\n').map((line) => line.split('\r').findLast(Boolean) ?? '');
+  return lines.join('\n').replace(/[^\P{Cc}\t\n]/gu, '');
 }
 
-/** A terminal's output as it would look, with what a watcher cleared away still above it. */
+/** Piped output as text. The emulator is loaded only for output that overwrites earlier text. */
+export async function pipedText(output: string): Promise<string> {
+  if (!OVERWRITE.test(output)) return plainText(output);
+  // Other codes, as in a binary file, could make the emulator hide the text that follows them.
+  const drawable = output
+    .replace(ESCAPE, (code) => (CURSOR_CODE.test(code) ? code : ''))
+    .replace(new RegExp(String.raw`${ESC}(?!\[\d*[A-GJK])|[^\P{Cc}\t\n\r\b${ESC}]`, 'gu'), '');
+  let text = '';
+  for (const block of drawable.match(BLOCK_OF_LINES) ?? []) {
+    text += OVERWRITE.test(block)
+      ? await terminalText(block.replaceAll('\n', '\r\n'))
+      : plainText(block);
+  }
+  return text;
+}
+
+/** A terminal's output as it would look. Text that a program cleared from the screen is kept. */
 export async function terminalText(output: string): Promise<string> {
   const { draw, openEmulator, textOf } = await import('./emulator.js');
   const emulator = openEmulator(output.length);
@@ -51,14 +66,4 @@ export function wholeLength(bytes: Buffer): number {
 /** How many bytes at the start belong to a character that began earlier. */
 export function partialLength(bytes: Buffer): number {
   return /^[\x80-\xbf]*/.exec(bytes.toString('latin1', 0, 3))?.[0].length ?? 0;
-}
-
-function applyBackspaces(text: string): string {
-  if (!text.includes('\b')) return text;
-  const kept: string[] = [];
-  for (const character of text) {
-    if (character === '\b') kept.pop();
-    else kept.push(character);
-  }
-  return kept.join('');
 }

@@ -1,4 +1,5 @@
 import { readdirSync, readFileSync } from 'node:fs';
+import { errorCode } from '../lib/failure.js';
 import { JOB_MARKER } from './environment.js';
 import { run } from './run.js';
 
@@ -40,8 +41,18 @@ export function parsePs(listing: string): ProcessEntry[] {
   }));
 }
 
+export function isAlive(pid: number): boolean {
+  // Only /proc tells a zombie from a live process.
+  if (process.platform === 'linux') return readFromProc(String(pid)) !== undefined;
+  try {
+    return process.kill(pid, 0);
+  } catch (error) {
+    return errorCode(error) === 'EPERM';
+  }
+}
+
 /** Linux only. Undefined if there is no such live process. */
-export function readFromProc(pid: string): ProcessEntry | undefined {
+function readFromProc(pid: string): ProcessEntry | undefined {
   const stat = readProcFile(pid, 'stat');
   // The program's name comes before these fields, and may hold spaces and brackets.
   const fields = stat.slice(stat.lastIndexOf(')') + 2).split(' ');

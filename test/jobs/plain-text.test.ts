@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { JobOutput } from '../../src/jobs/job-output.js';
-import { plainText, terminalText } from '../../src/jobs/plain-text.js';
+import { pipedText, terminalText } from '../../src/jobs/plain-text.js';
 import { temporaryFolder } from '../support/cleanup.js';
 
 test.each([
@@ -15,8 +15,9 @@ test.each([
   ['spin |\b/\bdone\x07\0', 'spin done'],
   ['one\x1b[2K\x1b[1Gtwo', 'two'],
   ['\x1b]unfinished\nkept', '\nkept'],
-])('%j reads as %j', (output, text) => {
-  expect(plainText(output)).toBe(text);
+  ['a\bb\x1b[?1049h\x0e\x90\x1bPbinary\nkept\n', 'b\nkept\n'],
+])('%j reads as %j', async (output, text) => {
+  expect(await pipedText(output)).toBe(text);
 });
 
 test('a terminal line that wrapped is one line again', async () => {

@@ -4,7 +4,7 @@ import { connect } from 'node:net';
 import { buffer } from 'node:stream/consumers';
 import { SECOND } from '../../lib/durations.js';
 import { errorCode } from '../../lib/failure.js';
-import { readFromProc } from '../../os/process-table.js';
+import { isAlive } from '../../os/process-table.js';
 import { surveyProcesses } from './survey.js';
 
 const PROBE_MS = 2 * SECOND;
@@ -73,13 +73,7 @@ export async function isProcessRunning(wanted: string, signal: AbortSignal): Pro
     const bare = (name: string): string => name.toLowerCase().replace(/\.exe$/, '');
     return (await surveyProcesses(signal)).some(({ name }) => bare(name) === bare(wanted));
   }
-  // Only this tells a zombie from a live process.
-  if (process.platform === 'linux') return readFromProc(wanted) !== undefined;
-  try {
-    return process.kill(Number(wanted), 0);
-  } catch (error) {
-    return errorCode(error) === 'EPERM';
-  }
+  return isAlive(Number(wanted));
 }
 
 async function streamHolds(stream: AsyncIterable<Buffer>, wanted: Buffer): Promise<boolean> {

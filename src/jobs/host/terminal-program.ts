@@ -1,5 +1,6 @@
 import { constants } from 'node:os';
 import { spawn } from 'node-pty';
+import { isAlive } from '../../os/process-table.js';
 import { draw, openEmulator, textOf } from '../emulator.js';
 import { type Screen, TERMINAL_SIZE } from '../protocol.js';
 import type { Exit, StartProgram } from './program.js';
@@ -16,13 +17,15 @@ export const startProgram: StartProgram = async ({ argv, cwd, env }, onOutput) =
   emulator.onData((answer) => terminal.write(answer));
 
   let undrawn = 0;
+  // An ended program is never paused: node-pty discards what a paused terminal holds as it closes.
+  const mustPause = (): boolean => undrawn > MAX_UNDRAWN_BYTES && isAlive(terminal.pid);
   readTerminal(terminal, (bytes) => {
     onOutput(bytes);
     undrawn += bytes.length;
-    if (undrawn > MAX_UNDRAWN_BYTES) terminal.pause();
+    if (mustPause()) terminal.pause();
     emulator.write(bytes, () => {
       undrawn -= bytes.length;
-      if (undrawn <= MAX_UNDRAWN_BYTES) terminal.resume();
+      if (!mustPause()) terminal.resume();
     });
   });
 
