@@ -18,6 +18,8 @@ export function buildPublicListener(core: Core): FastifyInstance {
     requestTimeout: 120_000,
     // Longer than the 90 s for which cloudflared keeps an idle connection.
     keepAliveTimeout: 120_000,
+    // Fastify also holds the preClose hook to this limit, and that hook waits for calls to finish.
+    pluginTimeout: 0,
   });
   checkHostAndOrigin(app, settings);
 

@@ -28,6 +28,7 @@ interface EndpointParts extends McpParts {
 /** `/mcp`: stateless Streamable HTTP for 2026-07-28 and 2025 clients, answered as plain JSON. */
 export function registerMcpEndpoint(app: FastifyInstance, parts: EndpointParts): void {
   const admitted = new WeakMap<FastifyRequest, Access>();
+  const answering = new Set<Promise<Response>>();
   const modern = createMcpHandler(
     ({ authInfo }) => createServer(parts, authInfo?.extra?.exchange as Exchange),
     { legacy: 'reject' },
@@ -86,7 +87,9 @@ export function registerMcpEndpoint(app: FastifyInstance, parts: EndpointParts):
         return reply.code(405).header('allow', 'POST').send({ jsonrpc: '2.0', id: null, error });
       }
       const exchange: Exchange = { access };
-      const response = await answer(request, exchange);
+      const answered = answer(request, exchange);
+      answering.add(answered);
+      const response = await answered.finally(() => answering.delete(answered));
       const contentType = response.headers.get('content-type');
       if (contentType === 'text/event-stream') return reply.send(response);
       if (contentType) reply.type(contentType);
@@ -95,7 +98,11 @@ export function registerMcpEndpoint(app: FastifyInstance, parts: EndpointParts):
     },
   );
 
-  app.addHook('preClose', () => parts.calls.idle().then(() => modern.close()));
+  app.addHook('preClose', async () => {
+    // Closing the handler drops a reply that it has not built yet, even if the call has ended.
+    await Promise.allSettled([...answering, parts.calls.idle()]);
+    await modern.close();
+  });
 }
 
 function toWebRequest(request: FastifyRequest, issuer: string): Request {
