@@ -44,7 +44,9 @@ function showJournal(options: JournalOptions): Promise<void> {
   exitWithReader();
 
   return withRecords(async ({ database }, settings) => {
-    const isUp = await callAdmin(settings, 'status', { timeoutMs: 2000 }).then(
+    const isUp = await callAdmin(settings, 'status', {
+      timeoutMs: settings.limits.journalRequestMs,
+    }).then(
       () => true,
       () => false,
     );

@@ -1,4 +1,4 @@
-import { SECOND } from '../lib/durations.js';
+import { MINUTE, SECOND } from '../lib/durations.js';
 
 /**
  * The limits that a test cannot wait for or afford to reach. Code reads them from
@@ -26,14 +26,64 @@ export const DEFAULT_LIMITS = {
   desktopDriverMs: 20 * SECOND,
 
   // Tasks and mounted servers
+  serverStartMs: 30 * SECOND,
+  /** How long after a start a listing or health check still waits for a mounted server. */
+  serverListingMs: 3 * SECOND,
 
   // Journal and database
 
   // OAuth and MCP
+  /** Fetching a client's metadata document or its keys. */
+  clientDocumentMs: 4 * SECOND,
+  /** Each request to GitHub. */
+  gitHubMs: 8 * SECOND,
 
   // Command line and health checks
+  /** A command's request to the admin API, unless one of the next three applies. */
+  adminRequestMs: MINUTE,
+  undoRequestMs: 10 * MINUTE,
+  doctorRequestMs: 2 * MINUTE,
+  /** `gatehouse journal` only asks whether the gateway runs. */
+  journalRequestMs: 2 * SECOND,
+  smokeRequestMs: 50 * SECOND,
+  /** One request for `/healthz`, or for a tunnel program's readiness. */
+  probeMs: 8 * SECOND,
+  nativeModuleLoadMs: MINUTE,
+  /** How long `gatehouse setup` waits for a new public address to answer. */
+  newAddressMs: MINUTE,
+  cloudflaredLoginMs: 15 * MINUTE,
+  cloudflaredCommandMs: MINUTE,
 
   // Supervisor
+  supervisorStatusMs: 10 * SECOND,
+  /** Any other order to the supervisor, such as a restart. */
+  supervisorOrderMs: 3 * MINUTE,
+  /** Between the supervisor's checks of the gateway or the tunnel program. */
+  watchEveryMs: 2 * SECOND,
+  /** Between probes of the public address, while they succeed. */
+  probeEveryMs: 20 * SECOND,
+  /** How long a tunnel may be unconnected, or a gateway silent, before it is replaced. */
+  replaceAfterMs: 30 * SECOND,
+  firstRetryMs: SECOND,
+  longestRetryMs: MINUTE,
+  /** A process that worked for this long starts the back-off afresh. */
+  settledMs: 15 * SECOND,
+  gatewayStartMs: MINUTE,
+  /** The time that calls in progress get at a restart. It is longer than the longest call. */
+  restartGraceMs: 50 * SECOND,
+  stopGraceMs: 5 * SECOND,
+  updateNowGraceMs: SECOND,
+  /** A little over the grace period that cloudflared is given. */
+  tunnelStopMs: 6 * SECOND,
+  quickAddressMs: 5 * SECOND,
+  downloadMs: 10 * MINUTE,
+  serviceManagerMs: 2 * MINUTE,
+  /** One git, install or build step of an update. */
+  updateStepMs: 20 * MINUTE,
+  /** An updated gateway must run for this long, so that its first housekeeping has run. */
+  trialRunMs: 2 * SECOND,
+  /** It then has this long to answer, and again to stop. */
+  trialAnswerMs: 10 * SECOND,
 };
 
 export type Limits = typeof DEFAULT_LIMITS;

@@ -4,7 +4,7 @@ import { signInChecks } from '../oauth/health.js';
 import { lastAttempt } from '../owner/connection-attempt.js';
 import type { Settings } from '../config/settings.js';
 import { homeChecks } from '../health/home-checks.js';
-import { PROGRAM_CHECKS } from '../health/program-checks.js';
+import { programChecks } from '../health/program-checks.js';
 import { type Finding, type HealthCheck, ok, warning } from '../health/registry.js';
 import { settingsChecks } from '../health/settings-checks.js';
 import { HOUR } from '../lib/durations.js';
@@ -48,7 +48,7 @@ function checkLastAttempt(database: Database): Finding | undefined {
 /** They need no gateway, so they also say why one cannot be built. */
 export function foundationChecks(settings: Settings, policy: PolicyFile): HealthCheck[] {
   return [
-    ...PROGRAM_CHECKS,
+    ...programChecks(settings.limits),
     ...settingsChecks(settings),
     ...homeChecks(settings),
     ...policyChecks(policy),

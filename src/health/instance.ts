@@ -1,8 +1,8 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { DEFAULT_LIMITS, type Limits } from '../config/limits.js';
 import type { Home } from '../config/home.js';
 import type { Settings } from '../config/settings.js';
-import { MINUTE, SECOND } from '../lib/durations.js';
 import { errorCode, Failure } from '../lib/failure.js';
 
 export interface PartStatus {
@@ -47,13 +47,19 @@ export function runFile(home: Home, name: string): string {
 }
 
 /** Gives an order and waits until it is carried out. Undefined when nothing is running. */
-export async function askInstance(home: Home, order: Order): Promise<InstanceStatus | undefined> {
+export async function askInstance(
+  home: Home,
+  order: Order,
+  limits: Limits = DEFAULT_LIMITS,
+): Promise<InstanceStatus | undefined> {
   const card = await readCard(home);
   if (!card) return undefined;
   const response = await fetch(`http://127.0.0.1:${card.port}/${order}`, {
     method: 'POST',
     headers: { authorization: `Bearer ${card.key}` },
-    signal: AbortSignal.timeout(order === 'status' ? 10 * SECOND : 3 * MINUTE),
+    signal: AbortSignal.timeout(
+      order === 'status' ? limits.supervisorStatusMs : limits.supervisorOrderMs,
+    ),
   }).catch((error: Error) => {
     if (error.name !== 'TimeoutError') return undefined;
     throw new Failure('not_answering', {

@@ -1,7 +1,7 @@
 import { lookup } from 'node:dns/promises';
 import { once } from 'node:events';
 import { connect } from 'node:net';
-import { SECOND } from '../lib/durations.js';
+import { DEFAULT_LIMITS } from '../config/limits.js';
 import { messageOf } from '../lib/failure.js';
 
 const MAX_ANSWER_BYTES = 4096;
@@ -22,7 +22,7 @@ interface ProbeOptions {
 
 /** Asks for `/healthz` at an address that the owner configured, as a client would reach it. */
 export async function probe(address: string, options: ProbeOptions = {}): Promise<Probe> {
-  const { issuer = address, userAgent = 'Gatehouse', timeoutMs = 8 * SECOND } = options;
+  const { issuer = address, userAgent = 'Gatehouse', timeoutMs = DEFAULT_LIMITS.probeMs } = options;
   const url = new URL('/healthz', address);
   if (!(await resolves(hostOf(url)))) return { outcome: 'no_dns' };
   try {

@@ -1,6 +1,6 @@
 import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
-import { MINUTE } from '../lib/durations.js';
+import { DEFAULT_LIMITS, type Limits } from '../config/limits.js';
 import { childEnvironment } from '../os/environment.js';
 import { installRoot } from '../lib/install.js';
 import { fault, type Finding, type HealthCheck, ok, warning } from './registry.js';
@@ -19,10 +19,17 @@ const NATIVE_MODULES: [name: string, script: string, use: string][] = [
 ];
 
 /** They need no settings. */
-export const PROGRAM_CHECKS: HealthCheck[] = [
-  { name: 'node', run: checkNode },
-  { name: 'native modules', causes: ['node'], isOnRequest: true, run: checkNativeModules },
-];
+export function programChecks(limits: Limits = DEFAULT_LIMITS): HealthCheck[] {
+  return [
+    { name: 'node', run: checkNode },
+    {
+      name: 'native modules',
+      causes: ['node'],
+      isOnRequest: true,
+      run: () => checkNativeModules(limits.nativeModuleLoadMs),
+    },
+  ];
+}
 
 /** As `engines` in package.json: the versions between these cannot require an ES module. */
 function checkNode(): Finding {
@@ -35,8 +42,8 @@ function checkNode(): Finding {
   );
 }
 
-async function checkNativeModules(): Promise<Finding> {
-  const works = await Promise.all(NATIVE_MODULES.map(([, script]) => succeeds(script)));
+async function checkNativeModules(timeout: number): Promise<Finding> {
+  const works = await Promise.all(NATIVE_MODULES.map(([, script]) => succeeds(script, timeout)));
   const broken = NATIVE_MODULES.filter((_module, index) => !works[index]);
   if (broken.length === 0) return ok(`${NATIVE_MODULES.map(([name]) => name).join(', ')} load.`);
   return warning(
@@ -46,8 +53,8 @@ async function checkNativeModules(): Promise<Finding> {
 }
 
 /** In a process of its own: a bad binary can crash, and a good one would stay in memory. */
-function succeeds(script: string): Promise<boolean> {
-  const options = { cwd: installRoot, env: childEnvironment(), timeout: MINUTE, windowsHide: true };
+function succeeds(script: string, timeout: number): Promise<boolean> {
+  const options = { cwd: installRoot, env: childEnvironment(), timeout, windowsHide: true };
   return promisify(execFile)(process.execPath, ['--eval', script], options).then(
     () => true,
     () => false,

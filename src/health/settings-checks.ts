@@ -2,7 +2,6 @@ import { existsSync } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
 import { readEnvFile } from '../config/env-file.js';
 import type { Settings } from '../config/settings.js';
-import { SECOND } from '../lib/durations.js';
 import { findShell } from '../os/shells.js';
 import { fault, type Finding, type HealthCheck, ok, warning } from './registry.js';
 
@@ -46,7 +45,7 @@ export async function checkGitHub(settings: Settings): Promise<Finding> {
       code: 'gatehouse-doctor',
     }),
     redirect: 'error',
-    signal: AbortSignal.timeout(8 * SECOND),
+    signal: AbortSignal.timeout(settings.limits.gitHubMs),
   }).catch(() => undefined);
   const answer = (await response?.json().catch(() => undefined)) as { error?: string } | undefined;
   if (answer?.error === 'bad_verification_code') {

@@ -54,10 +54,7 @@ export function buildOAuthParts(foundations: Foundations): OAuthParts {
     events,
     clients,
     directory,
-    authentication: new ClientAuthentication(
-      directory,
-      new Assertions(settings.issuer, clients, network),
-    ),
+    authentication: new ClientAuthentication(directory, new Assertions(settings, clients, network)),
     codes: new AuthorizationCodes(database, foundations.grants),
     pending: new PendingConsents(),
     lock: new ConsentLock(database),

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import type { Settings } from '../config/settings.js';
-import { MINUTE, SECOND } from '../lib/durations.js';
+import { SECOND } from '../lib/durations.js';
 import { Failure } from '../lib/failure.js';
 import { loadAdminKey } from './key.js';
 
@@ -32,7 +32,7 @@ export async function callAdmin<Answer>(
   request: AdminRequest = {},
 ): Promise<Answer> {
   if (!existsSync(settings.home.adminKey)) throw new GatewayDown();
-  const { method = 'GET', body, timeoutMs = MINUTE } = request;
+  const { method = 'GET', body, timeoutMs = settings.limits.adminRequestMs } = request;
   const headers = new Headers({ authorization: `Bearer ${loadAdminKey(settings.home)}` });
   if (body !== undefined) headers.set('content-type', 'application/json');
   const signal = AbortSignal.timeout(timeoutMs);

@@ -1,11 +1,11 @@
 import { Mutex } from 'async-mutex';
+import type { Limits } from '../config/limits.js';
 import type { PartStatus } from '../health/instance.js';
 import { probe } from '../health/probe.js';
 import { errorCode, messageOf } from '../lib/failure.js';
 import { GatewayProcess } from './gateway-process.js';
-import { pause } from './pause.js';
+import { pause, retryDelay } from './pause.js';
 import type { Reporter } from './reporter.js';
-import { retryDelay, type Timing } from './timing.js';
 
 export interface GatewayPlan {
   environment: NodeJS.ProcessEnv;
@@ -16,7 +16,7 @@ export interface GatewayPlan {
 interface KeeperParts {
   plan(): GatewayPlan;
   reporter: Reporter;
-  timing: Timing;
+  limits: Limits;
   onReady(): void;
   /** Another program took a port while the gateway was away. */
   onPortLost(error: unknown): void;
@@ -75,13 +75,14 @@ export class GatewayKeeper {
   private async launch(): Promise<void> {
     if (this.mode !== 'running') return;
     const plan = this.parts.plan();
-    const gateway = new GatewayProcess(plan.environment, this.parts.reporter.log);
+    const { reporter, limits } = this.parts;
+    const gateway = new GatewayProcess(plan.environment, reporter.log, limits.gatewayStartMs);
     const { pid } = gateway.child.process;
     this.current = gateway;
     await gateway.ready;
     this.issuer = plan.issuer;
     this.setStatus('up', { pid });
-    this.parts.reporter.recovered('The gateway is running again.');
+    reporter.recovered('The gateway is running again.');
     this.parts.onReady();
     void this.watch(gateway, plan);
   }
@@ -95,21 +96,22 @@ export class GatewayKeeper {
   }
 
   private async watch(gateway: GatewayProcess, { localUrl, issuer }: GatewayPlan): Promise<void> {
-    const { tick, probeTimeout, patience, settled } = this.parts.timing;
+    const { watchEveryMs, probeMs, replaceAfterMs, settledMs } = this.parts.limits;
     const { gone } = gateway.child;
     const startedAt = Date.now();
     // Counted, not read from the clock, so that time asleep is not held against it.
     let silentMs = 0;
-    while (!gone.aborted && silentMs < patience) {
-      await pause(tick, gone);
-      const { outcome } = await probe(localUrl, { issuer, timeoutMs: probeTimeout });
+    while (!gone.aborted && silentMs < replaceAfterMs) {
+      await pause(watchEveryMs, gone);
+      const { outcome } = await probe(localUrl, { issuer, timeoutMs: probeMs });
       if (this.current !== gateway) return;
-      silentMs = outcome === 'ok' ? 0 : silentMs + tick + (outcome === 'silent' ? probeTimeout : 0);
+      silentMs =
+        outcome === 'ok' ? 0 : silentMs + watchEveryMs + (outcome === 'silent' ? probeMs : 0);
     }
     const problem = gone.aborted ? await gateway.describeEnd() : 'The gateway stopped answering.';
     await gateway.child.endWithin(0);
     if (this.current !== gateway) return;
-    if (Date.now() - startedAt >= settled) this.failures = 0;
+    if (Date.now() - startedAt >= settledMs) this.failures = 0;
     this.recover(problem);
   }
 
@@ -117,7 +119,7 @@ export class GatewayKeeper {
     if (this.mode !== 'running') return;
     this.setStatus('down', { problem, restarts: this.status.restarts + 1 });
     this.parts.reporter.problem(problem);
-    const delay = retryDelay(++this.failures, this.parts.timing);
+    const delay = retryDelay(++this.failures, this.parts.limits);
     // A failed attempt reports itself and sets the next.
     this.retry = setTimeout(() => void this.replace(0).catch(() => {}), delay);
   }

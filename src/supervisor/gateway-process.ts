@@ -1,12 +1,10 @@
 import type { Log } from '../journal/log.js';
-import { MINUTE } from '../lib/durations.js';
+import { SECOND } from '../lib/durations.js';
 import { Failure } from '../lib/failure.js';
 import { builtFile } from '../lib/install.js';
 import { shorten } from '../lib/text.js';
 import { type Child, startChild } from './child.js';
 import type { FromGateway, ToGateway } from './gateway-messages.js';
-
-const START_TIMEOUT_MS = MINUTE;
 
 /** One run of the gateway, from the code that is on the disk now. */
 export class GatewayProcess {
@@ -15,7 +13,7 @@ export class GatewayProcess {
   readonly ready: Promise<void>;
   private lastError = '';
 
-  constructor(environment: NodeJS.ProcessEnv, log: Log) {
+  constructor(environment: NodeJS.ProcessEnv, log: Log, startMs: number) {
     this.child = startChild(process.execPath, [builtFile('supervisor/gateway-main.js')], {
       ipc: true,
       // It shows consent PINs there, if that is a terminal.
@@ -25,7 +23,7 @@ export class GatewayProcess {
         if (line.trim()) log.warn({ from: 'gateway' }, line);
       },
     });
-    this.ready = this.awaitReady();
+    this.ready = this.awaitReady(startMs);
     this.send({ type: 'start', settings: settingsIn(environment) });
   }
 
@@ -40,12 +38,12 @@ export class GatewayProcess {
     return this.child.endWithin(graceMs);
   }
 
-  private async awaitReady(): Promise<void> {
+  private async awaitReady(startMs: number): Promise<void> {
     let isLate = false;
     const timer = setTimeout(() => {
       isLate = true;
       this.child.process.kill('SIGKILL');
-    }, START_TIMEOUT_MS);
+    }, startMs);
     const report = await new Promise<FromGateway | undefined>((resolve) => {
       this.child.process.once('message', resolve);
       void this.child.ended.then(() => resolve(undefined));
@@ -54,7 +52,7 @@ export class GatewayProcess {
     if (report?.type === 'ready') return;
     const end = await this.describeEnd();
     if (report) throw new Failure(report.code, report.message);
-    const cause = isLate ? 'The gateway did not start within a minute.' : end;
+    const cause = isLate ? `The gateway did not start within ${startMs / SECOND} seconds.` : end;
     throw new Failure('gateway_crashed', `${cause} See "gatehouse logs".`);
   }
 

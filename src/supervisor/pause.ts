@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { Limits } from '../config/limits.js';
 import { SECOND } from '../lib/durations.js';
 
 /** A wait that took this much longer on the wall clock was spent asleep. */
@@ -16,4 +17,13 @@ export async function pause(durationMs: number, signal: AbortSignal): Promise<bo
     if (Date.now() - before > step + SLEEP_GAP_MS) return true;
   }
   return false;
+}
+
+/** Doubles with each failure in a row, up to the cap. The upper half is random. */
+export function retryDelay(
+  failures: number,
+  { firstRetryMs, longestRetryMs }: Pick<Limits, 'firstRetryMs' | 'longestRetryMs'>,
+): number {
+  const ceiling = Math.min(firstRetryMs * 2 ** (failures - 1), longestRetryMs);
+  return ceiling / 2 + (Math.random() * ceiling) / 2;
 }

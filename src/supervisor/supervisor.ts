@@ -1,21 +1,16 @@
 import { Mutex } from 'async-mutex';
+import { DEFAULT_LIMITS, type Limits } from '../config/limits.js';
 import { loadSettings, secretSettingValues, type Settings } from '../config/settings.js';
 import type { InstanceStatus } from '../health/instance.js';
 import { type OpenLog, openLog } from '../journal/log.js';
 import { Redactor } from '../journal/redactor.js';
-import { SECOND } from '../lib/durations.js';
 import { PolicyFile } from '../policy/policy-file.js';
 import { GatewayKeeper, type GatewayPlan } from './gateway-keeper.js';
 import { proxyEnvironment } from './proxy.js';
 import { Reporter } from './reporter.js';
-import { TIMING, type Timing } from './timing.js';
 import { TunnelKeeper } from './tunnel-keeper.js';
 import { chooseProvider } from './tunnels/choose.js';
 import type { TunnelProvider } from './tunnels/provider.js';
-
-/** Longer than the longest call. */
-const RESTART_GRACE_MS = 50 * SECOND;
-const STOP_GRACE_MS = 5 * SECOND;
 
 /** A restart replaces the tunnel only if one of these changed. */
 const TUNNEL_SETTINGS = [
@@ -39,7 +34,7 @@ export interface SupervisorOptions {
   onAddress(address: string, isReplacement: boolean): void;
   /** It cannot go on. */
   onFatal(error: unknown): void;
-  timing?: Timing;
+  limits?: Limits;
 }
 
 /** Runs the gateway and the tunnel, and keeps each alive without disturbing the other. */
@@ -52,18 +47,16 @@ export class Supervisor {
   private readonly gateway: GatewayKeeper;
   private readonly redactor = new Redactor();
   private readonly logFile: OpenLog;
-  private readonly timing: Timing;
   private readonly turns = new Mutex();
 
   constructor(private readonly options: SupervisorOptions) {
-    this.settings = loadSettings(options.environment);
+    this.settings = this.readSettings();
     this.provider = chooseProvider(this.settings);
-    this.timing = options.timing ?? TIMING;
     this.logFile = openLog('supervisor', this.settings, this.redactor);
     this.gateway = new GatewayKeeper({
       plan: () => this.planGateway(),
       reporter: this.newReporter(),
-      timing: this.timing,
+      limits: this.settings.limits,
       // The tunnel opens only once the gateway holds the port that it leads to.
       onReady: () => this.openTunnel(),
       // The tunnel would otherwise publish whichever program took the port.
@@ -89,7 +82,7 @@ export class Supervisor {
   /** Reads the settings again. Bad ones are refused before anything is stopped. */
   restart(withTunnel: boolean): Promise<void> {
     return this.turns.runExclusive(async () => {
-      const settings = loadSettings(this.options.environment);
+      const settings = this.readSettings();
       const provider = chooseProvider(settings);
       new PolicyFile(settings).current();
       if (withTunnel || TUNNEL_SETTINGS.some((name) => settings[name] !== this.settings[name])) {
@@ -99,33 +92,38 @@ export class Supervisor {
       }
       this.settings = settings;
       this.provider = provider;
-      await this.gateway.resume(RESTART_GRACE_MS);
+      await this.gateway.resume(this.settings.limits.restartGraceMs);
     });
   }
 
   hold(now: boolean): Promise<void> {
-    return this.gateway.hold(now ? SECOND : RESTART_GRACE_MS);
+    const { updateNowGraceMs, restartGraceMs } = this.settings.limits;
+    return this.gateway.hold(now ? updateNowGraceMs : restartGraceMs);
   }
 
   resume(): Promise<void> {
-    return this.gateway.resume(STOP_GRACE_MS);
+    return this.gateway.resume(this.settings.limits.stopGraceMs);
   }
 
   async close(): Promise<void> {
     this.isClosed = true;
-    await Promise.all([this.gateway.close(STOP_GRACE_MS), this.tunnel?.close()]);
+    await Promise.all([this.gateway.close(this.settings.limits.stopGraceMs), this.tunnel?.close()]);
     await this.logFile.close();
   }
 
+  private readSettings(): Settings {
+    const { environment, limits = DEFAULT_LIMITS } = this.options;
+    return { ...loadSettings(environment), limits };
+  }
+
   private openTunnel(): void {
-    const { settings, provider, redactor, timing } = this;
+    const { settings, provider, redactor } = this;
     if (!provider || this.tunnel || this.isClosed) return;
     redactor.protect(...secretSettingValues(settings));
     this.tunnel = new TunnelKeeper({
       settings,
       provider,
       redactor,
-      timing,
       proxy: proxyEnvironment(this.options.environment),
       reporter: this.newReporter(),
       onAddress: (address) => this.moveTo(address),
@@ -138,7 +136,7 @@ export class Supervisor {
     this.quickAddress = address;
     this.logFile.log.info({ address }, 'The quick tunnel has a new address');
     // The keeper reports a failure and tries again.
-    await this.gateway.replace(STOP_GRACE_MS).catch(() => {});
+    await this.gateway.replace(this.settings.limits.stopGraceMs).catch(() => {});
     if (!this.isClosed) this.options.onAddress(address, isReplacement);
   }
 

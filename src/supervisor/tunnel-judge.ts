@@ -1,6 +1,6 @@
+import type { Limits } from '../config/limits.js';
 import { type Probe, probe, resolves } from '../health/probe.js';
 import { explainProbe } from '../health/tunnel-checks.js';
-import type { Timing } from './timing.js';
 
 const STRIKES = 3;
 
@@ -30,7 +30,7 @@ export class TunnelJudge {
     private readonly localUrl: string,
     /** A quick tunnel's address dies with its process. */
     private readonly losesAddress: boolean,
-    private readonly timing: Timing,
+    private readonly limits: Limits,
   ) {}
 
   judge({ isReady, address, justWoke }: Observation): Promise<Verdict> {
@@ -50,7 +50,7 @@ export class TunnelJudge {
       this.unreadySince = undefined;
       return { problem: 'This computer seems to be offline. The tunnel keeps its address.' };
     }
-    if (Date.now() - this.unreadySince < this.timing.patience) return {};
+    if (Date.now() - this.unreadySince < this.limits.replaceAfterMs) return {};
     return { problem: 'The tunnel could not connect.', replace: true };
   }
 
@@ -62,11 +62,11 @@ export class TunnelJudge {
     // A restart mends nothing else: not DNS, a 403, or a gateway that is itself away.
     if (!isDead || (await this.probe(this.localUrl, address)).outcome !== 'ok') {
       this.strikes = 0;
-      this.nextProbeAt = Date.now() + this.timing.probeEvery;
+      this.nextProbeAt = Date.now() + this.limits.probeEveryMs;
       return {};
     }
     // The edge takes a while to learn of a new connector.
-    const isNew = !this.hasForwarded && Date.now() - this.startedAt < this.timing.patience;
+    const isNew = !this.hasForwarded && Date.now() - this.startedAt < this.limits.replaceAfterMs;
     if (++this.strikes < STRIKES || isNew) return {};
     const { summary } = explainProbe(result, address, this.localUrl);
     return { problem: `The tunnel forwards nothing. ${summary}`, replace: true };
@@ -80,6 +80,6 @@ export class TunnelJudge {
   }
 
   private probe(address: string, issuer = address): Promise<Probe> {
-    return probe(address, { issuer, timeoutMs: this.timing.probeTimeout });
+    return probe(address, { issuer, timeoutMs: this.limits.probeMs });
   }
 }

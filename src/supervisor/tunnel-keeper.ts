@@ -4,9 +4,8 @@ import type { Redactor } from '../journal/redactor.js';
 import { messageOf } from '../lib/failure.js';
 import { explainError } from '../lib/system-errors.js';
 import { findFreePort } from './free-port.js';
-import { pause } from './pause.js';
+import { pause, retryDelay } from './pause.js';
 import type { Reporter } from './reporter.js';
-import { retryDelay, type Timing } from './timing.js';
 import { TunnelJudge } from './tunnel-judge.js';
 import { TunnelProcess } from './tunnel-process.js';
 import type { TunnelProvider } from './tunnels/provider.js';
@@ -21,7 +20,6 @@ interface KeeperParts {
   proxy: Record<string, string>;
   reporter: Reporter;
   redactor: Redactor;
-  timing: Timing;
   /** A quick tunnel has connected under a new address. */
   onAddress(address: string): Promise<void>;
 }
@@ -54,7 +52,8 @@ export class TunnelKeeper {
       );
       if (signal.aborted || problem === undefined) continue;
       this.noteFailure(problem);
-      if (await pause(retryDelay(this.failures, this.parts.timing), signal)) this.failures = 0;
+      if (await pause(retryDelay(this.failures, this.parts.settings.limits), signal))
+        this.failures = 0;
     }
   }
 
@@ -63,7 +62,8 @@ export class TunnelKeeper {
     this.status.pid = undefined;
     this.status.restarts++;
     const { connectedAt } = this;
-    if (connectedAt && Date.now() - connectedAt >= this.parts.timing.settled) this.failures = 0;
+    if (connectedAt && Date.now() - connectedAt >= this.parts.settings.limits.settledMs)
+      this.failures = 0;
     this.failures++;
     // Some networks block a protocol outright; others let it connect and then drop it.
     if (!connectedAt || this.failures % 3 === 0) this.protocolTurn++;
@@ -71,7 +71,7 @@ export class TunnelKeeper {
 
   /** Gives the problem that ended the run, or undefined if it was ended on purpose. */
   private async runOnce(): Promise<string | undefined> {
-    const { provider, proxy, reporter, redactor } = this.parts;
+    const { settings, provider, proxy, reporter, redactor } = this.parts;
     const protocol = provider.protocols[this.protocolTurn % provider.protocols.length];
     const statusPort = await findFreePort();
     const launch = await provider.prepare(statusPort, protocol);
@@ -83,21 +83,23 @@ export class TunnelKeeper {
     try {
       problem = await this.watch(tunnel, `http://127.0.0.1:${statusPort}`);
     } finally {
-      await tunnel.stop(problem !== undefined);
+      // Requests in flight may finish, unless the tunnel is known to be dead.
+      await tunnel.stop(problem === undefined ? settings.limits.tunnelStopMs : 0);
     }
     return problem && problem + tunnel.complaint;
   }
 
   private async watch(tunnel: TunnelProcess, statusUrl: string): Promise<string | undefined> {
-    const { settings, provider, reporter, timing } = this.parts;
+    const { settings, provider, reporter } = this.parts;
+    const { limits } = settings;
     const { gone, ended } = tunnel.child;
     const over = AbortSignal.any([gone, this.closing.signal]);
-    const judge = new TunnelJudge(settings.localUrl, provider.findAddress !== undefined, timing);
+    const judge = new TunnelJudge(settings.localUrl, provider.findAddress !== undefined, limits);
     let address = settings.TUNNEL === 'cloudflare' ? settings.issuer : undefined;
     while (!over.aborted) {
-      const justWoke = await pause(this.connectedAt ? timing.tick : EAGER_TICK_MS, over);
+      const justWoke = await pause(this.connectedAt ? limits.watchEveryMs : EAGER_TICK_MS, over);
       if (justWoke) reporter.log.info('The computer woke from sleep');
-      const isReady = await answers(statusUrl + provider.readyPath, timing.probeTimeout);
+      const isReady = await answers(statusUrl + provider.readyPath, limits.probeMs);
       if (isReady) address ??= await this.adoptAddress(statusUrl);
       if (over.aborted) break;
       if (isReady) this.markUp();

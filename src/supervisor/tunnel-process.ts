@@ -2,13 +2,9 @@ import { rmSync } from 'node:fs';
 import { z } from 'zod';
 import type { Log } from '../journal/log.js';
 import type { Redactor } from '../journal/redactor.js';
-import { SECOND } from '../lib/durations.js';
 import { writePrivateFile } from '../os/private-files.js';
 import { type Child, startChild } from './child.js';
 import type { TunnelLaunch } from './tunnels/provider.js';
-
-/** A little over the grace period that cloudflared is given. */
-const STOP_GRACE_MS = 6 * SECOND;
 
 const logLineSchema = z.object({
   level: z.string().toLowerCase(),
@@ -39,10 +35,10 @@ export class TunnelProcess {
     return this.lastError ? ` It said: ${this.redactor.summarizeText(this.lastError, 300)}` : '';
   }
 
-  /** Requests in flight may finish, unless the tunnel is known to be dead. */
-  async stop(isDead: boolean): Promise<void> {
+  /** Requests in flight get this long to finish. */
+  async stop(graceMs: number): Promise<void> {
     this.child.process.kill('SIGTERM');
-    await this.child.endWithin(isDead ? 0 : STOP_GRACE_MS);
+    await this.child.endWithin(graceMs);
     for (const path of Object.keys(this.launch.privateFiles)) rmSync(path, { force: true });
   }
 

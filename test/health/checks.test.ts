@@ -1,20 +1,20 @@
-import childProcess from 'node:child_process';
 import fs from 'node:fs';
-import { expect, test, vi } from 'vitest';
+import { expect, test } from 'vitest';
+import { DEFAULT_LIMITS } from '../../src/config/limits.js';
 import { homeChecks } from '../../src/health/home-checks.js';
 import { probe } from '../../src/health/probe.js';
-import { PROGRAM_CHECKS } from '../../src/health/program-checks.js';
+import { programChecks } from '../../src/health/program-checks.js';
 import { checkGitHub } from '../../src/health/settings-checks.js';
 import { tunnelChecks } from '../../src/health/tunnel-checks.js';
-import { HOUR, MINUTE, SECOND } from '../../src/lib/durations.js';
+import { HOUR } from '../../src/lib/durations.js';
+import { replaceBuiltIn } from '../support/built-ins.js';
+import { skipAhead } from '../support/clock.js';
 import { startInProcess } from '../support/in-process.js';
+import { standInInstance } from '../support/instance.js';
 import { serveOnLoopback } from '../support/loopback.js';
 import { createSite } from '../support/site.js';
-import { replaceBuiltIn } from '../support/built-ins.js';
-import { holdTimeouts, skipAhead } from '../support/clock.js';
-import { standInInstance } from '../support/instance.js';
 
-const site = await createSite();
+const site = await createSite({ limits: { gitHubMs: 50 } });
 const MEGABYTE = 1024 * 1024;
 
 test.each([
@@ -29,20 +29,15 @@ test.each([
 });
 
 test.each<[string, (url: string) => Promise<object>, object]>([
-  ['an address', probe, { outcome: 'silent' }],
+  ['an address', (url) => probe(url, { timeoutMs: 500 }), { outcome: 'silent' }],
   [
     'GitHub',
     (GITHUB_URL) => checkGitHub({ ...site.settings, GITHUB_URL, GITHUB_CLIENT_ID: 'app' }),
     { state: 'warning', summary: expect.stringContaining('no usable answer') },
   ],
-])('%s has 8 seconds to answer a check', async (_what, check, finding) => {
-  const asked = vi.fn();
-  const { url } = await serveOnLoopback(asked);
-  const timeouts = holdTimeouts(8 * SECOND);
-  const result = check(url);
-  await vi.waitUntil(() => asked.mock.calls.length > 0, 30_000);
-  await timeouts.expire();
-  expect(await result).toMatchObject(finding);
+])('%s has a limited time to answer a check', async (_what, check, finding) => {
+  const { url } = await serveOnLoopback(() => {});
+  expect(await check(url)).toMatchObject(finding);
 });
 
 test('an answer of over 4 KB to a probe comes from another program', async () => {
@@ -54,19 +49,10 @@ test('an answer of over 4 KB to a probe comes from another program', async () =>
   expect([await outcomeOf(4096), await outcomeOf(4097)]).toEqual(['ok', 'foreign']);
 });
 
-test('a native module has a minute to load', async () => {
-  // execFile's timer cannot be held, so the minute is shortened on its way there.
-  const { execFile } = childProcess;
-  const hurried = (file: string, _args: string[], options: { timeout: number }, done: () => void) =>
-    execFile(
-      file,
-      ['-e', 'setTimeout(() => {}, 5000)'],
-      { timeout: options.timeout === MINUTE ? 1 : 0 },
-      done,
-    );
-  replaceBuiltIn(childProcess, 'execFile', hurried as never);
-  const finding = PROGRAM_CHECKS.find(({ name }) => name === 'native modules')?.run();
-  expect(await finding).toMatchObject({ summary: expect.stringContaining('do not load') });
+test('a native module that loads too slowly counts as broken', async () => {
+  const checks = programChecks({ ...DEFAULT_LIMITS, nativeModuleLoadMs: 1 });
+  const finding = await checks.find(({ name }) => name === 'native modules')?.run();
+  expect(finding).toMatchObject({ summary: expect.stringContaining('do not load') });
 });
 
 test("a quick tunnel's move is a warning for an hour", async () => {

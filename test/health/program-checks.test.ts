@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { expect, test, vi } from 'vitest';
-import { PROGRAM_CHECKS } from '../../src/health/program-checks.js';
+import { programChecks } from '../../src/health/program-checks.js';
 import { HealthRegistry } from '../../src/health/registry.js';
 
 vi.mock('../../src/lib/install.js', async () => {
@@ -9,7 +9,7 @@ vi.mock('../../src/lib/install.js', async () => {
 });
 
 const registry = new HealthRegistry();
-registry.add(...PROGRAM_CHECKS);
+registry.add(...programChecks());
 
 test('an install without its native modules is named, but only in a full report', async () => {
   expect(await registry.report()).toMatchObject([{ name: 'node', state: 'ok' }]);

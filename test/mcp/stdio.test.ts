@@ -3,10 +3,14 @@ import { join } from 'node:path';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { StdioClientTransport as LegacyTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { beforeAll, expect, test } from 'vitest';
-import { MAX_MCP_BODY_BYTES } from '../../src/mcp/endpoint.js';
+import { SECOND } from '../../src/lib/durations.js';
 import { builtFile } from '../../src/lib/install.js';
+import { MAX_MCP_BODY_BYTES } from '../../src/mcp/endpoint.js';
+import { gatewayFetch } from '../../src/mcp/stdio-fetch.js';
 import { onCleanUp } from '../support/cleanup.js';
+import { pollPast, skipAhead } from '../support/clock.js';
 import { startGateway, type TestGateway } from '../support/gateway.js';
+import { serveOnLoopback } from '../support/loopback.js';
 import { SDKS } from '../support/sdk-clients.js';
 import { createSite } from '../support/site.js';
 
@@ -103,4 +107,27 @@ test('it passes over noise, refuses an oversized request, and answers after its 
 test('with no gateway, a request fails with the next step', async () => {
   const { stdout } = await (await createSite()).cli(['stdio'], { input: ping(1) });
   expect(JSON.parse(stdout).error.message).toContain('gatehouse start');
+});
+
+test('a request over stdio waits 15 seconds for the gateway', async () => {
+  let tries = 0;
+  const { url } = await serveOnLoopback((_, response) => response.writeHead(503).end(`${tries++}`));
+  skipAhead(0);
+  const answer = gatewayFetch(async () => 'token')(url, { method: 'POST' }).catch(String);
+  await pollPast(15 * SECOND, () => tries);
+  expect(await answer).toContain('not running. Start it');
+});
+
+test('a line of 10 MiB is refused, and a longer one ends the connection', async () => {
+  const site = await createSite();
+  const ping = JSON.stringify({ jsonrpc: '2.0', id: 1, method: 'ping', params: { fill: '' } });
+  const send = (bytes: number) => {
+    const fill = 'x'.repeat(bytes - ping.length - 1);
+    return site.cli(['stdio'], { input: `${ping.replace('""', `"${fill}"`)}\n` });
+  };
+  const refused = await send(10 * 1024 * 1024);
+  expect([refused.exitCode, refused.stdout]).toEqual([0, expect.stringContaining('8 MiB')]);
+  const ended = await send(10 * 1024 * 1024 + 1);
+  expect([ended.exitCode, ended.stdout]).toEqual([1, '']);
+  expect(ended.stderr).toMatch(/10485760 bytes[^]*Restart the client/);
 });

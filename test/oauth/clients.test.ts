@@ -79,3 +79,21 @@ test('GATEHOUSE_REDIRECT_URIS replaces the defaults', async () => {
   expect((await strict.register({ redirect_uris: [CALLBACK] })).status).toBe(400);
   expect((await strict.register({ redirect_uris: ['https://app.example/cb'] })).status).toBe(201);
 });
+
+test.each<[string, number, (size: number) => object]>([
+  ['redirect URIs', 20, (n) => ({ redirect_uris: Array(n).fill(CALLBACK) })],
+  ['characters in a redirect URI', 1000, (n) => ({ redirect_uris: [CALLBACK.padEnd(n, 'x')] })],
+  ['characters in jwks_uri', 1000, (n) => ({ jwks_uri: 'https://app.example/'.padEnd(n, 'x') })],
+  ['keys', 20, (n) => ({ jwks: { keys: Array(n).fill({ kty: 'RSA' }) } })],
+])('a registration: %s, up to %i', async (_what, limit, metadata) => {
+  expect((await oauth.register(metadata(limit))).status).toBe(201);
+  const { status, body } = await oauth.register(metadata(limit + 1));
+  expect([status, body.error_description]).toEqual([400, expect.stringContaining(`${limit}`)]);
+});
+
+test("a client's name is cut past 80 characters", async () => {
+  const nameOf = async (length: number) =>
+    (await oauth.register({ client_name: 'x'.repeat(length) })).body.client_name;
+  expect(await nameOf(80)).toMatch(/^x{80}$/);
+  expect(await nameOf(81)).toMatch(/^x{79,80}…$/);
+});

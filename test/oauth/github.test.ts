@@ -1,9 +1,9 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { MINUTE, SECOND } from '../../src/lib/durations.js';
+import { skipAhead, stopClock } from '../support/clock.js';
 import { startGitHub } from '../support/github.js';
 import { startInProcess } from '../support/in-process.js';
 import { serveOnLoopback } from '../support/loopback.js';
-import { holdTimeouts, holdTimers, skipAhead, stopClock } from '../support/clock.js';
 
 const github = await startGitHub();
 const asking = { env: github.env, policy: { mode: 'ask' } };
@@ -71,27 +71,20 @@ test("an approval's form lasts ten minutes, and the approval then still waits", 
   expect(await late()).toBe('waiting');
 });
 
-test("GitHub's API has 8 seconds to answer", async () => {
+test("GitHub's API has a limited time to answer", async () => {
   const asked = vi.fn();
-  const silent = await serveOnLoopback(asked);
-  const env = { ...github.env, GATEHOUSE_GITHUB_API_URL: silent.url };
-  const browser = await signIn(await startInProcess({ ...asking, env }));
-  const timeouts = holdTimeouts(8 * SECOND);
-  const page = browser.page();
-  await vi.waitUntil(() => asked.mock.calls.length > 0, 30_000);
-  await timeouts.expire();
-  expect(await page).toMatch(/GitHub sign-in failed \(.*timeout\). Try again/);
+  const env = { ...github.env, GATEHOUSE_GITHUB_API_URL: (await serveOnLoopback(asked)).url };
+  const hurried = await startInProcess({ ...asking, env, limits: { gitHubMs: SECOND } });
+  const { page } = await signIn(hurried);
+  expect(await page()).toMatch(/GitHub sign-in failed \(.*timeout\). Try again/);
+  expect(asked).toHaveBeenCalled();
 });
 
-test("GitHub's token exchange has 8 seconds", async () => {
-  const browser = await signIn();
-  const asked = new Promise<void>((resolve) => (github.behaviour.stall = resolve));
+test("so has GitHub's token exchange", async () => {
+  const { page } = await signIn(await startInProcess({ ...asking, limits: { gitHubMs: 50 } }));
+  github.behaviour.stall = () => {};
   onTestFinished(() => (github.behaviour.stall = undefined));
-  const timers = holdTimers(8 * SECOND);
-  const page = browser.page();
-  await asked;
-  await timers.expire();
-  expect(await page).toMatch(/GitHub sign-in failed \(.*timeout\). Try again/);
+  expect(await page()).toMatch(/GitHub sign-in failed \(.*timeout\). Try again/);
 });
 
 test('the 501st visit to GitHub pushes out the oldest', async () => {

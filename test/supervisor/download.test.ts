@@ -4,6 +4,7 @@ import { dirname, join } from 'node:path';
 import { create } from 'tar';
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
 import which from 'which';
+import { MINUTE } from '../../src/lib/durations.js';
 import { installRelease } from '../../src/supervisor/tunnels/download.js';
 import { temporaryFolder } from '../support/cleanup.js';
 import { serveOnLoopback } from '../support/loopback.js';
@@ -45,7 +46,7 @@ const newTarget = () => join(temporaryFolder(), 'bin', 'cloudflared');
 
 test.each(['linux x64', 'darwin arm64'])('installs the release for %s', async (system) => {
   const target = newTarget();
-  await installRelease(target, await startRelease(), system);
+  await installRelease(target, MINUTE, await startRelease(), system);
   expect(readFileSync(await which(target), 'utf8')).toBe(PROGRAM);
   expect(readdirSync(dirname(target))).toEqual(['cloudflared']);
 });
@@ -57,8 +58,13 @@ test.each([
   ['rate limit', 'status 403'],
 ])('installs nothing after the fault "%s"', async (fault, reason) => {
   const target = newTarget();
-  await expect(installRelease(target, await startRelease(fault), 'linux x64')).rejects.toThrow(
-    reason,
-  );
+  await expect(
+    installRelease(target, MINUTE, await startRelease(fault), 'linux x64'),
+  ).rejects.toThrow(reason);
   expect(existsSync(dirname(target))).toBe(false);
+});
+
+test('a download that stalls ends at its time limit', async () => {
+  const { url } = await serveOnLoopback((_request, response) => response.write('{'));
+  await expect(installRelease(newTarget(), 100, url, 'linux x64')).rejects.toThrow('timeout');
 });

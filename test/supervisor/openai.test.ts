@@ -2,7 +2,12 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, expect, test, vi } from 'vitest';
 import { createTunnelGrant } from '../../src/grants/tunnel-grant.js';
+import { DAY, SECOND } from '../../src/lib/durations.js';
+import type { TunnelCredential } from '../../src/owner/api/tunnel.js';
+import { callAdmin } from '../../src/owner/client.js';
 import { connectClient, postRpc } from '../support/client.js';
+import { skipAhead } from '../support/clock.js';
+import { startInProcess } from '../support/in-process.js';
 import { createSite } from '../support/site.js';
 import { startOpenAi } from '../support/tunnel-client.js';
 import { superviseBriskly } from './observe.js';
@@ -42,4 +47,22 @@ test("OpenAI's tunnel presents a scoped grant, which is renewed and can be revok
   grants.revoke([grant.id], 'owner');
   expect((await postRpc(site.url, renewed, 'tools/list')).status).toBe(401);
   await expect.poll(() => status().tunnel?.problem).toContain('was revoked');
+});
+
+test("the token of OpenAI's tunnel is due after six days, and lasts seven", async () => {
+  const site = await startInProcess();
+  createTunnelGrant(site.records().grants, ['mcp:read']);
+  skipAhead(0);
+  const post = { method: 'POST' } as const;
+  const { token, renewAt } = await callAdmin<TunnelCredential>(
+    site.settings,
+    'tunnel/credential',
+    post,
+  );
+  expect(renewAt).toBe(Date.now() + 6 * DAY);
+  async function statusAfter(milliseconds: number) {
+    skipAhead(milliseconds);
+    return (await postRpc(site.url, token, 'ping')).status;
+  }
+  expect([await statusAfter(7 * DAY - SECOND), await statusAfter(SECOND)]).toEqual([200, 401]);
 });

@@ -4,15 +4,18 @@ import { createServer } from 'node:http';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { afterEach, describe, expect, test, vi } from 'vitest';
-import { retryDelay, TIMING } from '../../src/supervisor/timing.js';
+import { DEFAULT_LIMITS } from '../../src/config/limits.js';
+import { SECOND } from '../../src/lib/durations.js';
+import { pause, retryDelay } from '../../src/supervisor/pause.js';
 import { cleanUp, onCleanUp } from '../support/cleanup.js';
+import { skipAhead } from '../support/clock.js';
 import { startEdge } from '../support/cloudflared.js';
 import { isAlive } from '../support/jobs.js';
 import { createSite } from '../support/site.js';
 import { createTunnelSite } from '../support/supervised.js';
 import { answers, superviseBriskly } from './observe.js';
 
-const IMPATIENT = { patience: 3000, probeTimeout: 1000 };
+const IMPATIENT = { replaceAfterMs: 3000, probeMs: 1000 };
 
 afterEach(async () => {
   vi.useRealTimers();
@@ -53,7 +56,7 @@ describe('a named tunnel', () => {
     const site = await createTunnelSite('token');
     const { edge } = site;
     const day = 86_400_000;
-    await superviseBriskly(site, { probeEvery: day, probeTimeout: 1000 });
+    await superviseBriskly(site, { probeEveryMs: day, probeMs: 1000 });
     await expect.poll(edge.probes).toBeGreaterThan(0);
     edge.stall();
     vi.useFakeTimers({ toFake: ['Date'] });
@@ -112,7 +115,9 @@ describe('a quick tunnel', () => {
     vi.useFakeTimers({ toFake: ['Date'] });
     const start = Date.now();
     const advance = () => vi.setSystemTime(Date.now() + 4000) && Date.now() - start;
-    await expect.poll(advance, { interval: 100 }).toBeGreaterThan(3 * TIMING.patience);
+    await expect
+      .poll(advance, { interval: 100 })
+      .toBeGreaterThan(3 * DEFAULT_LIMITS.replaceAfterMs);
     vi.useRealTimers();
     goOnline();
 
@@ -139,7 +144,7 @@ describe('the gateway', () => {
     'is replaced when it hangs, and the tunnel is not blamed',
     async () => {
       const site = await createTunnelSite('token');
-      const { said, status } = await superviseBriskly(site, { patience: 6000, probeTimeout: 700 });
+      const { said, status } = await superviseBriskly(site, { replaceAfterMs: 6000, probeMs: 700 });
       await expect.poll(() => status().tunnel?.state).toBe('up');
       process.kill(status().gateway.pid as number, 'SIGSTOP');
       await expect.poll(said).toMatch(/stopped answering[^]*running again/);
@@ -162,9 +167,19 @@ describe('the gateway', () => {
 test('retries are jittered, double, and stop growing at a minute', () => {
   const withinBounds = fc.property(fc.integer({ min: 1, max: 5000 }), (failures) => {
     const ceiling = [1000, 2000, 4000, 8000, 16_000, 32_000][failures - 1] ?? 60_000;
-    const delay = retryDelay(failures, TIMING);
+    const delay = retryDelay(failures, DEFAULT_LIMITS);
     return delay >= ceiling / 2 && delay <= ceiling;
   });
   fc.assert(withinBounds, { seed: 1, examples: [[1], [2], [6], [7]] });
-  expect(retryDelay(3, TIMING)).not.toBe(retryDelay(3, TIMING));
+  expect(retryDelay(3, DEFAULT_LIMITS)).not.toBe(retryDelay(3, DEFAULT_LIMITS));
+});
+
+test('a wait that overruns by more than 10 seconds counts as sleep', async () => {
+  skipAhead(0);
+  const woke = (overrun: number) => {
+    const paused = pause(1, new AbortController().signal);
+    skipAhead(1 + overrun);
+    return paused;
+  };
+  expect([await woke(10 * SECOND), await woke(10 * SECOND + 1)]).toEqual([false, true]);
 });

@@ -4,10 +4,9 @@ import { loadSettings, type Settings } from '../../config/settings.js';
 import { buildCore, type Core } from '../../gateway/core.js';
 import { foundationChecks } from '../../gateway/checks.js';
 import { askInstance } from '../../health/instance.js';
-import { PROGRAM_CHECKS } from '../../health/program-checks.js';
+import { programChecks } from '../../health/program-checks.js';
 import { faultOf, HealthRegistry, type HealthResult } from '../../health/registry.js';
 import { stoppedChecks } from '../../health/stopped-checks.js';
-import { MINUTE } from '../../lib/durations.js';
 import { PolicyFile } from '../../policy/policy-file.js';
 import { supervisorChecks } from '../../supervisor/checks.js';
 import { serviceCheck } from '../../supervisor/service/service.js';
@@ -34,7 +33,7 @@ export async function examine(): Promise<HealthResult[]> {
     settings = loadSettings();
   } catch (error) {
     const registry = new HealthRegistry();
-    registry.add(...PROGRAM_CHECKS, { name: 'settings', run: () => faultOf(error) });
+    registry.add(...programChecks(), { name: 'settings', run: () => faultOf(error) });
     return registry.report(EVERY_CHECK);
   }
   // Whatever keeps it from answering is found again, and explained, by the checks.
@@ -52,7 +51,10 @@ export async function examine(): Promise<HealthResult[]> {
 async function askGateway(settings: Settings): Promise<HealthResult[] | undefined> {
   const instance = await askInstance(settings.home, 'status');
   if (instance?.gateway.state !== 'up') return undefined;
-  return callAdminIfUp(settings, 'health/full', { method: 'POST', timeoutMs: 2 * MINUTE });
+  return callAdminIfUp(settings, 'health/full', {
+    method: 'POST',
+    timeoutMs: settings.limits.doctorRequestMs,
+  });
 }
 
 async function examineStopped(settings: Settings): Promise<HealthResult[]> {

@@ -4,7 +4,7 @@ import { dirname, join } from 'node:path';
 import { execa } from 'execa';
 import { stringify } from 'yaml';
 import { runFile } from '../../health/instance.js';
-import { MINUTE } from '../../lib/durations.js';
+import { SECOND } from '../../lib/durations.js';
 import { childEnvironment } from '../../os/environment.js';
 import { Failure } from '../../lib/failure.js';
 import { createPrivateFolder, writePrivateFile } from '../../os/private-files.js';
@@ -93,6 +93,8 @@ function runnerFor({ settings }: Walk, program: string): Cloudflared {
   const emptyConfig = runFile(settings.home, 'cloudflared-setup.yml');
   return async (args, advice) => {
     const isLogin = args[0] === 'login';
+    const { cloudflaredLoginMs, cloudflaredCommandMs } = settings.limits;
+    const timeout = isLogin ? cloudflaredLoginMs : cloudflaredCommandMs;
     writePrivateFile(emptyConfig, '{}\n');
     const { failed, timedOut, all } = await execa(
       program,
@@ -105,14 +107,14 @@ function runnerFor({ settings }: Walk, program: string): Cloudflared {
         stdout: isLogin ? ['pipe', 'inherit'] : 'pipe',
         stderr: isLogin ? ['pipe', 'inherit'] : 'pipe',
         all: true,
-        timeout: isLogin ? 15 * MINUTE : MINUTE,
+        timeout,
         reject: false,
       },
     );
     rmSync(emptyConfig);
     if (!failed) return all;
     const complaint = timedOut
-      ? `it took over ${isLogin ? '15 minutes' : 'a minute'}`
+      ? `it took over ${timeout / SECOND} seconds`
       : shorten(all.trim().split('\n').at(-1) || 'it gave no answer', 400);
     throw new Failure(
       'cloudflared_failed',

@@ -4,7 +4,7 @@ import { askInstance, runningSettings } from '../../health/instance.js';
 import { type Probe, probe } from '../../health/probe.js';
 import type { Finding } from '../../health/registry.js';
 import { checkPublicAddress } from '../../health/tunnel-checks.js';
-import { MINUTE, SECOND } from '../../lib/durations.js';
+import { SECOND } from '../../lib/durations.js';
 import { Failure } from '../../lib/failure.js';
 import { checkHandshake } from '../doctor/handshake.js';
 import { applySettings, bringUp } from './running.js';
@@ -44,7 +44,7 @@ export const trialStep: Step = {
 async function awaitAddress(settings: Settings): Promise<void> {
   if (settings.TUNNEL !== 'quick' && settings.TUNNEL !== 'cloudflare') return;
   const { issuer } = await runningSettings(settings);
-  const deadline = Date.now() + MINUTE;
+  const deadline = Date.now() + settings.limits.newAddressMs;
   while (Date.now() < deadline && PASSING.includes((await probe(issuer)).outcome))
     await sleep(SECOND);
 }

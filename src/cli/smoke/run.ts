@@ -38,7 +38,7 @@ export async function runSmoke(run: SmokeRun): Promise<void> {
   const send: FetchLike = (url, init) =>
     fetch(run.local ? String(url).replace(issuer, settings.localUrl) : url, {
       ...init,
-      signal: AbortSignal.timeout(50_000),
+      signal: AbortSignal.timeout(settings.limits.smokeRequestMs),
     });
   const provider = new MemoryProvider(
     'gatehouse smoke',

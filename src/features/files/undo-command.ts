@@ -12,7 +12,6 @@ import { History } from '../../changes/history.js';
 import { recover } from '../../changes/recovery.js';
 import { loadSettings, type Settings } from '../../config/settings.js';
 import { openRecords } from '../../owner/records.js';
-import { MINUTE } from '../../lib/durations.js';
 import { Failure } from '../../lib/failure.js';
 import { PolicyFile } from '../../policy/policy-file.js';
 import { openDatabase } from '../../store/database.js';
@@ -62,7 +61,11 @@ function describe(one: ChangeSummary | Checkpoint): string[] {
 
 async function undo(id: string, { force = false, json }: Options): Promise<void> {
   const settings = loadSettings();
-  const request = { method: 'POST', body: { force }, timeoutMs: 10 * MINUTE } as const;
+  const request = {
+    method: 'POST',
+    body: { force },
+    timeoutMs: settings.limits.undoRequestMs,
+  } as const;
   const restored =
     (await callAdminIfUp<Restored>(settings, `changes/${encodeURIComponent(id)}/undo`, request)) ??
     (await undoWithoutGateway(settings, id, force));

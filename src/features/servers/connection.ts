@@ -7,7 +7,6 @@ import { mergeEnvironments } from '../../os/login-environment.js';
 import { expandTilde } from '../../os/user-paths.js';
 import type { ServerRules } from '../../policy/sections/servers.js';
 
-const START_TIME_MS = 30 * SECOND;
 const KEPT_STDERR = 500;
 
 export interface Connection {
@@ -17,6 +16,7 @@ export interface Connection {
 
 export interface ConnectionOptions {
   signal: AbortSignal;
+  timeoutMs: number;
   environment(): Promise<Record<string, string>>;
   onToolsChanged(tools: ListedTool[]): void;
 }
@@ -24,7 +24,7 @@ export interface ConnectionOptions {
 /** Starts or dials a server and reads its tools. A failure's message says why, for the owner. */
 export async function connect(rules: ServerRules, options: ConnectionOptions): Promise<Connection> {
   // Kept by name: on Node 20, a timeout that only `any` refers to is collected, and never fires.
-  const timeUp = AbortSignal.timeout(START_TIME_MS);
+  const timeUp = AbortSignal.timeout(options.timeoutMs);
   const signal = AbortSignal.any([options.signal, timeUp]);
   let stderr = '';
   const attempt = async (mode: 'auto' | 'legacy'): Promise<Connection> => {
@@ -44,7 +44,7 @@ export async function connect(rules: ServerRules, options: ConnectionOptions): P
     });
   } catch (error) {
     let cause = messageOf(error);
-    if (timeUp.aborted) cause = `no answer within ${START_TIME_MS / SECOND} s`;
+    if (timeUp.aborted) cause = `no answer within ${options.timeoutMs / SECOND} s`;
     if (errorCode(error) === 'ENOENT') cause = `"${rules.command}" or its cwd was not found`;
     throw new Error(stderr.trim() ? `${cause}; it printed: ${stderr.trim()}` : cause);
   }

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { CallToolResult, Client, Tool as ListedTool } from '@modelcontextprotocol/client';
+import type { Limits } from '../../config/limits.js';
 import type { Call } from '../../calls/tool.js';
 import { MINUTE, SECOND } from '../../lib/durations.js';
 import { Failure, messageOf, UnknownOutcome } from '../../lib/failure.js';
@@ -7,9 +8,6 @@ import type { ServerRules } from '../../policy/sections/servers.js';
 import type { Catalogue } from './catalogue.js';
 import { connect } from './connection.js';
 import { type Arguments, type Declarations, declareTools } from './declarations.js';
-
-/** How long after a start a listing or health check still waits for the server. */
-const PATIENCE_MS = 3 * SECOND;
 
 /** One entry under `servers:`. It starts when first needed, and again after it has ended. */
 export class MountedServer {
@@ -28,6 +26,7 @@ export class MountedServer {
     readonly rules: ServerRules,
     private readonly catalogue: Catalogue,
     private readonly environment: () => Promise<Record<string, string>>,
+    private readonly limits: Limits,
   ) {
     const remembered = catalogue.read();
     if (remembered) this.declarations = declareTools(this, remembered);
@@ -51,7 +50,7 @@ export class MountedServer {
 
   /** Starts the server if need be, but does not wait for a slow one. */
   async startBriefly(): Promise<void> {
-    this.patience ??= sleep(PATIENCE_MS, undefined, { ref: false });
+    this.patience ??= sleep(this.limits.serverListingMs, undefined, { ref: false });
     await Promise.race([this.start(), this.patience]);
   }
 
@@ -101,6 +100,7 @@ export class MountedServer {
     try {
       const { client, tools } = await connect(this.rules, {
         signal: this.closing.signal,
+        timeoutMs: this.limits.serverStartMs,
         environment: this.environment,
         onToolsChanged: (changed) => this.learn(changed),
       });
@@ -123,7 +123,10 @@ export class MountedServer {
   /** One slow call is no reason to end the others, but a hung server or lost session is. */
   private async dropIfDead(client: Client): Promise<void> {
     try {
-      await client.listTools(undefined, { cacheMode: 'bypass', timeout: PATIENCE_MS });
+      await client.listTools(undefined, {
+        cacheMode: 'bypass',
+        timeout: this.limits.serverListingMs,
+      });
     } catch {
       this.forget(client);
       await client.close().catch(() => {});

@@ -78,12 +78,13 @@ export class Mounts implements ToolSource {
     for (const [key, value] of Object.entries({ ...rules.env, ...rules.headers })) {
       if (CREDENTIAL_NAME.test(key)) this.parts.redactor.protect(value.replace(/^Bearer /i, ''));
     }
-    const { home, SHELL } = this.parts.settings;
+    const { home, SHELL, limits } = this.parts.settings;
     const server = new MountedServer(
       name,
       rules,
       new Catalogue(home.root, rules),
       () => (this.environment ??= loginEnvironment(findShell(SHELL))),
+      limits,
     );
     this.servers.set(name, server);
     return server;

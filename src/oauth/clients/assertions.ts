@@ -1,6 +1,7 @@
 import { createLocalJWKSet } from 'jose/jwks/local';
 import { jwtVerify } from 'jose/jwt/verify';
 import { LRUCache } from 'lru-cache';
+import type { Settings } from '../../config/settings.js';
 import { HOUR, MINUTE, SECOND } from '../../lib/durations.js';
 import type { PublicNetwork } from '../../lib/public-network.js';
 import { sha256 } from '../../lib/secrets.js';
@@ -21,7 +22,7 @@ export class Assertions {
   });
 
   constructor(
-    private readonly issuer: string,
+    private readonly settings: Pick<Settings, 'issuer' | 'limits'>,
     private readonly store: ClientStore,
     private readonly network: PublicNetwork,
   ) {}
@@ -44,7 +45,7 @@ export class Assertions {
         algorithms: SIGNING_ALGORITHMS,
         issuer: client.id,
         subject: client.id,
-        audience: ['', '/oauth/token', '/oauth/revoke'].map((path) => this.issuer + path),
+        audience: ['', '/oauth/token', '/oauth/revoke'].map((path) => this.settings.issuer + path),
         clockTolerance: CLOCK_TOLERANCE_MS / SECOND,
       });
       const remaining = (payload.exp ?? Infinity) * SECOND - Date.now();
@@ -69,7 +70,9 @@ export class Assertions {
 
   private async fetchKeys(client: Client, jwksUri: string): Promise<Keys> {
     try {
-      const jwks = keySetSchema.parse((await fetchJson(this.network, jwksUri)).value);
+      const jwks = keySetSchema.parse(
+        (await fetchJson(this.network, jwksUri, this.settings.limits.clientDocumentMs)).value,
+      );
       this.store.save({ ...client, jwks });
       return jwks;
     } catch {

@@ -54,7 +54,7 @@ export class ClientDirectory {
   private fetch(id: string, stored?: Client): Promise<Client> {
     let fetching = this.fetching.get(id);
     if (!fetching) {
-      fetching = fetchClientDocument(this.network, id)
+      fetching = fetchClientDocument(this.network, id, this.settings.limits.clientDocumentMs)
         .then((client) => {
           if (client.jwksUri && client.jwksUri === stored?.jwksUri) client.jwks ??= stored.jwks;
           this.store.save(client);

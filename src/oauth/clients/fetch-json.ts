@@ -2,7 +2,6 @@ import { HOUR, MINUTE, SECOND } from '../../lib/durations.js';
 import type { PublicNetwork } from '../../lib/public-network.js';
 
 const MAX_BYTES = 32 * 1024;
-const TIME_LIMIT_MS = 4 * SECOND;
 
 export interface FetchedJson {
   value: unknown;
@@ -10,8 +9,12 @@ export interface FetchedJson {
 }
 
 /** A small JSON document from a public address that a client named. No redirect is followed. */
-export async function fetchJson(network: PublicNetwork, url: string): Promise<FetchedJson> {
-  const signal = AbortSignal.timeout(TIME_LIMIT_MS);
+export async function fetchJson(
+  network: PublicNetwork,
+  url: string,
+  timeoutMs: number,
+): Promise<FetchedJson> {
+  const signal = AbortSignal.timeout(timeoutMs);
   const { statusCode, headers, body } = await network.get(new URL(url), signal, 'application/json');
   if (statusCode !== 200) {
     await body.dump({ limit: MAX_BYTES, signal });

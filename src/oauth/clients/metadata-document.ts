@@ -25,11 +25,15 @@ export function isDocumentUrl(clientId: string): boolean {
 }
 
 /** Reads a Client ID Metadata Document. Throws with a reason that completes a sentence. */
-export async function fetchClientDocument(network: PublicNetwork, url: string): Promise<Client> {
+export async function fetchClientDocument(
+  network: PublicNetwork,
+  url: string,
+  timeoutMs: number,
+): Promise<Client> {
   if (url.length > MAX_ADDRESS_LENGTH) {
     throw new Error(`its address is over ${MAX_ADDRESS_LENGTH} characters`);
   }
-  const { value, freshForMs } = await fetchJson(network, url);
+  const { value, freshForMs } = await fetchJson(network, url, timeoutMs);
   const parsed = documentSchema.safeParse(value);
   if (!parsed.success) throw new Error(describeProblem(parsed.error));
   const document = parsed.data;

@@ -4,7 +4,7 @@ import { LRUCache } from 'lru-cache';
 import { z } from 'zod';
 import type { Settings } from '../../config/settings.js';
 import { sendPage } from '../../pages/layout.js';
-import { MINUTE, SECOND } from '../../lib/durations.js';
+import { MINUTE } from '../../lib/durations.js';
 import { messageOf } from '../../lib/failure.js';
 import { shorten } from '../../lib/text.js';
 import type { Database } from '../../store/database.js';
@@ -15,7 +15,6 @@ import { Parameters } from '../parameters.js';
 import { type GitHubUser, isAllowedUser } from './identities.js';
 
 const CALLBACK_PATH = '/oauth/github/callback';
-const TIME_LIMIT_MS = 8 * SECOND;
 
 const userSchema = z.object({ id: z.int(), login: z.string().min(1) });
 const tokenSchema = z.object({ access_token: z.string().optional(), error: z.string().optional() });
@@ -48,7 +47,7 @@ export class GitHubSignIn {
         client: { id: GITHUB_CLIENT_ID, secret: GITHUB_CLIENT_SECRET },
         auth: { ...fastifyOauth2.GITHUB_CONFIGURATION, tokenHost: GITHUB_URL },
         options: { authorizationMethod: 'body' },
-        http: { timeout: TIME_LIMIT_MS },
+        http: { timeout: this.settings.limits.gitHubMs },
       },
       callbackUri: issuer + CALLBACK_PATH,
       callbackUriParams: { allow_signup: 'false' },
@@ -131,7 +130,7 @@ export class GitHubSignIn {
         accept: 'application/vnd.github+json',
         'user-agent': 'Gatehouse',
       },
-      signal: AbortSignal.timeout(TIME_LIMIT_MS),
+      signal: AbortSignal.timeout(this.settings.limits.gitHubMs),
     });
     if (!response.ok) throw new Error(`its API answered with status ${response.status}`);
     return userSchema.parse(await response.json());

@@ -1,5 +1,5 @@
 import { homedir } from 'node:os';
-import { MINUTE } from '../../lib/durations.js';
+import { DEFAULT_LIMITS } from '../../config/limits.js';
 import { childEnvironment } from '../../os/environment.js';
 import { Failure } from '../../lib/failure.js';
 import { shorten } from '../../lib/text.js';
@@ -31,7 +31,12 @@ export interface ManagerProgram {
 }
 
 /** Only exit codes are read: the messages are in the owner's language. */
-export function managerProgram(file: string, leading: string[], advice: string): ManagerProgram {
+export function managerProgram(
+  file: string,
+  leading: string[],
+  advice: string,
+  timeoutMs: number = DEFAULT_LIMITS.serviceManagerMs,
+): ManagerProgram {
   async function complaintOf(args: string[]): Promise<string | undefined> {
     const { execa } = await import('execa');
     const { failed, stderr, shortMessage } = await execa(file, [...leading, ...args], {
@@ -39,7 +44,7 @@ export function managerProgram(file: string, leading: string[], advice: string):
       env: childEnvironment(),
       extendEnv: false,
       stdin: 'ignore',
-      timeout: 2 * MINUTE,
+      timeout: timeoutMs,
       reject: false,
     });
     return failed ? shorten(stderr?.trim() || String(shortMessage), 300) : undefined;

@@ -1,14 +1,14 @@
+import { DEFAULT_LIMITS } from '../../config/limits.js';
 import type { Home } from '../../config/home.js';
 import { askInstance } from '../../health/instance.js';
 import { MINUTE, SECOND } from '../../lib/durations.js';
 import { builtFile } from '../../lib/install.js';
 import { shorten } from '../../lib/text.js';
 import { startChild } from '../child.js';
-import { pause } from '../pause.js';
-import { retryDelay, TIMING, type Timing } from '../timing.js';
+import { pause, retryDelay } from '../pause.js';
 import { cancelRetries, noteAttempt, readAttempt } from './attempt.js';
 
-const PACE: Timing = { ...TIMING, firstRetry: 10 * SECOND, longestRetry: 5 * MINUTE };
+const BACK_OFF = { firstRetryMs: 10 * SECOND, longestRetryMs: 5 * MINUTE };
 const LINES_KEPT = 6;
 
 interface Run {
@@ -29,8 +29,8 @@ export async function runService(run: Run): Promise<void> {
     const problem = await startOnce(run);
     if (problem === undefined || stopped.aborted || (await isRunning(home))) break;
     process.stderr.write(`${problem}\n`);
-    failures = Date.now() - startedAt > PACE.settled ? 1 : failures + 1;
-    if (!(await awaitRetry(run, problem, retryDelay(failures, PACE)))) break;
+    failures = Date.now() - startedAt > DEFAULT_LIMITS.settledMs ? 1 : failures + 1;
+    if (!(await awaitRetry(run, problem, retryDelay(failures, BACK_OFF)))) break;
   }
 }
 

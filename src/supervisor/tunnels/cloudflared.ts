@@ -4,7 +4,6 @@ import { z } from 'zod';
 import type { Settings } from '../../config/settings.js';
 import { runFile } from '../../health/instance.js';
 import { isLoopbackName } from '../../lib/addresses.js';
-import { SECOND } from '../../lib/durations.js';
 import { Failure, messageOf } from '../../lib/failure.js';
 import { readTextFile } from '../../lib/text.js';
 import { cloudflaredMissing, findCloudflared } from './programs.js';
@@ -28,7 +27,10 @@ export function cloudflaredProvider(settings: Settings): TunnelProvider {
     name: 'cloudflared',
     protocols: ['auto', 'http2', 'quic'],
     readyPath: '/ready',
-    findAddress: settings.TUNNEL === 'quick' ? findQuickAddress : undefined,
+    findAddress:
+      settings.TUNNEL === 'quick'
+        ? (statusUrl) => findQuickAddress(statusUrl, settings.limits.quickAddressMs)
+        : undefined,
     prepare: async (statusPort, protocol = 'auto') => ({
       file,
       privateFiles,
@@ -89,8 +91,8 @@ function readTunnelId(path: string, { ADMIN_PORT, localUrl }: Settings): string 
   return data.tunnel;
 }
 
-async function findQuickAddress(statusUrl: string): Promise<string | undefined> {
-  const signal = AbortSignal.timeout(5 * SECOND);
+async function findQuickAddress(statusUrl: string, timeoutMs: number): Promise<string | undefined> {
+  const signal = AbortSignal.timeout(timeoutMs);
   const response = await fetch(`${statusUrl}/quicktunnel`, { signal }).catch((error: unknown) => {
     throw new Error(`cloudflared did not give the quick tunnel's address (${messageOf(error)}).`);
   });

@@ -4,11 +4,9 @@ import { basename, dirname, join } from 'node:path';
 import { extract } from 'tar';
 import { EnvHttpProxyAgent, fetch } from 'undici';
 import { z } from 'zod';
-import { MINUTE } from '../../lib/durations.js';
 import { createPrivateFolder } from '../../os/private-files.js';
 
 const LATEST_RELEASE = 'https://api.github.com/repos/cloudflare/cloudflared/releases/latest';
-const TIME_LIMIT_MS = 10 * MINUTE;
 
 const ASSETS: Record<string, string> = {
   'linux x64': 'cloudflared-linux-amd64',
@@ -30,30 +28,33 @@ const releaseSchema = z.object({
 /** Saves cloudflared as `target`, if the download matches its checksum. */
 export async function installRelease(
   target: string,
+  timeoutMs: number,
   releaseUrl = LATEST_RELEASE,
   system = `${process.platform} ${process.arch}`,
 ): Promise<void> {
   const name = ASSETS[system];
   if (!name) throw new Error(`there is no build for ${system}`);
-  install(name, await fetchVerified(releaseUrl, name), target);
+  install(name, await fetchVerified(releaseUrl, name, timeoutMs), target);
 }
 
 /** By GitHub's digest: for macOS, the release notes give that of the unpacked program instead. */
-async function fetchVerified(releaseUrl: string, name: string): Promise<Buffer> {
-  const release = releaseSchema.parse(JSON.parse((await fetchBytes(releaseUrl)).toString()));
+async function fetchVerified(releaseUrl: string, name: string, timeoutMs: number): Promise<Buffer> {
+  const release = releaseSchema.parse(
+    JSON.parse((await fetchBytes(releaseUrl, timeoutMs)).toString()),
+  );
   const asset = release.assets.find((candidate) => candidate.name === name);
   if (!asset?.digest) throw new Error(`the latest release has no ${name} with a checksum`);
-  const bytes = await fetchBytes(asset.browser_download_url);
+  const bytes = await fetchBytes(asset.browser_download_url, timeoutMs);
   if (asset.digest !== `sha256:${createHash('sha256').update(bytes).digest('hex')}`) {
     throw new Error(`${name} does not match its checksum`);
   }
   return bytes;
 }
 
-async function fetchBytes(url: string): Promise<Buffer> {
+async function fetchBytes(url: string, timeoutMs: number): Promise<Buffer> {
   const dispatcher = new EnvHttpProxyAgent();
   try {
-    const response = await fetch(url, { dispatcher, signal: AbortSignal.timeout(TIME_LIMIT_MS) });
+    const response = await fetch(url, { dispatcher, signal: AbortSignal.timeout(timeoutMs) });
     if (!response.ok) throw new Error(`GitHub answered with status ${response.status}`);
     return Buffer.from(await response.arrayBuffer());
   } finally {

@@ -56,7 +56,7 @@ export async function downloadCloudflared(settings: Settings): Promise<string> {
   const target = join(settings.home.root, 'bin', executable('cloudflared'));
   try {
     const { installRelease } = await import('./download.js');
-    await installRelease(target);
+    await installRelease(target, settings.limits.downloadMs);
   } catch (error) {
     // fetch says only "fetch failed", and keeps the reason as its cause.
     const reason = messageOf((error as Error).cause ?? error);

@@ -78,7 +78,7 @@ async function switchOrRollBack(update: Update): Promise<void> {
   update.say(`Saved the database as ${backup.path}. Trying the new version…`);
   try {
     await switchForward(update.pending);
-    await tryGateway(update.log);
+    await tryGateway(update.log, update.settings.limits);
     await askInstance(home, 'resume');
   } catch (error) {
     update.say(`The new version is not healthy: ${messageOf(error)}`);

@@ -1,16 +1,20 @@
 import type { ChildProcess } from 'node:child_process';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { execa } from 'execa';
+import { DEFAULT_LIMITS } from '../../config/limits.js';
 import { MINUTE } from '../../lib/durations.js';
 import { childEnvironment } from '../../os/environment.js';
 import { Failure } from '../../lib/failure.js';
 import { endTree, MarkedTree } from '../../os/process-tree.js';
 import { proxyEnvironment } from '../proxy.js';
 
-const TIME_LIMIT_MS = 20 * MINUTE;
-
 /** Runs one git, install or build step of an update, and gives its output. */
-export async function runStep(cwd: string, program: string, args: string[]): Promise<string> {
+export async function runStep(
+  cwd: string,
+  program: string,
+  args: string[],
+  timeoutMs: number = DEFAULT_LIMITS.updateStepMs,
+): Promise<string> {
   const step = execa(program, args, {
     cwd,
     // Nobody is there to answer a prompt.
@@ -22,13 +26,13 @@ export async function runStep(cwd: string, program: string, args: string[]): Pro
   });
   const isLate = await Promise.race([
     step.then(() => false),
-    sleep(TIME_LIMIT_MS, true, { ref: false }),
+    sleep(timeoutMs, true, { ref: false }),
   ]);
   if (isLate) await abandon(step);
   const result = await step;
   if (!result.failed && !isLate) return result.stdout;
   const cause = isLate
-    ? `${result.escapedCommand} took over ${TIME_LIMIT_MS / MINUTE} minutes. Check the network, and update again.`
+    ? `${result.escapedCommand} took over ${timeoutMs / MINUTE} minutes. Check the network, and update again.`
     : result.shortMessage;
   throw new Failure('step_failed', [cause, result.all.slice(-2000)].join('\n').trim());
 }

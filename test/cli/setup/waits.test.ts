@@ -1,11 +1,13 @@
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, expect, test, vi } from 'vitest';
-import { MINUTE } from '../../../src/lib/durations.js';
+import { DEFAULT_LIMITS, type Limits } from '../../../src/config/limits.js';
+import { MINUTE, HOUR, SECOND } from '../../../src/lib/durations.js';
+import { pollPast, skipAhead, until } from '../../support/clock.js';
+import { standInInstance } from '../../support/instance.js';
 import { serveOnLoopback } from '../../support/loopback.js';
 import { createSite } from '../../support/site.js';
-import { holdSleeps, pollPast, skipAhead, until } from '../../support/clock.js';
-import { standInInstance } from '../../support/instance.js';
 
 const site = await createSite({ env: { GATEHOUSE_TUNNEL: 'quick' } });
 for (const [name, value] of Object.entries(site.env)) vi.stubEnv(name, value);
@@ -15,7 +17,12 @@ const { createNamedTunnel } = await import('../../../src/cli/setup/named-tunnel.
 const { trialStep } = await import('../../../src/cli/setup/trial.js');
 const { Walk } = await import('../../../src/cli/setup/walk.js');
 
-const newWalk = () => new Walk({ start: true, yes: true, tunnelName: 'test' });
+function newWalk(limits: Partial<Limits> = {}) {
+  const walk = new Walk({ start: true, yes: true, tunnelName: 'test' });
+  walk.settings.limits = { ...DEFAULT_LIMITS, ...limits };
+  return walk;
+}
+
 const running = { command: 'start', tunnelKind: 'quick', gateway: { state: 'up' } };
 
 test('setup waits a minute for the tunnel to connect', async () => {
@@ -28,37 +35,34 @@ test('setup waits a minute for the tunnel to connect', async () => {
   expect(await checked).toMatch(/It is blocked.\n"gatehouse doctor"/);
 });
 
-test('setup waits a minute for a new address to answer', async () => {
+test('setup waits a limited time for a new address to answer', async () => {
   let probes = 0;
   const edge = await serveOnLoopback((_, response) => response.writeHead(530).end(`${probes++}`));
   await standInInstance(site, { ...running, issuer: edge.url, tunnel: { state: 'up' } });
   skipAhead(0);
-  const pauses = holdSleeps(1000);
-  const checked = trialStep.run(newWalk()).catch(String);
-  await pauses.reached();
-  skipAhead(MINUTE - 1);
-  await pauses.expire();
-  await pauses.reached();
-  expect(probes).toBe(2);
+  const checked = trialStep.run(newWalk({ newAddressMs: 5 * SECOND })).catch(String);
+  await until(() => probes === 1);
+  skipAhead(5 * SECOND - 1);
+  await until(() => probes === 2);
+  expect(await Promise.race([checked, sleep(200, 'waiting')])).toBe('waiting');
   skipAhead(1);
-  await pauses.expire();
   expect(await checked).toMatch(/answers 530[^]*Your answers are saved/);
 });
 
 test.each([
-  ['login', 15 * MINUTE, '15 minutes'],
-  ['create', MINUTE, 'a minute'],
-])('cloudflared tunnel %s has %i ms', async (command, limit, words) => {
+  ['login', { cloudflaredLoginMs: 50, cloudflaredCommandMs: HOUR }],
+  ['create', { cloudflaredLoginMs: HOUR, cloudflaredCommandMs: 50 }],
+])('cloudflared tunnel %s has a time limit', async (command, limits) => {
   const program = join(site.root, 'cloudflared');
   writeFileSync(program, '#!/bin/sh\nexec sleep 600\n', { mode: 0o755 });
   const account = join(site.user, '.cloudflared');
   rmSync(account, { recursive: true, force: true });
   mkdirSync(account);
   if (command !== 'login') writeFileSync(join(account, 'cert.pem'), '');
-  const walk = newWalk();
+  const walk = newWalk(limits);
   Object.assign(walk.ask, { isInteractive: true, tell() {}, text: async () => 'test' });
-  const sleeps = holdSleeps(limit);
   const created = createNamedTunnel(walk, program, 'gate.example.com').catch(String);
-  await sleeps.expire();
-  expect(await created).toContain(`"cloudflared tunnel ${command}" failed: it took over ${words}`);
+  expect(await created).toContain(
+    `"cloudflared tunnel ${command}" failed: it took over 0.05 seconds`,
+  );
 });

@@ -1,50 +1,43 @@
 import { setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { callAdmin } from '../../../src/owner/client.js';
 import { SECOND } from '../../../src/lib/durations.js';
+import { callAdmin } from '../../../src/owner/client.js';
+import { skipAhead } from '../../support/clock.js';
 import { startInProcess } from '../../support/in-process.js';
 import { serveOnLoopback } from '../../support/loopback.js';
-import { holdSleeps, skipAhead } from '../../support/clock.js';
 
-const site = await startInProcess();
+const site = await startInProcess({ limits: { serverListingMs: 300 } });
 
-test('a start ends at its 30 seconds, even after a garbage collection', async () => {
+test('a start ends at its time limit, even after a garbage collection', async () => {
   setFlagsFromString('--expose-gc');
   const collectGarbage = runInNewContext('gc');
-  // A real timeout, only shorter, and no spy, which would keep it from being collected.
-  const real = AbortSignal.timeout.bind(AbortSignal);
-  onTestFinished(() => void (AbortSignal.timeout = real));
-  AbortSignal.timeout = (wanted) => {
-    if (wanted !== 30 * SECOND) return real(wanted);
-    setImmediate(() => collectGarbage());
-    return real(SECOND / 2);
-  };
-
+  const collecting = setInterval(() => collectGarbage(), 300);
+  onTestFinished(() => clearInterval(collecting));
+  const hurried = await startInProcess({ limits: { serverStartMs: SECOND } });
   const silent = { command: process.execPath, args: ['-e', 'process.stdin.resume()'] };
-  site.setPolicy({ servers: { silent } });
-  const { call } = await site.connect(['mcp:server:silent']);
+  hurried.setPolicy({ servers: { silent } });
+  const { call } = await hurried.connect(['mcp:server:silent']);
   expect((await call('silent__anything')).facts.error).toBe('server_unavailable');
-  expect(JSON.stringify(await callAdmin(site.settings, 'health'))).toContain(
-    'no answer within 30 s',
+  expect(JSON.stringify(await callAdmin(hurried.settings, 'health'))).toContain(
+    'no answer within 1 s',
   );
 });
 
-test('a listing waits 3 seconds for a server never seen before, once', async () => {
+test('a listing waits briefly for a server never seen before, and not for its start to fail', async () => {
   const { url, server } = await serveOnLoopback(() => {});
   onTestFinished(() => server.close().closeAllConnections());
   site.setPolicy({ servers: { slow: { url } } });
   const { mcp } = await site.connect(['mcp:read', 'mcp:server:slow']);
-  const sleeps = holdSleeps(3 * SECOND);
-  const list = vi.fn(() => mcp.listTools(undefined, { cacheMode: 'bypass' }));
-  const first = list();
-  await sleeps.reached();
-  await mcp.callTool({ name: 'workspace_info' });
-  expect(list).not.toHaveResolved();
-  await sleeps.expire();
-  expect((await first).tools).toContainEqual(expect.objectContaining({ name: 'read_file' }));
-  expect((await list()).tools).toEqual((await first).tools);
-  // Still starting: neither listing waited for the start to fail.
+  async function list() {
+    const startedAt = performance.now();
+    const { tools } = await mcp.listTools(undefined, { cacheMode: 'bypass' });
+    return { tools, waitedMs: performance.now() - startedAt };
+  }
+  const first = await list();
+  expect(first.waitedMs).toBeGreaterThan(250);
+  expect(first.tools).toContainEqual(expect.objectContaining({ name: 'read_file' }));
+  expect((await list()).tools).toEqual(first.tools);
   expect(JSON.stringify(await callAdmin(site.settings, 'health'))).not.toContain('no answer');
 });
 

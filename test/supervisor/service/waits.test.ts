@@ -8,9 +8,9 @@ import * as pauses from '../../../src/supervisor/pause.js';
 import { managerProgram } from '../../../src/supervisor/service/manager.js';
 import { runService } from '../../../src/supervisor/service/runner.js';
 import { installService } from '../../../src/supervisor/service/service.js';
-import { createServiceSite } from './stand-ins.js';
+import { pollPast, skipAhead } from '../../support/clock.js';
 import { createSite } from '../../support/site.js';
-import { holdSleeps, pollPast, skipAhead } from '../../support/clock.js';
+import { createServiceSite } from './stand-ins.js';
 
 afterEach(() => {
   vi.restoreAllMocks();
@@ -43,11 +43,9 @@ test('launchd has a minute to unload the agent', async () => {
   expect(await installed).toMatch(/launchd keeps .* Sign out and in again/);
 });
 
-test('a command of the service manager has 2 minutes', async () => {
-  const sleeps = holdSleeps(2 * MINUTE);
-  const ran = managerProgram('sleep', [], 'The advice.').run('600').catch(String);
-  await sleeps.expire();
-  expect(await ran).toMatch(/timed out after 120000 milliseconds.*\nThe advice/);
+test('a command of the service manager has a time limit', async () => {
+  const ran = managerProgram('sleep', [], 'The advice.', 50).run('600').catch(String);
+  expect(await ran).toMatch(/timed out after 50 milliseconds.*\nThe advice/);
 });
 
 test('the pause after a failed start doubles from 10 seconds to 5 minutes, until a run of over 15 seconds', async () => {
