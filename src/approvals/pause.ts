@@ -1,5 +1,5 @@
+import { pausedRefusal } from '../jobs/protocol.js';
 import type { Journal } from '../journal/journal.js';
-import { Refusal } from '../lib/failure.js';
 import type { Database } from '../store/database.js';
 
 /** The owner's stop button. It lives in the database, so it holds across processes and restarts. */
@@ -14,10 +14,14 @@ export class Pause {
     return this.database.get<{ since: number }>('SELECT since FROM pause')?.since;
   }
 
+  isOn(): boolean {
+    return this.since() !== undefined;
+  }
+
   /** False if it was in that state already. */
   set(isPaused: boolean): boolean {
     return this.database.durably(() => {
-      if (isPaused === (this.since() !== undefined)) return false;
+      if (isPaused === this.isOn()) return false;
       if (isPaused) this.database.run('INSERT INTO pause VALUES (?)', Date.now());
       else this.database.run('DELETE FROM pause');
       this.journal.record({ kind: 'owner', tool: isPaused ? 'pause' : 'resume' });
@@ -26,10 +30,6 @@ export class Pause {
   }
 
   refuseIfPaused(): void {
-    if (this.since() === undefined) return;
-    throw new Refusal(
-      'paused',
-      'The owner has paused Gatehouse, so this call did nothing. Tell them: it works again after "gatehouse resume", or Resume on the dashboard.',
-    );
+    if (this.isOn()) throw pausedRefusal();
   }
 }

@@ -12,7 +12,10 @@ import { policyChecks } from '../policy/health.js';
 import type { PolicyFile } from '../policy/policy-file.js';
 import type { Database } from '../store/database.js';
 
-const PAUSED = warning('Gatehouse is paused, and refuses every call.', 'Run "gatehouse resume".');
+const PAUSED = warning(
+  'Gatehouse is paused: calls are refused, and jobs are suspended.',
+  'Run "gatehouse resume".',
+);
 
 /** The checks that belong to no feature. */
 export function gatewayChecks({

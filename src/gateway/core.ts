@@ -89,7 +89,7 @@ function buildOAuth({
 
 /** The admin API's routes that belong to no feature. */
 function ownerRoutes(
-  { settings, database, journal, redactor, grants, policy, calls, gate }: Services,
+  { settings, database, journal, redactor, grants, policy, calls, gate, jobs }: Services,
   oauth: OAuthParts,
   health: HealthRegistry,
   pages: DashboardPage[],
@@ -98,7 +98,7 @@ function ownerRoutes(
   return [
     statusRoutes({ settings, grants, health, calls }),
     pinRoutes(oauth),
-    approvalRoutes(gate),
+    approvalRoutes(gate, jobs),
     accessRoutes(oauth),
     journalRoutes({ database, journal, health }),
     settingsRoutes({ settings, redactor }, editor),

@@ -96,7 +96,17 @@ export function buildServices(settings: Settings, wiring?: Wiring): Services {
     changes,
     checkpoints,
     history,
-    jobs: buildJobs({ settings, database, grants, redactor, log, policy, revocations, lifecycle }),
+    jobs: buildJobs({
+      settings,
+      database,
+      gate,
+      grants,
+      redactor,
+      log,
+      policy,
+      revocations,
+      lifecycle,
+    }),
     openDesktop: once(() => openDesktop(settings, lifecycle, revocations)),
   };
 }
@@ -130,6 +140,7 @@ function buildChanges({
 function buildJobs({
   settings,
   database,
+  gate,
   grants,
   redactor,
   log,
@@ -138,16 +149,26 @@ function buildJobs({
   lifecycle,
 }: Pick<
   Services,
-  'settings' | 'database' | 'grants' | 'redactor' | 'log' | 'policy' | 'revocations' | 'lifecycle'
+  | 'settings'
+  | 'database'
+  | 'gate'
+  | 'grants'
+  | 'redactor'
+  | 'log'
+  | 'policy'
+  | 'revocations'
+  | 'lifecycle'
 >): Jobs {
   const store = new JobStore(database);
   const confinement = new Confinement(settings, policy);
   const launcher = new Launcher(settings, confinement);
   const places = new JobPlaces(settings.home.root);
-  const jobs = new Jobs({ store, places, launcher, grants, redactor, log });
+  const isPaused = (): boolean => gate.pause.isOn();
+  const jobs = new Jobs({ store, places, launcher, grants, redactor, log, isPaused });
 
   lifecycle.onStart(() => jobs.recover());
   lifecycle.onStop(() => jobs.close());
+  lifecycle.every(SECOND, () => jobs.watchPause());
   lifecycle.every(10 * MINUTE, () => jobs.prune());
   lifecycle.every(HOUR, async () => {
     if (!store.running().some(({ confined }) => confined)) await confinement.prune();

@@ -1,7 +1,10 @@
 // These work with no gateway running, and never start a job host.
 import type { Home } from '../config/home.js';
+import { errorCode, Failure } from '../lib/failure.js';
+import { MarkedTree } from '../os/process-tree.js';
 import { connectToHost, type HostConnection, HostLost } from './host-connection.js';
 import { JobPlaces } from './places.js';
+import { markerOf } from './protocol.js';
 
 /** Ends every job, and the hosts with them. Gives the number of jobs that were running. */
 export function stopAllJobs(home: Pick<Home, 'root'>): Promise<number> {
@@ -15,6 +18,42 @@ export function stopAllJobs(home: Pick<Home, 'root'>): Promise<number> {
 /** Ends the jobs of these grants. Gives the number that were running. */
 export function stopJobsOfGrants(home: Pick<Home, 'root'>, grantIds: string[]): Promise<number> {
   return sumOverHosts(home, (host) => host.request('stop', { grantIds }));
+}
+
+/** Suspends every job or continues it, as `isPaused` says. Gives the number that are running. */
+export async function matchJobsToPause(
+  home: Pick<Home, 'root'>,
+  isPaused: () => boolean,
+): Promise<number> {
+  for (;;) {
+    const wanted = isPaused();
+    const count = await sumOverHosts(home, (host) => pauseHost(host, wanted));
+    // Another process may have changed the pause meanwhile, and reached the hosts first.
+    if (isPaused() === wanted) return count;
+  }
+}
+
+async function pauseHost(host: HostConnection, isPaused: boolean): Promise<number> {
+  try {
+    return await host.request('pause', { isPaused });
+  } catch (error) {
+    if (errorCode(error) !== 'old_host') throw error;
+  }
+  if (process.platform === 'win32') {
+    if (!isPaused) return 0;
+    throw new Failure(
+      'old_host',
+      'Calls are paused, but jobs that began before the update cannot be suspended. Stop them on the dashboard.',
+    );
+  }
+  // A host from before an update cannot suspend its jobs, so that is done from here.
+  const jobs = new Set<string>();
+  const tree = new MarkedTree((marker) => {
+    if (marker.endsWith(markerOf('', host.card.id))) jobs.add(marker);
+    return jobs.has(marker);
+  });
+  await (isPaused ? tree.suspend() : tree.resume());
+  return jobs.size;
 }
 
 async function sumOverHosts(

@@ -1,14 +1,14 @@
 import { Failure } from '../lib/failure.js';
-import { version } from '../lib/install.js';
+import { buildId } from '../lib/install.js';
 import { connectToHost, type HostConnection, HostLost } from './host-connection.js';
 import type { JobPlaces } from './places.js';
-import { PROTOCOL } from './protocol.js';
 import { startHost } from './start-host.js';
 
 /** The gateway's connections: to its own host, and after an update to older ones with jobs left. */
 export class Hosts {
   isClosed = false;
   private readonly connections = new Map<string, Promise<HostConnection | undefined>>();
+  private build?: string;
   private own?: Promise<HostConnection>;
 
   constructor(private readonly places: JobPlaces) {}
@@ -45,7 +45,7 @@ export class Hosts {
   private async findOrStart(): Promise<HostConnection> {
     for (const card of this.places.cards()) {
       const host = await this.reach(card.id);
-      if (host && card.protocol === PROTOCOL && card.version === version) return host;
+      if (host && card.build === (this.build ??= buildId())) return host;
     }
     const host = await this.reach(await startHost(this.places));
     if (!host) throw new HostLost();

@@ -8,6 +8,7 @@ export function jobFacts(job: Job): Facts {
   return {
     job_id: job.id,
     status: job.status,
+    suspended: job.suspended,
     exit_code: job.exitCode,
     signal: job.signal,
     confined: job.confined || undefined,
@@ -49,8 +50,9 @@ export async function jobReply(jobs: Jobs, job: Job, view: View = {}): Promise<R
   return { facts, text: [text.trimEnd(), ...notesOn(job)].filter(Boolean).join('\n') };
 }
 
-function notesOn({ status, lostBytes }: Job): string[] {
+function notesOn({ status, suspended, lostBytes }: Job): string[] {
   const notes: string[] = [];
+  if (suspended) notes.push('[The owner has paused Gatehouse. The job goes on when they resume.]');
   if (status === 'interrupted') {
     notes.push('[The job host or the computer went down. The command was not run again.]');
   }

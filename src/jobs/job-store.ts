@@ -11,6 +11,8 @@ export interface Job {
   input: JobSpec['input'];
   confined: boolean;
   status: 'running' | Ending['status'];
+  /** True for a running job while Gatehouse is paused. */
+  suspended?: true;
   exitCode?: number;
   signal?: string;
   lostBytes?: number;
@@ -24,7 +26,8 @@ type Row = Record<keyof Job, string | number | null>;
 
 const SELECT = `SELECT id, grant_id AS grantId, host_id AS hostId, command, workdir, input, confined,
   status, exit_code AS exitCode, signal, lost_bytes AS lostBytes, read_offset AS readOffset,
-  started_at AS startedAt, ended_at AS endedAt FROM jobs`;
+  started_at AS startedAt, ended_at AS endedAt,
+  status = 'running' AND EXISTS (SELECT 1 FROM pause) AS suspended FROM jobs`;
 
 export class JobStore {
   constructor(private readonly database: Database) {}
@@ -87,5 +90,6 @@ export class JobStore {
 
 function toJob(row: Row): Job {
   const present = Object.entries(row).filter(([, value]) => value !== null);
-  return { ...(Object.fromEntries(present) as unknown as Job), confined: row.confined === 1 };
+  const flags = { confined: row.confined === 1, suspended: row.suspended === 1 || undefined };
+  return { ...(Object.fromEntries(present) as unknown as Job), ...flags };
 }

@@ -5,17 +5,18 @@ import type { Grants } from '../grants/grants.js';
 import type { Log } from '../journal/log.js';
 import type { Redactor } from '../journal/redactor.js';
 import { SECOND } from '../lib/durations.js';
-import { Failure, Refusal } from '../lib/failure.js';
+import { errorCode, Failure, Refusal } from '../lib/failure.js';
 import { newId } from '../lib/secrets.js';
 import { shorten } from '../lib/text.js';
 import type { SandboxObstacle } from '../sandbox/permissions.js';
+import { matchJobsToPause } from './client-commands.js';
 import { type HostConnection, HostLost } from './host-connection.js';
 import { Hosts } from './hosts.js';
 import { type Excerpt, JobOutput } from './job-output.js';
 import type { Job, JobStore } from './job-store.js';
 import type { JobRequest, Launch, Launcher } from './launcher.js';
 import type { JobPlaces } from './places.js';
-import { type Ending, MAX_RUNNING_JOBS, type Screen } from './protocol.js';
+import { type Ending, MAX_RUNNING_JOBS, pausedRefusal, type Screen } from './protocol.js';
 import { pruneJobs } from './retention.js';
 
 const RUN_OUTPUT_CHARACTERS = 16_000;
@@ -27,6 +28,7 @@ interface JobsParts {
   grants: Grants;
   redactor: Redactor;
   log: Log;
+  isPaused: () => boolean;
 }
 
 /** Commands as durable jobs. The hosts run them; this keeps their record. */
@@ -34,6 +36,7 @@ export class Jobs {
   private readonly hosts: Hosts;
   /** Emits a job's id when it ends. */
   private readonly endings = new EventEmitter().setMaxListeners(0);
+  private mayBeSuspended = true;
 
   constructor(private readonly parts: JobsParts) {
     this.hosts = new Hosts(parts.places);
@@ -135,6 +138,18 @@ export class Jobs {
     return job;
   }
 
+  /** Suspends the jobs while Gatehouse is paused, and continues them afterwards. */
+  async matchPause(): Promise<void> {
+    const { places, isPaused } = this.parts;
+    await matchJobsToPause({ root: places.homeRoot }, isPaused);
+    this.mayBeSuspended = isPaused();
+  }
+
+  /** Makes up for a command line that died between changing the pause and telling the hosts. */
+  async watchPause(): Promise<void> {
+    if (this.mayBeSuspended || this.parts.isPaused()) await this.matchPause();
+  }
+
   /** The job hosts' own process ids. */
   hostPids(): number[] {
     return this.parts.places.cards().map(({ pid }) => pid);
@@ -181,13 +196,17 @@ export class Jobs {
       store.remove(id);
       rmSync(places.folder(id), { recursive: true, force: true });
       if (isLost) return false;
-      throw error;
+      if (errorCode(error) !== 'paused') throw error;
+      this.mayBeSuspended = true;
+      throw pausedRefusal();
     }
   }
 
   private record(id: string, host: HostConnection, request: JobRequest, launch: Launch): void {
     const { store, grants, redactor } = this.parts;
     const { grantId, command, input = 'none' } = request;
+    // A pause that comes later finds this host, which then suspends or refuses the job.
+    if (this.parts.isPaused()) throw pausedRefusal();
     if (!grants.findLive(grantId)) {
       throw new Refusal('revoked', 'This connection was revoked. The owner can reconnect it.');
     }

@@ -1,12 +1,9 @@
+// A host outlives an update. New jobs go only to a host of the gateway's own build, so `start`
+// may change freely. Every other request, and the files in places.ts, may only gain fields: a
+// newer gateway uses them to see an older host's jobs to their end.
 import type { Socket } from 'node:net';
 import { createInterface } from 'node:readline';
-
-/**
- * A host outlives an update. New jobs go only to a host of the gateway's own protocol and
- * release, so `start` may change freely. Every other request, and the files in places.ts, may
- * only gain fields: a newer gateway uses them to see an older host's jobs to their end.
- */
-export const PROTOCOL = 1;
+import { Refusal } from '../lib/failure.js';
 
 export const MAX_RUNNING_JOBS = 64;
 export const TERMINAL_SIZE = { cols: 120, rows: 40 };
@@ -15,8 +12,7 @@ export const TERMINAL_SIZE = { cols: 120, rows: 40 };
 export interface HostInfo {
   id: string;
   pid: number;
-  protocol: number;
-  version: string;
+  build?: string;
   address: string;
   key: string;
 }
@@ -56,6 +52,10 @@ export interface HostApi {
   processes(job: { id: string }): Promise<number[] | null>;
   /** Ends the matching jobs, and gives how many of them had anything running. */
   stop(filter: { id?: string; grantIds?: string[] }): Promise<number>;
+  /** Suspends every job and refuses new ones, or undoes that. Gives how many are running. */
+  pause(state: { isPaused: boolean }): Promise<number>;
+  /** Suspends the present jobs for as long as this connection lasts. */
+  hold(nothing: object): Promise<number>;
   /** As `stop` for every job. The host then exits. */
   shutDown(nothing: object): Promise<number>;
 }
@@ -71,6 +71,13 @@ export interface HostAnswer {
   serial: number;
   result?: unknown;
   error?: { code: string; message: string };
+}
+
+export function pausedRefusal(): Refusal {
+  return new Refusal(
+    'paused',
+    'The owner has paused Gatehouse, so this call did nothing. Tell them: it works again after "gatehouse resume", or Resume on the dashboard.',
+  );
 }
 
 export function send(socket: Socket, message: HostRequest | HostAnswer): void {

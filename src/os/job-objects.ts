@@ -5,6 +5,7 @@ const BASIC_PROCESS_ID_LIST = 3;
 const EXTENDED_LIMIT_INFORMATION = 9;
 const LIMIT_KILL_ON_JOB_CLOSE = 0x2000;
 const ACCESS_ASSIGN_PROCESS = 0x1;
+const ACCESS_SUSPEND_RESUME = 0x800;
 const CTRL_C_EVENT = 0;
 const UTF_8 = 65_001;
 const MAX_LISTED = 1024;
@@ -23,6 +24,9 @@ const PROTOTYPES = {
   AssignProcessToJobObject: 'int AssignProcessToJobObject(intptr_t, intptr_t)',
   TerminateJobObject: 'int TerminateJobObject(intptr_t, uint32_t)',
   GetCurrentProcess: 'intptr_t GetCurrentProcess()',
+  OpenProcess: 'intptr_t OpenProcess(uint32_t, int, uint32_t)',
+  NtSuspendProcess: 'int32_t NtSuspendProcess(intptr_t)',
+  NtResumeProcess: 'int32_t NtResumeProcess(intptr_t)',
   CloseHandle: 'int CloseHandle(intptr_t)',
   AttachConsole: 'int AttachConsole(uint32_t)',
   FreeConsole: 'int FreeConsole()',
@@ -37,8 +41,11 @@ let loaded: Kernel32 | undefined;
 
 function kernel32(): Kernel32 {
   if (loaded) return loaded;
-  const library = koffi.load('kernel32.dll');
-  const calls = Object.entries(PROTOTYPES).map(([name, text]) => [name, library.func(text)]);
+  const [kernel, native] = [koffi.load('kernel32.dll'), koffi.load('ntdll.dll')];
+  const calls = Object.entries(PROTOTYPES).map(([name, text]) => [
+    name,
+    (name.startsWith('Nt') ? native : kernel).func(text),
+  ]);
   loaded = Object.fromEntries(calls) as Kernel32;
   return loaded;
 }
@@ -46,6 +53,9 @@ function kernel32(): Kernel32 {
 /** A tree on Windows. No member can leave it, and all of them end if its holder dies. */
 export class JobObject implements ProcessTree {
   private handle?: number;
+  private leader?: number;
+  /** Handles by process id. Windows counts suspensions, so each process gets exactly one. */
+  private readonly suspended = new Map<number, number>();
 
   constructor(
     name: string,
@@ -77,8 +87,38 @@ export class JobObject implements ProcessTree {
     return Array.from({ length }, (_, at) => list.readUInt32LE(ID_LIST.ids + at * ID_LIST.idSize));
   }
 
+  setLeader(pid?: number): void {
+    this.leader = pid;
+  }
+
+  async suspend(): Promise<void> {
+    const tried = new Set(this.suspended.keys());
+    for (;;) {
+      // The first process may not have joined yet.
+      const pids = new Set([this.leader ?? [], await this.members()].flat());
+      const awake = [...pids].filter((pid) => !tried.has(pid));
+      if (awake.length === 0) return;
+      for (const pid of awake) {
+        tried.add(pid);
+        const handle = this.kernel.OpenProcess(ACCESS_SUSPEND_RESUME, 0, pid);
+        if (!handle) continue;
+        this.kernel.NtSuspendProcess(handle);
+        this.suspended.set(pid, handle);
+      }
+    }
+  }
+
+  async resume(): Promise<void> {
+    for (const handle of this.suspended.values()) {
+      this.kernel.NtResumeProcess(handle);
+      this.kernel.CloseHandle(handle);
+    }
+    this.suspended.clear();
+  }
+
   /** Ctrl-C on the members' console. The caller has no console of its own, and ignores SIGINT. */
   askToEnd(members: number[]): void {
+    void this.resume();
     if (!members.some((pid) => this.kernel.AttachConsole(pid))) return;
     this.kernel.GenerateConsoleCtrlEvent(CTRL_C_EVENT, 0);
     this.kernel.FreeConsole();
@@ -89,6 +129,7 @@ export class JobObject implements ProcessTree {
   }
 
   close(): void {
+    void this.resume();
     if (this.handle !== undefined) this.kernel.CloseHandle(this.handle);
     this.handle = undefined;
   }

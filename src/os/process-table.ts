@@ -13,6 +13,7 @@ export interface ProcessEntry {
   identity: string;
   /** The job marker that it inherited. */
   marker?: string;
+  isSuspended: boolean;
 }
 
 const MARKER_ENTRY = new RegExp(`(?:^|[\\0 ])${JOB_MARKER}=([\\w@-]+)`);
@@ -32,12 +33,13 @@ export async function listProcesses(): Promise<ProcessEntry[]> {
 }
 
 export function parsePs(listing: string): ProcessEntry[] {
-  return [...listing.matchAll(PS_LINE)].map(([, pid, parent, group, , started, command]) => ({
+  return [...listing.matchAll(PS_LINE)].map(([, pid, parent, group, state, started, command]) => ({
     pid: Number(pid),
     parent: Number(parent),
     session: Number(group),
     identity: `${pid} ${started}`,
     marker: MARKER_ENTRY.exec(command ?? '')?.[1],
+    isSuspended: state?.startsWith('T') === true,
   }));
 }
 
@@ -52,7 +54,7 @@ export function isAlive(pid: number): boolean {
 }
 
 /** Linux only. Undefined if there is no such live process. */
-function readFromProc(pid: string): ProcessEntry | undefined {
+export function readFromProc(pid: string): ProcessEntry | undefined {
   const stat = readProcFile(pid, 'stat');
   // The program's name comes before these fields, and may hold spaces and brackets.
   const fields = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
@@ -66,6 +68,7 @@ function readFromProc(pid: string): ProcessEntry | undefined {
     session: Number(session),
     identity: `${pid} ${started}`,
     marker: MARKER_ENTRY.exec(readProcFile(pid, 'environ'))?.[1],
+    isSuspended: state === 'T',
   };
 }
 

@@ -1,10 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { errorCode, Failure } from '../lib/failure.js';
-import { listProcesses, type ProcessEntry } from './process-table.js';
+import { listProcesses, type ProcessEntry, readFromProc } from './process-table.js';
 
 const POLITE_MS = 3000;
 const FORCED_MS = 10_000;
 const POLL_MS = 50;
+const SUSPEND_WAIT_MS = 200;
 
 /** Every process that a command has started, however it detached itself. */
 export interface ProcessTree {
@@ -12,6 +13,9 @@ export interface ProcessTree {
   members(table?: ProcessEntry[]): Promise<number[]>;
   askToEnd(members: number[]): void;
   kill(members: number[]): void;
+  /** Safe to repeat. Asking a suspended tree to end lets it run again, so that it can. */
+  suspend(table?: ProcessEntry[]): Promise<void>;
+  resume(table?: ProcessEntry[]): Promise<void>;
   /** Called when the first process starts, and with nothing when it ends. */
   setLeader?(pid?: number): void;
   close?(): void;
@@ -46,6 +50,8 @@ export class MarkedTree implements ProcessTree {
   private leader?: number;
   /** The session of a leader that has just ended. It is trusted for one more look. */
   private leftSession?: number;
+  /** Those that were suspended already, as by Ctrl-Z, and so must stay that way. */
+  private suspendedBefore?: Set<string>;
 
   constructor(
     private readonly isOurs: (marker: string) => boolean,
@@ -58,6 +64,38 @@ export class MarkedTree implements ProcessTree {
   }
 
   async members(table?: ProcessEntry[]): Promise<number[]> {
+    return (await this.entries(table)).map(({ pid }) => pid);
+  }
+
+  /** Parents go first, because a shell that sees its child stop takes the terminal away from it. */
+  async suspend(table?: ProcessEntry[]): Promise<void> {
+    let entries = await this.entries(table);
+    this.suspendedBefore ??= new Set(
+      entries.filter(({ isSuspended }) => isSuspended).map(({ identity }) => identity),
+    );
+    const signalled = new Set<string>();
+    const giveUpAt = performance.now() + FORCED_MS;
+    // A process may start another just before it stops, so look until nothing is new.
+    while (performance.now() < giveUpAt) {
+      const awake = entries.filter((entry) => !entry.isSuspended && !signalled.has(entry.identity));
+      if (awake.length === 0) return;
+      for (const generation of generationsOf(awake)) {
+        signalEach(generation, 'SIGSTOP');
+        await untilSuspended(generation);
+      }
+      for (const { identity } of awake) signalled.add(identity);
+      entries = await this.entries();
+    }
+  }
+
+  async resume(table?: ProcessEntry[]): Promise<void> {
+    const entries = await this.entries(table);
+    const ours = entries.filter(({ identity }) => !this.suspendedBefore?.has(identity));
+    this.suspendedBefore = undefined;
+    signalEach(generationsOf(ours).reverse().flat(), 'SIGCONT');
+  }
+
+  private async entries(table?: ProcessEntry[]): Promise<ProcessEntry[]> {
     const entries = (table ?? (await listProcesses())).filter(({ pid }) => pid !== process.pid);
     const isReused = entries.some(({ pid }) => pid === this.leftSession);
     const session = this.leader ?? (isReused ? undefined : this.leftSession);
@@ -78,7 +116,7 @@ export class MarkedTree implements ProcessTree {
       }
     }
     this.known = new Set([...members].map(({ identity }) => identity));
-    return [...members].map(({ pid }) => pid);
+    return [...members];
   }
 
   askToEnd(members: number[]): void {
@@ -89,6 +127,28 @@ export class MarkedTree implements ProcessTree {
   kill(members: number[]): void {
     signalEach(members, 'SIGKILL');
   }
+}
+
+/** The ids of those with no parent among them, then of their children, and so on. */
+function generationsOf(entries: ProcessEntry[]): number[][] {
+  const generations: number[][] = [];
+  for (let left = entries; left.length > 0;) {
+    const pids = new Set(left.map(({ pid }) => pid));
+    const younger = left.filter(({ parent }) => pids.has(parent));
+    // A table read while ids were reused may hold a circle.
+    if (younger.length === left.length) return [...generations, [...pids]];
+    generations.push(left.filter(({ parent }) => !pids.has(parent)).map(({ pid }) => pid));
+    left = younger;
+  }
+  return generations;
+}
+
+/** A signal takes effect a moment after it is sent, or later in a process that waits for a disk. */
+async function untilSuspended(pids: number[]): Promise<void> {
+  if (process.platform !== 'linux') return sleep(POLL_MS);
+  const isAwake = (pid: number): boolean => readFromProc(String(pid))?.isSuspended === false;
+  const giveUpAt = performance.now() + SUSPEND_WAIT_MS;
+  while (pids.some(isAwake) && performance.now() < giveUpAt) await sleep(1);
 }
 
 function signalEach(pids: number[], signal: NodeJS.Signals): void {

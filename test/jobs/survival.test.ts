@@ -74,7 +74,7 @@ test.each([false, true])(
 test('after an update, the old host sees its job out and a new one takes new jobs', async () => {
   const { job_id, pid } = await startSleeper();
   const [old] = places.cards();
-  writeFileSync(places.cardFile(old.id), JSON.stringify({ ...old, protocol: old.protocol - 1 }));
+  writeFileSync(places.cardFile(old.id), JSON.stringify({ ...old, build: 'an earlier commit' }));
   await gateway.restart();
   expect((await runToEnd(client, { cmd: 'echo $GATEHOUSE_JOB' })).body).not.toContain(old.id);
   expect(isAlive(pid)).toBe(true);

@@ -58,6 +58,10 @@ describe('a Job Object, against a stand-in for kernel32', () => {
       CloseHandle: (handle: number) => note(`close ${handle}`),
       SetConsoleCP: (page: number) => note(`input ${page}`),
       SetConsoleOutputCP: (page: number) => note(`output ${page}`),
+      OpenProcess: (access: number, _inherit: number, pid: number) =>
+        access === 0x800 ? pid + 1 : 0,
+      NtSuspendProcess: (handle: number) => note(`suspend ${handle}`) && 0,
+      NtResumeProcess: (handle: number) => note(`resume ${handle}`) && 0,
       AttachConsole: () => 1,
       FreeConsole: () => 1,
       GenerateConsoleCtrlEvent: () => note('ctrl-c') && obeysCtrlC && members.splice(0),
@@ -75,6 +79,15 @@ describe('a Job Object, against a stand-in for kernel32', () => {
     expect(await job.members()).toEqual([400, 404]);
     await endTree(job);
     expect([events, await job.members()]).toEqual([expected, []]);
+  });
+
+  test('suspends each member once, and lets it run before asking it to end', async () => {
+    const { kernel, events } = standIn([400], true);
+    const job = new JobObject('a', kernel);
+    await job.suspend();
+    await job.suspend();
+    await endTree(job);
+    expect(events).toEqual(['suspend 401', 'resume 401', 'close 401', 'ctrl-c']);
   });
 
   test('is joined on a UTF-8 console, or the command does not start', () => {

@@ -88,7 +88,8 @@ function JobRow({ job, isOpen }: { job: JobView; isOpen?: boolean }): VNode {
   );
 }
 
-function JobStatus({ job: { status, exitCode } }: { job: JobView }): VNode {
+function JobStatus({ job: { status, suspended, exitCode } }: { job: JobView }): VNode {
+  if (suspended) return <Badge tone="plain">suspended</Badge>;
   if (status === 'running') return <Badge tone="busy">running</Badge>;
   if (status !== 'exited' || exitCode === undefined)
     return <Badge tone="plain">{status.replace('_', ' ')}</Badge>;

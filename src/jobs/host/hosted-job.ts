@@ -4,15 +4,18 @@ import { JOB_MARKER } from '../../os/environment.js';
 import { errorCode, Failure, messageOf } from '../../lib/failure.js';
 import { builtFile } from '../../lib/install.js';
 import { JobObject } from '../../os/job-objects.js';
+import type { ProcessEntry } from '../../os/process-table.js';
 import { endTree, MarkedTree, type ProcessTree } from '../../os/process-tree.js';
 import type { JobPlaces } from '../places.js';
 import { type Ending, type JobSpec, markerOf } from '../protocol.js';
+import { Countdown } from './countdown.js';
 import { LogWriter } from './log-writer.js';
 import { startProgram as startPiped } from './piped-program.js';
 import type { Program } from './program.js';
 
 /** How long the last output may take, when a child keeps the pipe open after the command ends. */
 const DRAIN_MS = 250;
+const ENDING_BYTES = 256;
 
 /** One job inside the host: its processes, its log and its ending. */
 export class HostedJob {
@@ -23,6 +26,9 @@ export class HostedJob {
   hasEnded = false;
   private readonly log: LogWriter;
   private cause: Ending['status'] = 'exited';
+  private timeout?: Countdown;
+  private isSuspended = false;
+  private unstoredEnding?: Ending;
 
   constructor(
     readonly spec: JobSpec,
@@ -37,6 +43,8 @@ export class HostedJob {
         ? new JobObject(marker)
         : new MarkedTree((found) => found === marker, ['SIGTERM', ...hangUp]);
     mkdirSync(places.folder(spec.id), { recursive: true, mode: 0o700 });
+    // Blanks take the ending's space now, since the disk may be full by then.
+    this.writeEnding('', 'w');
     this.log = new LogWriter(places.folder(spec.id));
     this.program = this.launch(marker);
     this.ending = this.program
@@ -54,6 +62,33 @@ export class HostedJob {
     do await endTree(this.tree);
     while (!(await Promise.race([this.ending.then(() => true), sleep(DRAIN_MS, false)])));
     return true;
+  }
+
+  /** A job that is being stopped is left to end. */
+  async setSuspended(isSuspended: boolean, table?: ProcessEntry[]): Promise<void> {
+    if (this.cause !== 'exited' || (!isSuspended && !this.isSuspended)) return;
+    this.isSuspended = isSuspended;
+    if (isSuspended) this.timeout?.halt();
+    else this.timeout?.run();
+    await (isSuspended ? this.tree.suspend(table) : this.tree.resume(table));
+  }
+
+  /** False while the disk refuses the ending, which only this host then knows. */
+  storeEnding(): boolean {
+    if (this.unstoredEnding && this.writeEnding(JSON.stringify(this.unstoredEnding), 'r+')) {
+      this.unstoredEnding = undefined;
+    }
+    return this.unstoredEnding === undefined;
+  }
+
+  private writeEnding(text: string, flag: 'w' | 'r+'): boolean {
+    try {
+      writeFileSync(this.places.endingFile(this.spec.id), text.padEnd(ENDING_BYTES), { flag });
+      return true;
+    } catch (error) {
+      // The gateway has forgotten a job whose folder is gone.
+      return errorCode(error) === 'ENOENT';
+    }
   }
 
   private async launch(marker: string): Promise<Program> {
@@ -84,26 +119,24 @@ export class HostedJob {
   }
 
   private async watch(program: Program): Promise<Ending> {
-    const { timeoutMs, id } = this.spec;
+    const { timeoutMs } = this.spec;
     this.tree.setLeader?.(program.pid);
     void program.drained.then(() => this.log.close());
     const expire = (): void => void this.stop('timed_out').catch(console.error);
-    const timer = timeoutMs === undefined ? undefined : setTimeout(expire, timeoutMs);
+    if (timeoutMs !== undefined) this.timeout = new Countdown(timeoutMs, expire);
+    this.timeout?.run();
 
     const exit = await program.exited;
     const status = this.cause;
     this.tree.setLeader?.();
-    clearTimeout(timer);
+    this.timeout?.halt();
+    this.timeout = undefined;
     await Promise.race([program.drained, sleep(DRAIN_MS)]);
 
     const lostBytes = this.log.lostBytes || undefined;
     const ending: Ending = { status, ...exit, endedAt: Date.now(), lostBytes };
-    try {
-      writeFileSync(this.places.endingFile(id), JSON.stringify(ending));
-    } catch (error) {
-      // A gateway that is waiting still gets the ending.
-      console.error(error);
-    }
+    this.unstoredEnding = ending;
+    this.storeEnding();
     return ending;
   }
 }

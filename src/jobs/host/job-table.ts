@@ -1,8 +1,14 @@
 import { SECOND } from '../../lib/durations.js';
 import { Failure } from '../../lib/failure.js';
-import { listProcesses } from '../../os/process-table.js';
+import { listProcesses, type ProcessEntry } from '../../os/process-table.js';
 import type { JobPlaces } from '../places.js';
-import type { Ending, HostApi, JobSpec, Screen } from '../protocol.js';
+import {
+  type Ending,
+  type HostApi,
+  type JobSpec,
+  pausedRefusal,
+  type Screen,
+} from '../protocol.js';
 import { HostedJob } from './hosted-job.js';
 
 /** Short, because the session of an ended command is trusted until the next sweep. */
@@ -13,6 +19,10 @@ export class JobTable implements HostApi {
   isClosing = false;
   private readonly jobs = new Map<string, HostedJob>();
   private isSweepDue = false;
+  private isPaused = false;
+  /** The jobs that each connection holds still. */
+  private readonly holds = new Map<object | undefined, Set<HostedJob>>();
+  private settling: Promise<unknown> = Promise.resolve();
 
   constructor(
     private readonly hostId: string,
@@ -25,6 +35,7 @@ export class JobTable implements HostApi {
 
   async start(spec: JobSpec): Promise<null> {
     if (this.isClosing) throw new Failure('not_started', 'Gatehouse is stopping. Try again later.');
+    if (this.isPaused) throw pausedRefusal();
     const job = new HostedJob(spec, this.hostId, this.places);
     this.jobs.set(spec.id, job);
     void job.ending.then(() => this.sweepSoon());
@@ -64,6 +75,20 @@ export class JobTable implements HostApi {
     return (await Promise.all(stops)).filter(Boolean).length;
   }
 
+  pause({ isPaused }: { isPaused: boolean }): Promise<number> {
+    this.isPaused = isPaused;
+    return this.settle();
+  }
+
+  hold(_nothing: object, holder?: object): Promise<number> {
+    this.holds.set(holder, new Set(this.jobs.values()));
+    return this.settle();
+  }
+
+  async release(holder: object): Promise<void> {
+    if (this.holds.delete(holder)) await this.settle();
+  }
+
   shutDown(_nothing: object, cause?: Ending['status']): Promise<number> {
     this.isClosing = true;
     return this.stop({}, cause);
@@ -71,14 +96,29 @@ export class JobTable implements HostApi {
 
   /** Forgets the jobs that have ended and left nothing running. */
   async sweep(): Promise<void> {
-    const ended = [...this.jobs.values()].filter((job) => job.hasEnded);
+    const ended = [...this.jobs.values()].filter((job) => job.hasEnded && job.storeEnding());
     if (ended.length === 0) return;
-    const table = process.platform === 'win32' ? undefined : await listProcesses();
+    const table = await processTable();
     for (const job of ended) {
       if ((await job.tree.members(table)).length > 0) continue;
       job.tree.close?.();
       this.jobs.delete(job.spec.id);
     }
+  }
+
+  /** Suspends or continues each job, one round at a time. Gives how many have not ended. */
+  private settle(): Promise<number> {
+    const round = this.settling.then(async () => {
+      const jobs = [...this.jobs.values()];
+      // A job that is just starting has no process to suspend yet.
+      await Promise.allSettled(jobs.map(({ program }) => program));
+      const table = jobs.length > 0 ? await processTable() : undefined;
+      const held = new Set([...this.holds.values()].flatMap((some) => [...some]));
+      await Promise.all(jobs.map((job) => job.setSuspended(this.isPaused || held.has(job), table)));
+      return jobs.filter(({ hasEnded }) => !hasEnded).length;
+    });
+    this.settling = round.catch(() => undefined);
+    return round;
   }
 
   /** One look at the process table serves a whole burst of short commands. */
@@ -90,4 +130,8 @@ export class JobTable implements HostApi {
       this.sweep().catch(console.error);
     }, SWEEP_DELAY_MS);
   }
+}
+
+async function processTable(): Promise<ProcessEntry[] | undefined> {
+  return process.platform === 'win32' ? undefined : listProcesses();
 }

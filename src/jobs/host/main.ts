@@ -5,17 +5,27 @@ import { existsSync, rmSync, writeFileSync } from 'node:fs';
 import { createServer, type Socket } from 'node:net';
 import { join } from 'node:path';
 import { Failure, messageOf } from '../../lib/failure.js';
-import { version } from '../../lib/install.js';
+import { buildId } from '../../lib/install.js';
 import { createOwnTemporaryFolder } from '../../os/own-temporary.js';
 import { newId, newSecret, sameSecret } from '../../lib/secrets.js';
 import { explainError } from '../../lib/system-errors.js';
 import { JobPlaces } from '../places.js';
-import { type HostInfo, type HostRequest, onMessage, PROTOCOL, send } from '../protocol.js';
+import { type HostInfo, type HostRequest, onMessage, send } from '../protocol.js';
 import { JobTable } from './job-table.js';
 
 const MAX_SOCKET_PATH = 100;
 const CHECKS_BEFORE_EXIT = 6;
-const OPS = new Set(['start', 'wait', 'write', 'screen', 'processes', 'stop', 'shutDown']);
+const OPS = new Set([
+  'start',
+  'wait',
+  'write',
+  'screen',
+  'processes',
+  'stop',
+  'pause',
+  'hold',
+  'shutDown',
+]);
 
 const [homeRoot = '', id = '', idleMs] = process.argv.slice(2);
 const places = new JobPlaces(homeRoot);
@@ -23,8 +33,7 @@ const jobs = new JobTable(id, places);
 const card: HostInfo = {
   id,
   pid: process.pid,
-  protocol: PROTOCOL,
-  version,
+  build: buildId(),
   address: chooseAddress(),
   key: newSecret(),
 };
@@ -43,7 +52,8 @@ async function answer(socket: Socket, { serial, op, input }: HostRequest): Promi
   if (op === 'start') idleChecks = 0;
   try {
     if (!OPS.has(op)) throw new Failure('old_host', 'This job began before an update. Rerun it.');
-    send(socket, { serial, result: await jobs[op](input as never) });
+    const result = await (op === 'hold' ? jobs.hold({}, socket) : jobs[op](input as never));
+    send(socket, { serial, result });
   } catch (error) {
     const { code, message } = explainError(error) ?? new Failure('host_error', messageOf(error));
     send(socket, { serial, error: { code, message } });
@@ -70,6 +80,7 @@ async function check(): Promise<void> {
 }
 
 const server = createServer((socket) => {
+  socket.once('close', () => void jobs.release(socket).catch(console.error));
   onMessage<HostRequest>(socket, (request) => {
     if (sameSecret(request.key, card.key)) void answer(socket, request);
     else socket.destroy();
@@ -82,5 +93,7 @@ setInterval(() => void check().catch(console.error), Number(idleMs) / CHECKS_BEF
 process.on('SIGTERM', interrupt);
 // On Windows the host hears the Ctrl-C that it sends to a job.
 process.on('SIGINT', () => {});
+// On a full disk the report of a fault fails too, and would be reported in turn, without end.
+process.stderr.on('error', () => {});
 // A fault in one job's handling must not take the other jobs down.
 process.on('uncaughtException', console.error);

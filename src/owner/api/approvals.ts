@@ -1,10 +1,11 @@
 import { z } from 'zod';
 import type { Gate } from '../../approvals/gate.js';
+import type { Jobs } from '../../jobs/jobs.js';
 import type { ApiRoutes } from '../listener.js';
 
 const idSchema = z.object({ id: z.string() });
 
-export function approvalRoutes({ approvals, pause }: Gate): ApiRoutes {
+export function approvalRoutes({ approvals, pause }: Gate, jobs: Jobs): ApiRoutes {
   const pauseState = (): object => {
     const since = pause.since();
     return { paused: since !== undefined, since };
@@ -23,12 +24,14 @@ export function approvalRoutes({ approvals, pause }: Gate): ApiRoutes {
     );
 
     api.get('/pause', pauseState);
-    api.post('/pause', () => {
+    api.post('/pause', async () => {
       pause.set(true);
+      await jobs.matchPause();
       return pauseState();
     });
-    api.post('/resume', () => {
+    api.post('/resume', async () => {
       pause.set(false);
+      await jobs.matchPause();
       return pauseState();
     });
   };

@@ -123,7 +123,7 @@ function Frame({ page, sections, section, list, waiting, pausedSince }: FramePro
           {pausedSince !== undefined && (
             <p class="paused">
               <strong>Paused</strong> <Time at={pausedSince} />. Every call is refused until you
-              resume. Running jobs go on.
+              resume. Running jobs are suspended.
             </p>
           )}
         </div>
