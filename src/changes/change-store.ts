@@ -1,7 +1,7 @@
 import { sep } from 'node:path';
 import type { Database } from '../store/database.js';
 import { MAX_KEPT_BYTES, MAX_KEPT_CHANGES, MAX_KEPT_MS } from './limits.js';
-import { contentsOf, type Step } from './steps.js';
+import { type Content, contentsOf, type Step } from './steps.js';
 
 export interface ChangeRecord {
   id: string;
@@ -24,7 +24,11 @@ const COLUMNS = 'id, at, tool, client, undoes';
 
 /** The record of changes. A change is written down in full before its first step runs. */
 export class ChangeStore {
-  constructor(private readonly database: Database) {}
+  constructor(
+    private readonly database: Database,
+    /** The pieces that a version is stored in, so that the size cap counts shared ones once. */
+    private readonly footprint: (content: Content) => Content[] = (content) => [content],
+  ) {}
 
   begin(change: ChangeRecord, paths: string[], steps: Step[]): void {
     const { database } = this;
@@ -38,6 +42,12 @@ export class ChangeStore {
       }
       for (const [position, step] of steps.entries()) this.addStep(change.id, position, step);
     });
+  }
+
+  /** Corrects a step that came out differently from its plan. */
+  amend(id: string, position: number, step: Step): void {
+    const sql = 'UPDATE change_steps SET step = ? WHERE change_id = ? AND position = ?';
+    this.database.run(sql, JSON.stringify(step), id, position);
   }
 
   noteBegun(id: string, begun: number): void {
@@ -146,7 +156,7 @@ export class ChangeStore {
   private addStep(id: string, position: number, step: Step): void {
     const { database } = this;
     database.run('INSERT INTO change_steps VALUES (?, ?, ?)', id, position, JSON.stringify(step));
-    for (const { hash, size } of Object.values(contentsOf(step))) {
+    for (const { hash, size } of Object.values(contentsOf(step)).flatMap(this.footprint)) {
       database.run('INSERT OR IGNORE INTO change_contents VALUES (?, ?, ?)', id, hash, size);
     }
   }

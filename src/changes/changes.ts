@@ -11,7 +11,7 @@ import { PathLocks } from './locks.js';
 import { changedMeanwhile, perform, StepTorn } from './perform.js';
 import { SavedVersions } from './saved-versions.js';
 import { contentsOf, invert, type Step, wavesOf } from './steps.js';
-import { SeenVersions, versionOf } from './versions.js';
+import { SeenVersions, versionOf } from './seen-versions.js';
 
 export interface ChangeRequest {
   actor: Actor;
@@ -43,8 +43,8 @@ export class Changes {
   private bytesAtPrune = 0;
 
   constructor(database: Database, homeFolder: string) {
-    this.store = new ChangeStore(database);
-    this.saved = new SavedVersions(join(homeFolder, 'versions'));
+    this.saved = new SavedVersions(join(homeFolder, 'versions'), database);
+    this.store = new ChangeStore(database, (content) => this.saved.footprint(content));
     this.seen = new SeenVersions(database);
   }
 
@@ -91,6 +91,8 @@ export class Changes {
         // The record starts out with the first step begun.
         if (begun > 1) this.store.noteBegun(id, begun);
         await this.performAll(wave, done);
+        // An append lands after whatever other programs have added since it was planned.
+        if (wave[0]?.op === 'append') this.store.amend(id, begun - 1, wave[0]);
       }
       this.store.complete(change);
       return id;

@@ -53,10 +53,10 @@ export class Draft {
     await this.plan(path, { kind: 'file', content, mode });
   }
 
-  /** Creates a file from a saved version, a folder or a link. Of these, only a file replaces its like. */
+  /** Creates a file from a saved version, a folder or a link. Only files can be overwritten. */
   async put(path: string, entry: Entry, { isRestoring = false } = {}): Promise<void> {
     this.requireAllowed(path, isRestoring);
-    if (entry.kind === 'file') this.versions.require(entry.content, this.hold);
+    if (entry.kind === 'file') await this.versions.verify(entry.content, this.hold);
     await this.plan(path, entry);
   }
 
@@ -89,26 +89,23 @@ export class Draft {
     await this.tree.place(to, item);
   }
 
-  /** Adds to a file without saving the rest of it. It must be the only step on that file. */
-  async append(path: string, added: Uint8Array | Content): Promise<void> {
+  /**
+   * Adds to a file without saving the rest of it. It must be the only step on that file.
+   * Other programs may write to the file meanwhile, unless `ifUnchanged` is set.
+   */
+  async append(path: string, added: Uint8Array, { ifUnchanged = false } = {}): Promise<void> {
     this.requireAllowed(path, false);
     const item = await this.tree.look(path);
-    const content = 'hash' in added ? added : await this.versions.save(added, this.hold);
-    this.versions.require(content, this.hold);
-    this.steps.push({
-      op: 'append',
-      path,
-      offset: sizeOf(item),
-      content,
-      stamp: stampIfFile(item),
-    });
+    const content = await this.versions.save(added, this.hold);
+    const stamp = ifUnchanged ? stampIfFile(item) : undefined;
+    this.steps.push({ op: 'append', path, offset: sizeOf(item), content, stamp });
   }
 
-  /** Takes the end off a file. It must be the only step on that file. */
-  async cut(path: string, offset: number): Promise<void> {
+  /** Takes bytes out of a file, and keeps what follows. It must be the only step on that file. */
+  async cut(path: string, offset: number, bytes: Uint8Array): Promise<void> {
     this.requireAllowed(path, false);
-    const stamp = stampIfFile(await this.tree.look(path));
-    this.steps.push({ op: 'cut', path, offset, content: await this.keepEnd(path, offset), stamp });
+    const content = await this.versions.save(bytes, this.hold);
+    this.steps.push({ op: 'cut', path, offset, content });
   }
 
   async requireFile(path: string): Promise<void> {
@@ -124,7 +121,7 @@ export class Draft {
     return retryIfLocked(() => readFile(onDisk?.path ?? path));
   }
 
-  stream(content: Content): Bytes {
+  stream(content: Content): AsyncIterable<Uint8Array> {
     return this.versions.stream(content);
   }
 
@@ -138,18 +135,13 @@ export class Draft {
     const mode = modeOf(item.onDisk.stats);
     if (item.kind === 'folder') return { kind: 'folder', mode };
     if (item.kind === 'link') return describeLink(item.onDisk.path);
-    return (item.entry = { kind: 'file', content: await this.keepEnd(path, 0), mode });
-  }
-
-  /** Saves a file on the disk, from an offset on. */
-  async keepEnd(path: string, start: number): Promise<Content> {
-    const item = await this.tree.look(path);
-    const source = item.onDisk?.path ?? path;
-    this.keptBytes += sizeOf(item) - start;
+    const source = item.onDisk.path;
+    this.keptBytes += sizeOf(item);
     if (this.keptBytes > MAX_CHANGE_BYTES) throw tooLargeToKeep();
-    return retryIfLocked(async () =>
-      this.versions.save(await bytesOf(source, item, start), this.hold),
+    const content = await retryIfLocked(async () =>
+      this.versions.save(await bytesOf(source, item), this.hold),
     );
+    return (item.entry = { kind: 'file', content, mode });
   }
 
   notFound(path: string): Failure {

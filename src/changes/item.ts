@@ -37,13 +37,13 @@ export function sizeOf({ kind, entry, onDisk }: Item): number {
 }
 
 /** A small file in one read, a large one as a stream. */
-export async function bytesOf(path: string, item: Item, start = 0): Promise<Bytes> {
+export async function bytesOf(path: string, item: Item): Promise<Bytes> {
   // Other calls get their turn between one file and the next.
   await nextTurn();
-  if (sizeOf(item) <= MEGABYTE) return readFileSync(path).subarray(start);
+  if (sizeOf(item) <= MEGABYTE) return readFileSync(path);
   return {
     [Symbol.asyncIterator]: () =>
-      createReadStream(path, { start, highWaterMark: MEGABYTE })[Symbol.asyncIterator](),
+      createReadStream(path, { highWaterMark: MEGABYTE })[Symbol.asyncIterator](),
   };
 }
 

@@ -13,8 +13,9 @@ export async function recover(changes: Changes, journal: Journal): Promise<void>
   for (const { id, tool, begun } of store.interrupted()) {
     const steps = store.stepsOf(id).slice(0, begun);
     const torn = new Set(wavesOf(steps).at(-1)?.filter(mayBeHalfDone));
+    for (const step of torn) if (step.op === 'append') step.isInterrupted = true;
     const request = { actor: { tool: 'recovery' }, paths: store.pathsOf(id), undoes: id };
-    const happening = { kind: 'owner', tool: 'recovery', arguments: { tool } } as const;
+    const event = { kind: 'owner', tool: 'recovery', arguments: { tool } } as const;
     try {
       const made = await changes.make(request, async (draft) => {
         await planReversal(draft, steps, (step) => torn.has(step));
@@ -22,11 +23,11 @@ export async function recover(changes: Changes, journal: Journal): Promise<void>
       store.forget(id);
       const kept = made.id ? ` What it had written is kept as ${made.id}.` : '';
       const detail = `An interrupted ${tool} was rolled back.${kept}`;
-      journal.record(happening, { outcome: 'ok', detail });
+      journal.record(event, { outcome: 'ok', detail });
     } catch (error) {
       store.completePartly(id, begun);
       const detail = `An interrupted ${tool} could not be rolled back (${messageOf(error)}). Run "gatehouse undo ${id} --force".`;
-      journal.record(happening, { outcome: 'failed', detail });
+      journal.record(event, { outcome: 'failed', detail });
     }
   }
 }

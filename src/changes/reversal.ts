@@ -1,4 +1,5 @@
 import { isRespelling } from '../workspace/disk.js';
+import { planResize } from './append-reversal.js';
 import type { Draft } from './draft.js';
 import { sizeOf } from './item.js';
 import { type Entry, invert, isSameEntry, type Step } from './steps.js';
@@ -43,7 +44,7 @@ function planStep(draft: Draft, step: Step, force: boolean): Outcome {
     case 'move':
       return move(draft, step, force);
     default:
-      return resize(draft, step, force);
+      return planResize(draft, step, force);
   }
 }
 
@@ -91,21 +92,5 @@ async function move(draft: Draft, { path, to }: StepOf<'move'>, force: boolean):
   if (isTaken && !force) return 'changed';
   if (isTaken) await removeTree(draft, to);
   await draft.move(path, to);
-  return undefined;
-}
-
-/** Only the end of the file was kept, so even force works only while the rest is in its place. */
-async function resize(draft: Draft, step: StepOf<'append' | 'cut'>, force: boolean): Outcome {
-  const { path, offset, content } = step;
-  const item = await draft.tree.look(path);
-  const extra = sizeOf(item) - offset;
-  if (item.kind !== 'file' || extra < 0 || extra > content.size) return 'stuck';
-  if (step.op === 'append') {
-    if (extra > 0) return 'stuck';
-    await draft.append(path, content);
-  } else if (extra > 0) {
-    if (!force && (await draft.keepEnd(path, offset)).hash !== content.hash) return 'changed';
-    await draft.cut(path, offset);
-  }
   return undefined;
 }

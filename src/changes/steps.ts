@@ -16,11 +16,22 @@ export type Entry =
   | { kind: 'folder'; mode?: number }
   | { kind: 'link'; target: string; toFolder?: boolean };
 
+/** Adds bytes at the end of a file, or takes them out again. */
+export interface ResizeStep {
+  op: 'append' | 'cut';
+  path: string;
+  offset: number;
+  content: Content;
+  stamp?: string;
+  /** Set by recovery on a step that may not have happened, or only in part. */
+  isInterrupted?: boolean;
+}
+
 /** One act on the disk. A `stamp` is how the file must still look when the step's turn comes. */
 export type Step =
   | { op: 'create' | 'remove'; path: string; entry: Entry; stamp?: string }
   | { op: 'rewrite'; path: string; before: FileEntry; after: FileEntry; stamp?: string }
-  | { op: 'append' | 'cut'; path: string; offset: number; content: Content; stamp?: string }
+  | ResizeStep
   | { op: 'move'; path: string; to: string };
 
 const STEPS_AT_ONCE = 32;

@@ -3,7 +3,21 @@ import { beforeEach, expect, test, vi } from 'vitest';
 import { envelope, startEditing } from '../support/trees.js';
 
 /** Runs before each `open`, `rename`, `unlink` and `write`, and throws to play a fault of the disk. */
-const disk = vi.hoisted(() => ({ before: (_act: string, _path: string): void => {} }));
+const disk = vi.hoisted(() => ({
+  before: (_act: string, _path: string): void => {},
+  paths: new Map<number, string>(),
+}));
+
+vi.mock('node:fs', async (importOriginal) => {
+  const real = await importOriginal<typeof import('node:fs')>();
+  return {
+    ...real,
+    writeSync(descriptor: number, bytes: Buffer, offset: number, length: number, position: number) {
+      if (offset > 0) disk.before('write', disk.paths.get(descriptor) ?? '');
+      return real.writeSync(descriptor, bytes, offset, Math.min(2, length), position);
+    },
+  };
+});
 
 vi.mock('node:fs/promises', async (importOriginal) => {
   const real = await importOriginal<typeof import('node:fs/promises')>();
@@ -20,11 +34,12 @@ vi.mock('node:fs/promises', async (importOriginal) => {
     async open(path: string, flags?: string, mode?: number) {
       disk.before('open', path);
       const file = await real.open(path, flags, mode);
+      disk.paths.set(file.fd, path);
       const write = file.write.bind(file);
       return Object.assign(file, {
         // Two bytes at a time, so that a fault comes in the middle of a file.
         async write(bytes: Buffer, offset: number, length: number, position: number) {
-          if (position > 0) disk.before('write', path);
+          if (offset > 0) disk.before('write', path);
           return write(bytes, offset, Math.min(2, length), position);
         },
       });

@@ -2,7 +2,7 @@ import { Readable } from 'node:stream';
 import { expect, test, vi } from 'vitest';
 import { callAdmin } from '../../src/owner/client.js';
 import { MAX_CHANGE_BYTES, MEGABYTE } from '../../src/changes/limits.js';
-import { SeenVersions } from '../../src/changes/versions.js';
+import { SeenVersions } from '../../src/changes/seen-versions.js';
 import { DAY, SECOND } from '../../src/lib/durations.js';
 import { serveOnLoopback } from '../support/loopback.js';
 import { PUBLIC_ADDRESS, stubNetwork } from '../support/stub-network.js';

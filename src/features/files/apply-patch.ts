@@ -4,7 +4,7 @@ import { actorOf } from '../../changes/actor.js';
 import type { Changes } from '../../changes/changes.js';
 import { listSteps } from '../../changes/describe.js';
 import type { Draft } from '../../changes/draft.js';
-import type { SeenVersions } from '../../changes/versions.js';
+import type { SeenVersions } from '../../changes/seen-versions.js';
 import { Failure } from '../../lib/failure.js';
 import type { GuardedPath, PathRequest } from '../../policy/guard.js';
 import { changeFacts } from './change-reply.js';

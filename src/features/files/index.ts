@@ -1,6 +1,7 @@
-import { SeenVersions } from '../../changes/versions.js';
+import { SeenVersions } from '../../changes/seen-versions.js';
 import type { Feature } from '../feature.js';
 import { changeRoutes } from './routes.js';
+import { savedVersionsCheck } from './versions-check.js';
 
 export const filesFeature: Feature = ({
   changes,
@@ -51,6 +52,7 @@ export const filesFeature: Feature = ({
       },
     },
   ],
+  checks: [savedVersionsCheck(changes)],
   routes: [changeRoutes({ changes, history, journal })],
   pages: [
     {

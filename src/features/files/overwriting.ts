@@ -1,5 +1,5 @@
 import type { Draft } from '../../changes/draft.js';
-import { type SeenVersions, versionOf } from '../../changes/versions.js';
+import { type SeenVersions, versionOf } from '../../changes/seen-versions.js';
 import { Failure } from '../../lib/failure.js';
 
 /** A draft, and what it may replace. */

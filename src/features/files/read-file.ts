@@ -2,7 +2,7 @@ import { closeSync, constants, fstatSync, openSync, statSync } from 'node:fs';
 import { z } from 'zod';
 import { formatFacts, PAGE_CHARACTERS, type Reply } from '../../lib/reply.js';
 import { type Call, defineTool, type Tool } from '../../calls/tool.js';
-import { type SeenVersions, versionOf } from '../../changes/versions.js';
+import { type SeenVersions, versionOf } from '../../changes/seen-versions.js';
 import { Failure } from '../../lib/failure.js';
 import { explainError } from '../../lib/system-errors.js';
 import type { GuardedPath } from '../../policy/guard.js';

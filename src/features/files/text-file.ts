@@ -15,6 +15,13 @@ export function tooLargeToEdit(name: string): Failure {
   );
 }
 
+export function notPlainText(name: string, encoding: string): Failure {
+  return new Failure(
+    'wrong_encoding',
+    `${name} is not plain ${encoding} text, so an edit could damage it. If it is text, name its encoding in the "encoding" argument, such as utf-16le.`,
+  );
+}
+
 /** Fails rather than write a stand-in for a character that the encoding lacks. */
 export async function encode(text: string, encoding: string, name: string): Promise<Buffer> {
   const isWellFormed = !/\p{Surrogate}/u.test(text);
@@ -46,10 +53,7 @@ export async function editText(
   const text = decode(bytes, encoding, name);
   // Some encodings spell one character in two ways, and writing back would pick only one.
   if (text.includes('\0') || !bytes.equals(await encode(mark + text, encoding, name))) {
-    throw new Failure(
-      'wrong_encoding',
-      `${name} is not plain ${encoding} text, so an edit could damage it. If it is text, name its encoding in the "encoding" argument, such as utf-16le.`,
-    );
+    throw notPlainText(name, encoding);
   }
   try {
     await draft.write(path, await encode(mark + edit(text), encoding, name), mode);

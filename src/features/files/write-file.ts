@@ -8,17 +8,14 @@ import { actorOf } from '../../changes/actor.js';
 import type { Changes } from '../../changes/changes.js';
 import { retryIfLocked } from '../../workspace/disk.js';
 import type { Draft } from '../../changes/draft.js';
-import { sizeOf } from '../../changes/item.js';
 import { MEGABYTE } from '../../changes/limits.js';
-import { type SeenVersions, versionOf } from '../../changes/versions.js';
+import { type SeenVersions, versionOf } from '../../changes/seen-versions.js';
 import { Failure } from '../../lib/failure.js';
 import { newId } from '../../lib/secrets.js';
 import { changeFacts } from './change-reply.js';
 import { decode, encodingOf } from './decoding.js';
 import { requireFresh, stale } from './overwriting.js';
-import { editText, encode, endingNear } from './text-file.js';
-
-const HEAD_BYTES = 64 * 1024;
+import { encode, endingNear, notPlainText } from './text-file.js';
 
 const input = z.strictObject({
   path: z.string().min(1),
@@ -88,32 +85,32 @@ async function planWrite(
   await requireFresh({ draft, seen }, path);
   // Reading hides a byte-order mark, so the caller cannot know to write it back.
   const keepsMark = kind === 'file' && request.encoding === undefined;
-  const marked = keepsMark ? getBOMEncoding(await headOf(path)) : null;
+  const marked = keepsMark ? getBOMEncoding(await headOf(path, 3)) : null;
   const text = marked ? content.replace(/^\ufeff?/, '\ufeff') : content;
   const encoding = marked ?? encodingOf(new Uint8Array(), request.encoding);
   await draft.write(path, await encode(text, encoding, draft.show(path)));
 }
 
+/** The file is not rewritten, so lines that another program adds meanwhile stay. */
 async function planAppend(draft: Draft, path: string, request: Input): Promise<void> {
-  const fitted = (text: string): string =>
-    endingNear(text, text.length) === '\n'
-      ? request.content
-      : request.content.replace(/\r?\n/g, '\r\n');
-  if (sizeOf(await draft.tree.look(path)) <= MEGABYTE) {
-    return editText(draft, path, request.encoding, (text) => text + fitted(text));
-  }
-  // A large file, such as a log, is neither read nor saved whole.
-  const head = await headOf(path);
   const name = draft.show(path);
+  const head = await headOf(path, MEGABYTE);
+  const isWhole = head.length < MEGABYTE;
   const encoding = encodingOf(head, request.encoding);
-  const added = await encode(fitted(decode(head, encoding, name, true)), encoding, name);
-  if (added.length > 0) await draft.append(path, added);
+  const text = decode(head, encoding, name, !isWhole);
+  if (isWhole && text.includes('\0')) throw notPlainText(name, encoding);
+  const { content } = request;
+  const fitted =
+    endingNear(text, text.length) === '\n' ? content : content.replace(/\r?\n/g, '\r\n');
+  const added = await encode(fitted, encoding, name);
+  const ifUnchanged = request.if_version !== undefined;
+  if (added.length > 0) await draft.append(path, added, { ifUnchanged });
 }
 
-async function headOf(path: string): Promise<Buffer> {
+async function headOf(path: string, length: number): Promise<Buffer> {
   const file = await retryIfLocked(() => open(path));
   const { buffer, bytesRead } = await file
-    .read(Buffer.alloc(HEAD_BYTES))
+    .read(Buffer.allocUnsafe(length))
     .finally(() => file.close());
   return buffer.subarray(0, bytesRead);
 }

@@ -124,9 +124,11 @@ describe('append', () => {
 
     const first = (await append('12')).facts.change_id;
     const second = (await append('345')).facts.change_id;
-    expect((await call('undo', { change_id: first, force: true })).facts.error).toBe('conflict');
-    await change('undo', { change_id: second });
-    expect(statSync(at('a.txt')).size).toBe(MAX_CHANGE_BYTES + 3);
+    await change('undo', { change_id: first });
+    expect(statSync(at('a.txt')).size).toBe(MAX_CHANGE_BYTES + 4);
+    expect((await call('undo', { change_id: second })).facts.error).toBe('conflict');
+    await change('undo', { change_id: second, force: true });
+    expect(statSync(at('a.txt')).size).toBe(MAX_CHANGE_BYTES + 1);
   });
 });
 
