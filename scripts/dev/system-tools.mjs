@@ -46,8 +46,8 @@ export const SYSTEM_TOOLS = {
   },
   bubblewrap: {
     suites: 'confinement and Codex',
-    programs: ['bwrap', 'socat', 'ip'],
-    apt: ['bubblewrap', 'socat', 'iproute2'],
+    programs: ['bwrap', 'ip'],
+    apt: ['bubblewrap', 'iproute2'],
   },
   python: { suites: 'terminal REPL', programs: ['python3'], apt: ['python3'] },
   shellcheck: { suites: 'shell script', programs: ['shellcheck'], apt: ['shellcheck'] },

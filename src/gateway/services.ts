@@ -28,6 +28,7 @@ import { PublicNetwork, type Wiring } from '../lib/public-network.js';
 import { openRecords } from '../owner/records.js';
 import { PolicyFile } from '../policy/policy-file.js';
 import { Confinement } from '../sandbox/confinement.js';
+import { FileRules } from '../sandbox/file-rules.js';
 
 /** Builds the shared modules, and schedules their recovery and housekeeping. */
 export function buildServices(settings: Settings, wiring?: Wiring): Services {
@@ -160,7 +161,7 @@ function buildJobs({
   | 'lifecycle'
 >): Jobs {
   const store = new JobStore(database);
-  const confinement = new Confinement(settings, policy);
+  const confinement = new Confinement(settings, policy, new FileRules({ policy, database }));
   const launcher = new Launcher(settings, confinement);
   const places = new JobPlaces(settings.home.root);
   const isPaused = (): boolean => gate.pause.isOn();
@@ -170,6 +171,7 @@ function buildJobs({
   lifecycle.onStop(() => jobs.close());
   lifecycle.every(SECOND, () => jobs.watchPause());
   lifecycle.every(10 * MINUTE, () => jobs.prune());
+  lifecycle.every(10 * MINUTE, () => confinement.releaseForgotten());
   lifecycle.every(HOUR, async () => {
     if (!store.running().some(({ confined }) => confined)) await confinement.prune();
   });

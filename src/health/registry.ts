@@ -14,8 +14,8 @@ export interface HealthCheck {
   causes?: string[];
   /** Only `doctor` runs this check, because it is slow or contacts another site. */
   isOnRequest?: boolean;
-  /** Undefined when the check does not apply to this set-up. */
-  run(): Finding | undefined | Promise<Finding | undefined>;
+  /** Undefined when the check does not apply to this set-up. `isFull` is true for `doctor`. */
+  run(request?: { isFull: boolean }): Finding | undefined | Promise<Finding | undefined>;
 }
 
 export interface HealthResult extends Finding {
@@ -51,7 +51,7 @@ export class HealthRegistry {
       const causes = checks.filter(({ name }) => check.causes?.includes(name));
       const earlier = await Promise.all(causes.map(outcomeOf));
       if (earlier.some(({ isBroken }) => isBroken)) return { isBroken: true };
-      const finding = await runSafely(check);
+      const finding = await runSafely(check, isFull);
       const result = finding && { name: check.name, ...finding };
       return { isBroken: finding?.state === 'fault', result };
     }
@@ -78,9 +78,9 @@ export function faultOf(error: unknown): Finding {
   return fault(messageOf(error), 'See "gatehouse logs" for more.');
 }
 
-async function runSafely(check: HealthCheck): Promise<Finding | undefined> {
+async function runSafely(check: HealthCheck, isFull: boolean): Promise<Finding | undefined> {
   try {
-    return await check.run();
+    return await check.run({ isFull });
   } catch (error) {
     return faultOf(error);
   }

@@ -41,13 +41,20 @@ export async function jobReply(jobs: Jobs, job: Job, view: View = {}): Promise<R
       ? await output.summary(job.readOffset, PAGE_CHARACTERS)
       : await output.page(view.offset, PAGE_CHARACTERS);
   jobs.markRead(job, nextOffset);
+  const { blocked, takenPorts = [] } = job.confined ? await jobs.sandboxNotes(job, text) : {};
+  const notes = [...notesOn(job), ...takenPorts.map(portTakenNote), blocked && `[${blocked}]`];
   const facts = {
     ...jobFacts(job),
+    blocked_by: blocked && 'sandbox',
     next_offset: nextOffset,
     omitted_bytes: omittedBytes,
     remaining_bytes: Math.max(0, output.log.size - nextOffset) || undefined,
   };
-  return { facts, text: [text.trimEnd(), ...notesOn(job)].filter(Boolean).join('\n') };
+  return { facts, text: [text.trimEnd(), ...notes].filter(Boolean).join('\n') };
+}
+
+function portTakenNote(port: number): string {
+  return `[Port ${port} is taken outside the sandbox, so the browser and wait_for do not reach the server that listens on it inside. Use another port.]`;
 }
 
 function notesOn({ status, suspended, lostBytes }: Job): string[] {

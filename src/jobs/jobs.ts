@@ -46,10 +46,16 @@ export class Jobs {
   async start(request: JobRequest): Promise<Job> {
     const id = request.id ?? newId('job');
     if (!/^[\w-]{1,100}$/.test(id)) throw new Error(`${id} cannot be the id of a job.`);
-    const launch = await this.parts.launcher.prepare(request);
+    if (this.find(id)) throw new Failure('already_exists', `Job ${id} was started already.`);
+    const launch = await this.parts.launcher.prepare(id, request);
     const handOver = (): Promise<boolean> => this.handOver(id, request, launch);
-    const isTaken = (await handOver()) || (await handOver());
-    if (!isTaken) throw new HostLost();
+    try {
+      const isTaken = (await handOver()) || (await handOver());
+      if (!isTaken) throw new HostLost();
+    } catch (error) {
+      if (launch.sandbox && !this.find(id)) await this.release(id);
+      throw error;
+    }
     const job = this.get(id);
     void this.follow(job);
     return job;
@@ -84,8 +90,33 @@ export class Jobs {
     return this.parts.store.running();
   }
 
-  sandboxObstacle(): Promise<SandboxObstacle | undefined> {
-    return this.parts.launcher.sandboxObstacle();
+  /** `isAfresh` runs the sandbox's self-test again. */
+  sandboxObstacle(isAfresh?: boolean): Promise<SandboxObstacle | undefined> {
+    return this.parts.launcher.sandboxObstacle(isAfresh);
+  }
+
+  /** What the sandbox kept from a confined job that printed this, and the ports it cannot have. */
+  async sandboxNotes(
+    job: Job,
+    output: string,
+  ): Promise<{ blocked?: string; takenPorts: number[] }> {
+    const { launcher, places } = this.parts;
+    const publishedPorts = async (): Promise<number[]> => {
+      const host = await this.hosts.reach(job.hostId);
+      // A host of an earlier release does not know the request.
+      return (await host?.request('ports', {}).catch(() => undefined)) ?? [];
+    };
+    // A server that has just said that it listens must be reachable when the reply arrives.
+    if (job.status === 'running' || launcher.confinement.isHeld(job.id)) await publishedPorts();
+    const { refusedHosts = [], takenPorts = [] } = places.networkReport(job.id) ?? {};
+    const evidence = {
+      output,
+      hasFailed: job.status === 'exited' && job.exitCode !== 0,
+      workdir: job.workdir,
+      refusedHosts,
+      publishedPorts,
+    };
+    return { blocked: await launcher.confinement.explainBlocked(job.id, evidence), takenPorts };
   }
 
   runningCount(): number {
@@ -185,9 +216,9 @@ export class Jobs {
     const host = await this.hosts.current();
     this.record(id, host, request, launch);
     try {
-      const { argv, env } = launch;
+      const { argv, env, sandbox } = launch;
       const cwd = workdir.absolute;
-      await host.request('start', { id, grantId, argv, cwd, env, input, timeoutMs });
+      await host.request('start', { id, grantId, argv, cwd, env, input, timeoutMs, sandbox });
       return true;
     } catch (error) {
       const isLost = error instanceof HostLost;
@@ -225,7 +256,7 @@ export class Jobs {
       command: shorten(redactor.redact(shown), 1000),
       workdir: request.workdir.absolute,
       input,
-      confined: launch.confined,
+      confined: launch.sandbox !== undefined,
     });
   }
 
@@ -234,7 +265,9 @@ export class Jobs {
     while (!this.hosts.isClosed) {
       try {
         const ending = await this.endingOf(job);
+        if (job.confined && ending.isGone) await this.release(job.id);
         if (this.hosts.isClosed) return;
+        if (job.confined && !ending.isGone) void this.releaseWhenGone(job);
         this.parts.store.end(job.id, ending);
         this.endings.emit(`ended ${job.id}`);
         return;
@@ -244,6 +277,19 @@ export class Jobs {
         await sleep(5 * SECOND, undefined, { ref: false });
       }
     }
+  }
+
+  private async releaseWhenGone({ id, hostId }: Job): Promise<void> {
+    const host = await this.hosts.reach(hostId).catch(() => undefined);
+    // A host that is lost takes its jobs with it.
+    await host?.request('wait', { id, untilGone: true }).catch(() => undefined);
+    if (!this.hosts.isClosed) await this.release(id);
+  }
+
+  private async release(id: string): Promise<void> {
+    await this.parts.launcher.confinement.release(id).catch((error: unknown) => {
+      this.parts.log.error({ err: error, job: id }, "A job's sandbox could not be cleared away");
+    });
   }
 
   private async endingOf({ id, hostId }: Job): Promise<Ending> {

@@ -7,8 +7,9 @@ import { loginEnvironment, mergeEnvironments } from '../os/login-environment.js'
 import { findShell, type Invocation, shellInvocation } from '../os/shells.js';
 import { shorten } from '../lib/text.js';
 import type { GuardedPath } from '../policy/guard.js';
-import { type Confinement, CONFINEMENT_FIX } from '../sandbox/confinement.js';
+import type { Confinement } from '../sandbox/confinement.js';
 import type { Permissions, SandboxObstacle } from '../sandbox/permissions.js';
+import type { SandboxSpec } from '../sandbox/spec.js';
 import type { JobSpec } from './protocol.js';
 
 export interface JobRequest {
@@ -29,7 +30,7 @@ export interface JobRequest {
 }
 
 export interface Launch extends Invocation {
-  confined: boolean;
+  sandbox?: SandboxSpec;
 }
 
 interface Owner {
@@ -59,11 +60,11 @@ export class Launcher {
 
   constructor(
     private readonly settings: Settings,
-    private readonly confinement: Confinement,
+    readonly confinement: Confinement,
   ) {}
 
-  async prepare(request: JobRequest): Promise<Launch> {
-    const { command, workdir, env: callerEnv } = request;
+  async prepare(jobId: string, request: JobRequest): Promise<Launch> {
+    const { grantId, command, workdir, env: callerEnv, sandbox: permissions } = request;
     requireFolder(workdir);
     const { shell, environment } = this.findOwner();
     const isTerminal = request.input === 'terminal';
@@ -74,17 +75,15 @@ export class Launcher {
         ? shellInvocation(shell, command, isTerminal)
         : { argv: locateProgram(command, workdir.absolute, base.PATH), env: {} };
     const env = { ...base, ...shellEnv };
-    if (!workdir.workspace.confine || request.sandbox === 'outside')
-      return { argv, env, confined: false };
+    if (!workdir.workspace.confine || permissions === 'outside') return { argv, env };
 
     const ownerPath = await this.ownerPath();
-    const confined = { argv, env, callerEnv, workdir, ownerPath, isTerminal };
-    return { ...(await this.confinement.wrap(confined)), confined: true };
+    const confined = { jobId, grantId, workdir, env, callerEnv, ownerPath, permissions };
+    return { argv, ...(await this.confinement.prepare(confined)) };
   }
 
-  async sandboxObstacle(): Promise<SandboxObstacle | undefined> {
-    const reason = await this.confinement.obstacle(await this.ownerPath());
-    return reason === undefined ? undefined : { reason, fix: CONFINEMENT_FIX };
+  async sandboxObstacle(isAfresh?: boolean): Promise<SandboxObstacle | undefined> {
+    return this.confinement.obstacle(await this.ownerPath(), isAfresh);
   }
 
   private async ownerPath(): Promise<string> {

@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { errorCode } from '../lib/failure.js';
+import type { NetworkReport } from '../sandbox/spec.js';
 import type { Ending, HostInfo } from './protocol.js';
 
 /** The files that the gateway and the job hosts share, below Gatehouse's home. */
@@ -20,12 +21,20 @@ export class JobPlaces {
     return join(this.folder(jobId), 'ending.json');
   }
 
+  networkFile(jobId: string): string {
+    return join(this.folder(jobId), 'network.json');
+  }
+
   cardFile(hostId: string): string {
     return join(this.hosts, `${hostId}.json`);
   }
 
   ending(jobId: string): Ending | undefined {
     return readRecord(this.endingFile(jobId));
+  }
+
+  networkReport(jobId: string): NetworkReport | undefined {
+    return readRecord(this.networkFile(jobId));
   }
 
   card(hostId: string): HostInfo | undefined {

@@ -4,6 +4,7 @@
 import type { Socket } from 'node:net';
 import { createInterface } from 'node:readline';
 import { Refusal } from '../lib/failure.js';
+import type { SandboxSpec } from '../sandbox/spec.js';
 
 export const MAX_RUNNING_JOBS = 64;
 export const TERMINAL_SIZE = { cols: 120, rows: 40 };
@@ -25,6 +26,8 @@ export interface JobSpec {
   env: Record<string, string>;
   input: 'none' | 'pipe' | 'terminal';
   timeoutMs?: number;
+  /** With this, `argv` and `env` take effect only inside the sandbox. */
+  sandbox?: SandboxSpec;
 }
 
 export interface Ending {
@@ -34,6 +37,8 @@ export interface Ending {
   endedAt: number;
   /** Output that could not be stored, as on a full disk. */
   lostBytes?: number;
+  /** True if the job is known to have left no process behind. */
+  isGone?: boolean;
 }
 
 export interface Screen {
@@ -45,11 +50,14 @@ export interface Screen {
 /** What a host answers. An unknown job gives null. */
 export interface HostApi {
   start(spec: JobSpec): Promise<null>;
-  wait(job: { id: string }): Promise<Ending | null>;
+  /** With `untilGone`, also for the processes that outlast the first one. */
+  wait(job: { id: string; untilGone?: boolean }): Promise<Ending | null>;
   write(input: { id: string; text: string; close?: boolean }): Promise<null>;
   screen(job: { id: string }): Promise<Screen | null>;
   /** The job's processes that are alive, which may outlast its first one. */
   processes(job: { id: string }): Promise<number[] | null>;
+  /** Publishes every confined server that listens now, and gives their ports. */
+  ports(nothing: object): Promise<number[]>;
   /** Ends the matching jobs, and gives how many of them had anything running. */
   stop(filter: { id?: string; grantIds?: string[] }): Promise<number>;
   /** Suspends every job and refuses new ones, or undoes that. Gives how many are running. */

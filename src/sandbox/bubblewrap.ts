@@ -1,70 +1,194 @@
-import { constants, lstatSync, mkdirSync, openSync, readlinkSync, writeFileSync } from 'node:fs';
+import {
+  closeSync,
+  constants,
+  fstatSync,
+  lstatSync,
+  openSync,
+  readlinkSync,
+  unlinkSync,
+  writeFileSync,
+} from 'node:fs';
 import { dirname, join } from 'node:path';
-import { Failure } from '../lib/failure.js';
-import { type Access, isWithin, type Rules } from './plan.js';
+import koffi from 'koffi';
+import { errorCode, Failure } from '../lib/failure.js';
+import { builtFile } from '../lib/install.js';
+import { hideHostSockets } from './host-sockets.js';
+import { type Access, accessTo, isWithin, type Rules } from './plan.js';
+import { seccompFilter } from './seccomp.js';
+import type { LinuxPrograms, SandboxSpec } from './spec.js';
 
 const O_PATH = 0o10000000;
-/** bubblewrap takes 9,000 arguments, and a mount needs three. */
+const MFD_CLOEXEC = 1;
+/** bubblewrap takes 9,000 arguments. A mount needs three, and so does a variable. */
 const MAX_MOUNTS = 2500;
-const ARGUMENTS_DESCRIPTOR = 3;
-/** What the library mounts when it is told to leave the file system alone. */
-const LIBRARY_MOUNTS = ' --bind / / --dev /dev ';
-
-export interface Sandboxed {
-  line: string;
-  /** For the shell that runs the line, from descriptor 3 on. */
-  descriptors: number[];
-}
+const MAX_VARIABLE_BYTES = 128 * 1024;
+const NAMESPACES = [
+  '--unshare-user',
+  '--unshare-pid',
+  '--unshare-ipc',
+  '--unshare-uts',
+  '--unshare-cgroup-try',
+];
+const SIGNALS = 'INT,TERM,HUP,QUIT';
+const RELAY = { script: '/dev/.gatehouse/relay.mjs', socket: '/dev/.gatehouse/socket' };
 
 /**
- * Puts our own mounts in the library's command line. Its own would accept writes to a hidden
- * folder and lose them, and would skip any path with a bracket in its name.
+ * Opens the host's descriptors again, since a terminal's program can inherit none. Signals are for
+ * the command: bubblewrap would die of one, and the job would end while the command still ran.
  */
-export function withMounts(line: string, rules: Rules, support: string): Sandboxed {
-  if (!line.includes(LIBRARY_MOUNTS)) throw new Error('The sandbox library has changed.');
-  const { mounts, sources } = planMounts(rules, support);
-  if (mounts.length > MAX_MOUNTS) {
-    throw new Failure(
-      'too_many_secrets',
-      `The workspace has over ${MAX_MOUNTS} paths to protect. The owner can deny their folder as a whole.`,
-    );
-  }
-  const file = join(support, 'mounts');
-  writeFileSync(file, `${mounts.flat().join('\0')}\0`);
-  return {
-    line: line.replace(LIBRARY_MOUNTS, ` --args ${ARGUMENTS_DESCRIPTOR} --dev /dev `),
-    descriptors: [openSync(file, 'r'), ...sources],
-  };
+const OUTSIDE = `trap '' ${SIGNALS.replaceAll(',', ' ')}
+for n in $2; do eval "exec $n</proc/$1/fd/$n" || exit 126; done
+shift 2; exec "$@"`;
+const AWAIT_RELAY = `read -r _ < <(/usr/bin/env -i "$1" ${RELAY.script} ${RELAY.socket} guest < /dev/null &) || exit 126
+shift; exec "$@"`;
+
+const memfdCreate = koffi.load(null).func('int memfd_create(const char *name, unsigned int flags)');
+
+export interface Command {
+  argv: string[];
+  cwd: string;
+  env: Record<string, string>;
 }
 
-function planMounts(rules: Rules, support: string): { mounts: string[][]; sources: number[] } {
-  const sealed = join(support, 'sealed');
-  mkdirSync(sealed, { mode: 0 });
-  const mounts = [['--ro-bind', '/', '/']];
-  const closing: string[][] = [];
-  const sources: number[] = [];
-  function bind(access: Access, path: string): void {
-    const descriptor = ARGUMENTS_DESCRIPTOR + sources.push(openExactly(path));
-    mounts.push([access === 'write' ? '--bind-fd' : '--ro-bind-fd', String(descriptor), path]);
+/** The process whose network to join, or the socket for a relay in a network of the command's own. */
+type Way = { holder: number } | { socket: string };
+
+/** One command's call of bubblewrap. It holds descriptors open until `close`. */
+export class Bubblewrap {
+  private readonly descriptors: number[] = [];
+
+  constructor(
+    private readonly spec: SandboxSpec,
+    private readonly programs: LinuxPrograms,
+  ) {}
+
+  /** The variables go by descriptor, so they are in no argv and reach no program outside. */
+  argv({ argv, cwd, env }: Command, way: Way): string[] {
+    const { bash, bwrap, nsenter = '' } = this.programs;
+    const options = [...NAMESPACES, '--cap-drop', 'ALL', ...this.mounts(), '--chdir', cwd];
+    options.push('--seccomp', this.inMemory(seccompFilter()));
+    for (const [name, value] of Object.entries(env)) {
+      if (Buffer.byteLength(`${name}=${value}`) >= MAX_VARIABLE_BYTES) {
+        throw Object.assign(new Error(`${name} is too long`), { code: 'E2BIG' });
+      }
+      // A NUL would end the value, and make options of the rest.
+      if (`${name}${value}`.includes('\0')) throw new Error(`${name} holds a NUL character`);
+      options.push('--setenv', name, value);
+    }
+
+    // env would take a program whose path holds "=" for a variable.
+    const program = argv[0]?.includes('=') ? ['/bin/sh', '-c', 'exec "$@"', 'sh', ...argv] : argv;
+    let inside = ['/usr/bin/env', `--default-signal=${SIGNALS}`, '--', ...program];
+    let joining: string[] = [];
+    if ('holder' in way) {
+      joining = [
+        nsenter,
+        '--user',
+        '--net',
+        '--preserve-credentials',
+        '--target',
+        String(way.holder),
+      ];
+    } else {
+      options.push('--unshare-net', '--ro-bind', builtFile('sandbox/relay.js'), RELAY.script);
+      options.push('--ro-bind', way.socket, RELAY.socket);
+      inside = [...script(bash, AWAIT_RELAY), process.execPath, ...inside];
+    }
+    const sandbox = [bwrap, '--args', this.inMemory(`${options.join('\0')}\0`), '--', ...inside];
+    return [
+      ...script(bash, OUTSIDE),
+      String(process.pid),
+      this.descriptors.join(' '),
+      ...joining,
+      ...sandbox,
+    ];
   }
 
-  const paths = [...rules.keys()].sort((left, right) => left.length - right.length);
-  const shown = paths.filter((path) => rules.get(path) !== 'hidden');
-  for (const path of paths) {
-    const access = rules.get(path) ?? 'hidden';
-    if (access === (rules.get(enclosing(rules, path) ?? '') ?? 'read')) continue;
-    if (access !== 'hidden') {
-      const pinned = access === 'write' ? foldersToPin(rules, paths, path) : [];
-      if (pinned.length > 0) for (const folder of [path, ...pinned]) bind('read', folder);
-      bind(access, path);
-    } else if (shown.some((inner) => isWithin(path, inner))) {
-      mounts.push(['--tmpfs', path]);
-      closing.push(['--remount-ro', path]);
-    } else {
-      mounts.push(['--ro-bind', lstatSync(path).isDirectory() ? sealed : '/dev/null', path]);
-    }
+  close(): void {
+    for (const descriptor of this.descriptors.splice(0)) closeSync(descriptor);
   }
-  return { mounts: [...mounts, ...closing], sources };
+
+  private mounts(): string[] {
+    const rules: Rules = new Map(this.spec.rules);
+    hideHostSockets(rules);
+    const paths = [...rules.keys()].sort((left, right) => left.length - right.length);
+    const shown = paths.filter((path) => rules.get(path) !== 'hidden');
+    if (paths.length > MAX_MOUNTS) throw tooManyMounts();
+
+    const mounts = [['--ro-bind', '/', '/']];
+    const closing: string[] = [];
+    function cover(folder: string, holdsShown: boolean): void {
+      mounts.push(['--perms', holdsShown ? '0755' : '0000', '--tmpfs', folder]);
+      closing.push('--remount-ro', folder);
+    }
+    for (const path of paths) {
+      const access = rules.get(path) ?? 'hidden';
+      if (access === (path === '/' ? 'read' : accessTo(rules, dirname(path)))) continue;
+      if (access !== 'hidden') {
+        const pinned = access === 'write' ? foldersToPin(rules, paths, path) : [];
+        if (pinned.length > 0)
+          for (const folder of [path, ...pinned]) mounts.push(this.bind('read', folder));
+        mounts.push(this.bind(access, path));
+      } else if (path === '/tmp') {
+        // Many programs ignore TMPDIR. What is shown below /tmp gets a closed folder around it.
+        mounts.push(this.bind('write', this.spec.scratch, path));
+        for (const folder of foldersInTmp(shown, this.spec.scratch)) cover(folder, true);
+      } else {
+        const stats = lstatSync(path, { throwIfNoEntry: false });
+        if (stats?.isDirectory())
+          cover(
+            path,
+            shown.some((inner) => isWithin(path, inner)),
+          );
+        else if (stats) mounts.push(['--ro-bind', '/dev/null', path]);
+      }
+    }
+    if (mounts.length > MAX_MOUNTS) throw tooManyMounts();
+    return [...mounts.flat(), ...closing, '--dev', '/dev', '--proc', '/proc'];
+  }
+
+  /** A running command could swap a path for a link to a secret, so mounts go by descriptor. */
+  private bind(access: Access, path: string, place = path): string[] {
+    const option = access === 'write' ? '--bind' : '--ro-bind';
+    let descriptor: number;
+    try {
+      descriptor = openSync(path, O_PATH | constants.O_RDONLY);
+    } catch (error) {
+      if (errorCode(error) === 'ENOENT') throw changed(path);
+      throw error;
+    }
+    this.descriptors.push(descriptor);
+    if (readlinkSync(`/proc/self/fd/${descriptor}`) !== path) throw changed(path);
+    const stats = fstatSync(descriptor);
+    if (stats.isFile() || stats.isDirectory()) return [`${option}-fd`, String(descriptor), place];
+    // A socket or a FIFO cannot be opened again.
+    closeSync(this.descriptors.pop() ?? descriptor);
+    if (accessTo(new Map(this.spec.rules), dirname(path)) === 'write') return [];
+    return [option, path, place];
+  }
+
+  private inMemory(content: string | Buffer): string {
+    const descriptor = memfdCreate('sandbox', MFD_CLOEXEC) as number;
+    if (descriptor < 0) throw new Error(`memfd_create failed with error ${koffi.errno()}`);
+    this.descriptors.push(descriptor);
+    writeFileSync(descriptor, content);
+    return String(descriptor);
+  }
+}
+
+/** These options keep bash from reading any start-up file. */
+function script(bash: string, text: string): string[] {
+  return [bash, '--norc', '-p', '-c', text, 'sandbox'];
+}
+
+/** The folders directly in /tmp that lead to a shown path. Their mount points lie in `scratch`. */
+function foldersInTmp(shown: string[], scratch: string): string[] {
+  const tops = new Set(shown.flatMap((path) => /^\/tmp\/([^/]+)/.exec(path)?.[1] ?? []));
+  for (const name of tops) {
+    const point = join(scratch, name);
+    if (lstatSync(point, { throwIfNoEntry: false })?.isSymbolicLink()) unlinkSync(point);
+  }
+  return [...tops].map((name) => `/tmp/${name}`).filter((folder) => !shown.includes(folder));
 }
 
 /**
@@ -80,15 +204,13 @@ function foldersToPin(rules: Rules, paths: string[], root: string): string[] {
   return [...folders].sort((left, right) => left.length - right.length);
 }
 
-function enclosing(rules: Rules, path: string): string | undefined {
-  const parent = dirname(path);
-  if (parent === path) return undefined;
-  return rules.has(parent) ? parent : enclosing(rules, parent);
+function changed(path: string): Failure {
+  return new Failure('changed', `${path} changed while the sandbox was being set up. Try again.`);
 }
 
-/** A running command could swap a path for a link to a secret, so mounts go by descriptor. */
-function openExactly(path: string): number {
-  const descriptor = openSync(path, O_PATH | constants.O_RDONLY);
-  if (readlinkSync(`/proc/self/fd/${descriptor}`) === path) return descriptor;
-  throw new Failure('changed', `${path} changed while the sandbox was being set up. Try again.`);
+function tooManyMounts(): Failure {
+  return new Failure(
+    'too_many_secrets',
+    `The workspace has over ${MAX_MOUNTS} paths to protect, so nothing ran. The owner can deny their folder as a whole.`,
+  );
 }

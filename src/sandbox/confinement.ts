@@ -1,127 +1,196 @@
-import { execFile } from 'node:child_process';
-import { existsSync, readdirSync, statSync, utimesSync } from 'node:fs';
+import {
+  existsSync,
+  readdirSync,
+  readFileSync,
+  statSync,
+  utimesSync,
+  writeFileSync,
+} from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { delimiter, isAbsolute, join } from 'node:path';
 import envPaths from 'env-paths';
+import { LRUCache } from 'lru-cache';
 import type { Settings } from '../config/settings.js';
-import { DAY, SECOND } from '../lib/durations.js';
-import { childEnvironment, JOB_MARKER } from '../os/environment.js';
+import { ownPorts } from '../health/instance.js';
+import { DAY } from '../lib/durations.js';
 import { Refusal } from '../lib/failure.js';
-import { builtFile } from '../lib/install.js';
-import { createPrivateFolder } from '../os/private-files.js';
 import { sha256 } from '../lib/secrets.js';
-import type { Invocation } from '../os/shells.js';
-import { shorten } from '../lib/text.js';
-import { expandTilde } from '../os/user-paths.js';
+import { createPrivateFolder } from '../os/private-files.js';
+import { listProcesses } from '../os/process-table.js';
 import type { GuardedPath } from '../policy/guard.js';
 import type { PolicyFile } from '../policy/policy-file.js';
 import { realPath } from '../policy/real-path.js';
-import { isWithin, type Plan, PLAN_VARIABLE, SCRIPT_VARIABLE, shellQuote } from './plan.js';
+import { Availability, type Verdict } from './availability.js';
+import { type Evidence, explainBlocked } from './blocked.js';
+import type { FileRules, PreparedFiles } from './file-rules.js';
+import type { Permissions, SandboxObstacle } from './permissions.js';
+import { isWithin } from './plan.js';
+import { ownersRegistries } from './registries.js';
+import { type SandboxSpec, socketFolder } from './spec.js';
 
-const PROBE_TIME_MS = 30 * SECOND;
+const RECENT_JOBS = 200;
 const SCRATCH_KEPT_MS = 7 * DAY;
+/** A host that is this computer, or may be. A name that resolves to it is refused by the proxy. */
+const LOCAL_HOST = /localhost|^[\d.:[]|^\*/i;
 
 /** Package managers write to the home folder, unless these send them elsewhere. */
 const CACHE_VARIABLES = [
   'XDG_CACHE_HOME XDG_STATE_HOME npm_config_cache pnpm_config_store_dir YARN_CACHE_FOLDER',
-  'BUN_INSTALL_CACHE_DIR PIP_CACHE_DIR CARGO_HOME GOPATH GOCACHE GRADLE_USER_HOME NUGET_PACKAGES',
+  'YARN_GLOBAL_FOLDER BUN_INSTALL_CACHE_DIR PIP_CACHE_DIR CARGO_HOME GOPATH',
+  'GOCACHE GRADLE_USER_HOME NUGET_PACKAGES DOTNET_CLI_HOME',
 ].flatMap((names) => names.split(' '));
 
-export const CONFINEMENT_FIX =
-  'On Linux, install current bubblewrap and socat packages and allow user namespaces. Windows has no confinement: use WSL 2, or set confine: false.';
-
-export interface ConfinedCommand extends Invocation {
+export interface ConfinedCommand {
+  jobId: string;
+  grantId: string;
   workdir: GuardedPath;
+  env: Record<string, string>;
   /** The caller's own variables, which win over every other. */
   callerEnv?: Record<string, string>;
   /** PATH as the owner has it, which the caller cannot have changed. */
   ownerPath: string;
-  isTerminal: boolean;
+  permissions?: Permissions;
 }
 
-/** Holds commands inside their workspace, with the operating system's sandbox. */
+export interface PreparedSandbox {
+  sandbox: SandboxSpec;
+  /** The command's variables, which are set only inside the sandbox. */
+  env: Record<string, string>;
+}
+
+/** Decides, in the gateway, the sandbox in which the job host starts a command. */
 export class Confinement {
   private readonly scratchRoot = join(envPaths('gatehouse', { suffix: '' }).cache, 'confined');
-  private probe?: Promise<string | undefined>;
+  private readonly availability: Availability;
+  /** The file rules of each job that may still have a process. */
+  private readonly held = new Map<string, Promise<PreparedFiles>>();
+  /** The sandboxes of recent jobs, against which their errors are read. */
+  private readonly recent = new LRUCache<string, SandboxSpec>({ max: RECENT_JOBS });
 
   constructor(
     private readonly settings: Settings,
     private readonly policy: PolicyFile,
-    private readonly platform: NodeJS.Platform = process.platform,
-  ) {}
-
-  /** Why commands cannot be confined here, found by trying it. Only a success is remembered. */
-  async obstacle(ownerPath: string): Promise<string | undefined> {
-    if (this.platform !== 'linux' && this.platform !== 'darwin') {
-      return 'it needs Linux or macOS';
-    }
-    this.probe ??= this.trySandbox(ownerPath);
-    const reason = await this.probe.catch(String);
-    if (reason) this.probe = undefined;
-    return reason;
+    private readonly fileRules: FileRules,
+  ) {
+    this.availability = new Availability(settings);
   }
 
-  /** The runner's invocation. Nothing that the caller chose takes effect outside the sandbox. */
-  async wrap(command: ConfinedCommand): Promise<Invocation> {
-    const { workdir, argv, ownerPath, isTerminal } = command;
-    const reason = await this.obstacle(ownerPath);
-    if (reason) {
+  /** Why commands cannot be confined here, found by trying it. */
+  async obstacle(ownerPath: string, isAfresh?: boolean): Promise<SandboxObstacle | undefined> {
+    return (await this.verdict(ownerPath, isAfresh)).obstacle;
+  }
+
+  async prepare(command: ConfinedCommand): Promise<PreparedSandbox> {
+    const { jobId, grantId, workdir, ownerPath, permissions } = command;
+    const { obstacle, linux } = await this.verdict(ownerPath);
+    if (obstacle) {
       throw new Refusal(
         'confinement_unavailable',
-        `This workspace is confined, but confinement is unavailable: ${reason}. Nothing ran. For the owner: ${CONFINEMENT_FIX}`,
+        `This workspace is confined, but there is no sandbox: ${obstacle.reason}. Nothing ran. For the owner: ${obstacle.fix}`,
       );
     }
-    const plan = { ...this.planFor(workdir.workspace.root, ownerPath), isTerminal };
-    const caches = CACHE_VARIABLES.map((name) => [name, join(plan.scratch, name.toLowerCase())]);
-    // The library would send private addresses past the proxy, where nothing answers.
-    const direct = 'localhost,127.0.0.1,::1';
+    const { root } = workdir.workspace;
+    const scratch = this.scratchFor(root);
+    const allowed = this.policy.current().rules.confinement.hosts;
+    const registries = ownersRegistries(allowed, (path) => this.isTrusted(path));
+    const hosts = [...new Set([...allowed, ...registries.hosts, ...(permissions?.hosts ?? [])])];
+    const { PORT, ADMIN_PORT } = this.settings;
+    // Asking the supervisor for its ports takes time, and matters only if they could be reached.
+    const isOpenToLoopback = !linux || hosts.some((host) => LOCAL_HOST.test(host));
+    const closedPorts = isOpenToLoopback ? await ownPorts(this.settings) : [PORT, ADMIN_PORT];
+    const npmrc = registries.npmrc && this.storeNpmrc(registries.npmrc);
+
+    const programFolders = this.programFolders(ownerPath);
+    const preparing = this.fileRules.prepare({
+      jobId,
+      grantId,
+      workdir,
+      scratch,
+      programFolders,
+      permissions,
+    });
+    this.held.set(jobId, preparing);
+    preparing.catch(() => this.held.delete(jobId));
+    const files = await preparing;
+    const rules = [...files.rules];
+    if (npmrc) rules.push([npmrc, 'read']);
     const env: Record<string, string> = {
       ...command.env,
-      ...Object.fromEntries(caches),
-      TMPDIR: plan.scratch,
-      NO_PROXY: direct,
-      no_proxy: direct,
+      ...Object.fromEntries(
+        CACHE_VARIABLES.map((name) => [name, join(scratch, name.toLowerCase())]),
+      ),
+      TMPDIR: scratch,
+      // As root, tar would fail to give files to the accounts that an archive names.
+      ...(process.getuid?.() === 0 && { TAR_OPTIONS: '--no-same-owner' }),
+      ...registries.env,
+      ...(npmrc && { npm_config_userconfig: npmrc }),
+      ...files.env,
       ...command.callerEnv,
     };
-    delete env[JOB_MARKER];
-    const assignments = Object.entries(env).map(([name, value]) => `${name}=${value}`);
-    const script = [
-      `unset ${SCRIPT_VARIABLE}`,
-      `cd ${shellQuote([workdir.absolute])}`,
-      // The shell in between lets a program's path hold "=", which env would misread.
-      `exec /usr/bin/env -- ${shellQuote([...assignments, '/bin/sh', '-c', 'exec "$@"', 'sh', ...argv])}`,
-    ].join(' && ');
-    return this.runner({ ...plan, workdir: workdir.absolute }, script);
+    env.PATH = [...files.pathPrefix, env.PATH].join(delimiter);
+    const { upstream } = registries;
+    const sandbox = { root, scratch, rules, hosts, ownPorts: closedPorts, upstream, linux };
+    this.recent.set(jobId, sandbox);
+    return { sandbox, env };
   }
 
-  /** Removes the temporary folders of workspaces that have not been used for a week. */
+  isHeld(jobId: string): boolean {
+    return this.held.has(jobId);
+  }
+
+  /** To be called when the job's last process has gone, or if it never started. */
+  async release(jobId: string): Promise<void> {
+    const files = await this.held.get(jobId);
+    this.held.delete(jobId);
+    await (files ? files.release() : this.releaseForgotten());
+  }
+
+  /** Releases the jobs of an earlier run of the gateway that have no process left. */
+  async releaseForgotten(): Promise<void> {
+    if (process.platform === 'win32') return;
+    const alive = new Set((await listProcesses()).map(({ marker }) => marker?.split('@')[0]));
+    await this.fileRules.recover((jobId) => this.held.has(jobId) || alive.has(jobId));
+  }
+
+  explainBlocked(
+    jobId: string,
+    evidence: Omit<Evidence, 'spec' | 'ownPaths'>,
+  ): Promise<string | undefined> {
+    const { ownPaths } = this.policy.current().guard;
+    return explainBlocked({ ...evidence, spec: this.recent.get(jobId), ownPaths });
+  }
+
+  /** Removes the temporary folders, and the sockets, that have not been used for a week. */
   async prune(): Promise<void> {
-    for (const name of existsSync(this.scratchRoot) ? readdirSync(this.scratchRoot) : []) {
-      const folder = join(this.scratchRoot, name);
-      if (statSync(folder).mtimeMs > Date.now() - SCRATCH_KEPT_MS) continue;
-      await rm(folder, { recursive: true, force: true });
+    for (const folder of [this.scratchRoot, socketFolder(this.settings.home.root)].filter(
+      existsSync,
+    )) {
+      for (const path of readdirSync(folder).map((name) => join(folder, name))) {
+        const usedAt = statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? Infinity;
+        if (usedAt <= Date.now() - SCRATCH_KEPT_MS)
+          await rm(path, { recursive: true, force: true });
+      }
     }
   }
 
-  private planFor(root: string, ownerPath: string): Plan {
-    const { rules, guard } = this.policy.current();
-    const { PORT, ADMIN_PORT } = this.settings;
-    const writable = guard.workspaces.filter(({ confine }) => confine).map((one) => one.root);
-    // A confined command could leave a program of its own in these, to be run outside.
-    const isTrusted = (folder: string): boolean =>
-      !writable.some((path) => isWithin(path, folder) || isWithin(path, realPath(folder)));
-    return {
-      root,
-      workdir: root,
-      scratch: this.scratchFor(root),
-      workspaces: guard.workspaces.map((workspace) => ({ ...workspace, path: workspace.root })),
-      ownPaths: guard.ownPaths,
-      ownPorts: [PORT, ADMIN_PORT],
-      hosts: rules.confinement.hosts,
-      read: rules.confinement.read.map(expandTilde).filter(isTrusted),
-      programFolders: ownerPath.split(delimiter).filter(isAbsolute).filter(isTrusted),
-      isTerminal: false,
-    };
+  private verdict(ownerPath: string, isAfresh?: boolean): Promise<Verdict> {
+    return this.availability.verdict(() => this.programFolders(ownerPath), isAfresh);
+  }
+
+  private programFolders(ownerPath: string): string[] {
+    return ownerPath
+      .split(delimiter)
+      .filter((folder) => isAbsolute(folder) && this.isTrusted(folder));
+  }
+
+  /** False where a confined command could leave something of its own, to take effect outside. */
+  private isTrusted(path: string): boolean {
+    const forms = [path, realPath(path)];
+    return !this.policy
+      .current()
+      .guard.workspaces.some(
+        ({ confine, root }) => confine && forms.some((form) => isWithin(root, form)),
+      );
   }
 
   private scratchFor(root: string): string {
@@ -131,31 +200,9 @@ export class Confinement {
     return realPath(folder);
   }
 
-  private runner(plan: Plan, script: string): Invocation {
-    return {
-      argv: [process.execPath, builtFile('sandbox/runner.js')],
-      env: {
-        ...childEnvironment(),
-        PATH: plan.programFolders.join(delimiter),
-        [PLAN_VARIABLE]: JSON.stringify(plan),
-        [SCRIPT_VARIABLE]: script,
-      },
-    };
-  }
-
-  private async trySandbox(ownerPath: string): Promise<string | undefined> {
-    const empty = this.scratchFor('');
-    const { argv, env } = this.runner(
-      { ...this.planFor('', ownerPath), root: empty, workdir: empty },
-      'true',
-    );
-    return new Promise((resolve) => {
-      const options = { env, timeout: PROBE_TIME_MS };
-      execFile(process.execPath, argv.slice(1), options, (error, _stdout, stderr) => {
-        const reason =
-          stderr.replace(/^.*could not be confined: /, '').trim() || 'its trial failed';
-        resolve(error ? shorten(reason, 500) : undefined);
-      });
-    });
+  private storeNpmrc(text: string): string {
+    const file = join(realPath(this.scratchRoot), `${sha256(text).slice(0, 12)}.npmrc`);
+    if (!existsSync(file) || readFileSync(file, 'utf8') !== text) writeFileSync(file, text);
+    return file;
   }
 }

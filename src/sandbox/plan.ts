@@ -1,9 +1,5 @@
+import { dirname } from 'node:path';
 import type { WorkspaceRules } from '../policy/schema.js';
-
-/** Carries the plan to the runner, as JSON. */
-export const PLAN_VARIABLE = 'GATEHOUSE_PLAN';
-/** Carries the command to the shell inside the sandbox. Nothing outside evaluates it. */
-export const SCRIPT_VARIABLE = 'GATEHOUSE_SCRIPT';
 
 /** What the runner needs to know of the policy. */
 export interface Plan {
@@ -26,6 +22,10 @@ export type Access = 'hidden' | 'read' | 'write';
 
 /** What a command may do with each real path and its contents. The nearest rule applies. */
 export type Rules = Map<string, Access>;
+
+export function accessTo(rules: Rules, path: string): Access {
+  return rules.get(path) ?? (dirname(path) === path ? 'read' : accessTo(rules, dirname(path)));
+}
 
 export function isWithin(folder: string, path: string): boolean {
   return path === folder || path.startsWith(folder === '/' ? folder : `${folder}/`);

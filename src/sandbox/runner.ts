@@ -1,87 +1,152 @@
-// The first process of a confined job. It stays outside the sandbox and runs the proxy to the
-// allowed hosts, so a confined job needs the gateway no more than any other job does.
-import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, rmdirSync, rmSync } from 'node:fs';
-import { constants } from 'node:os';
-import { join } from 'node:path';
-import { SandboxManager } from '@anthropic-ai/sandbox-runtime';
-import { messageOf } from '../lib/failure.js';
-import { createOwnTemporaryFolder } from '../os/own-temporary.js';
-import { type Sandboxed, withMounts } from './bubblewrap.js';
-import { fileRules } from './file-rules.js';
-import { writeGitConfig } from './git-setup.js';
-import { type Plan, PLAN_VARIABLE, SCRIPT_VARIABLE, shellQuote } from './plan.js';
-import { seatbeltConfig } from './seatbelt.js';
+import type { Server } from 'node:http';
+import { type AddressInfo, createServer, type Socket } from 'node:net';
+import { JOB_MARKER } from '../os/environment.js';
+import { Failure } from '../lib/failure.js';
+import { newSecret } from '../lib/secrets.js';
+import type { Invocation } from '../os/shells.js';
+import type { Command } from './bubblewrap.js';
+import type { Accept } from './network.js';
+import { Networks } from './networks.js';
+import type { LinuxPrograms, NetworkReport, SandboxSpec } from './spec.js';
 
-/** The exit code when the command could not be confined, and so did not run. */
-const NOT_CONFINED = 126;
-const IS_LINUX = process.platform === 'linux';
-const NO_FILE_RULES = { disabled: true, denyRead: [], allowWrite: [], denyWrite: [] };
-/** The library starts its relay to the proxy, on this port, at the same moment as the command. */
-const AWAIT_RELAY =
-  'for _ in {1..500}; do { : < /dev/tcp/127.0.0.1/3128; } 2> /dev/null && break; sleep 0.01; done';
+const MAX_REPORTED = 20;
+/** Above the ports that Linux hands out, for a relay that starts only with its command. */
+const GUEST_PROXY_PORT = 61_080;
 
-/** Signals are for the command. If the sandbox obeyed them, it would kill it with no warning. */
-const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGQUIT'] as const;
-
-function insideLine({ isTerminal }: Plan): string {
-  const run = `eval "$${SCRIPT_VARIABLE}"`;
-  if (!IS_LINUX) return run;
-  const line = `exec env --default-signal bash -c ${shellQuote([run])}`;
-  // The sandbox has no controlling terminal, so Ctrl-C would reach nothing. `script` makes one.
-  const onTerminal = `SHELL=/bin/sh exec script -qec ${shellQuote([line])} /dev/null`;
-  return `${AWAIT_RELAY}; ${isTerminal ? onTerminal : line}`;
+/** How to start a command in its sandbox. */
+export interface Confined extends Invocation {
+  /** To be called when the command's last process has gone. */
+  close(): void;
 }
 
-async function buildSandbox(plan: Plan, support: string): Promise<Sandboxed> {
-  const { rules, hidden, repositories } = await fileRules(plan, support);
-  process.env.GIT_CONFIG_GLOBAL = await writeGitConfig(support, plan.workdir, hidden, repositories);
-  // The library puts its sockets in the temporary folder, and litters the current one.
-  process.env.TMPDIR = support;
-  process.chdir(support);
-  await SandboxManager.initialize({
-    network: {
-      allowedDomains: plan.hosts,
-      deniedDomains: plan.ownPorts.map((port) => `*:${port}`),
-    },
-    filesystem: IS_LINUX ? NO_FILE_RULES : seatbeltConfig(rules),
-    // Only the library's file rules for Linux use ripgrep, but it insists on finding a program.
-    ripgrep: { command: 'true' },
-    allowPty: plan.isTerminal,
-  });
-  // A warning means a weaker sandbox, such as one that leaves Unix sockets open.
-  const { warnings } = SandboxManager.checkDependencies();
-  if (warnings.length > 0) throw new Error(warnings.join(', '));
+/** Sets up the sandboxes of one process, which is a job host or the self-test. */
+export class Runner {
+  private networks?: Networks;
 
-  const line = await SandboxManager.wrapWithSandbox(insideLine(plan));
-  return IS_LINUX ? withMounts(line, rules, support) : { line, descriptors: [] };
+  /** `folder` is private, and holds the relays' sockets. */
+  constructor(private readonly folder: string) {}
+
+  async confine(
+    spec: SandboxSpec,
+    command: Command & { isTerminal: boolean },
+    onReport: (report: NetworkReport) => void,
+  ): Promise<Confined> {
+    const report: NetworkReport = { refusedHosts: [], takenPorts: [] };
+    function note<Item>(list: Item[], item: Item): void {
+      if (list.includes(item) || list.length >= MAX_REPORTED) return;
+      list.push(item);
+      onReport(report);
+    }
+    const token = spec.linux ? undefined : newSecret();
+    const accept = lazyProxy(spec, token, (host) => note(report.refusedHosts, host));
+    const closers: (() => void)[] = [];
+    const close = (): void => closers.splice(0).forEach((closer) => closer());
+    const withProxy = (port: number): typeof command => {
+      const env = { ...proxyVariables(port, token), ...command.env };
+      delete env[JOB_MARKER];
+      return { ...command, env };
+    };
+    try {
+      if (spec.linux) {
+        const onTaken = (port: number): void => note(report.takenPorts, port);
+        const argv = await this.onLinux(spec, spec.linux, { accept, onTaken, closers, withProxy });
+        return { argv, env: {}, close };
+      }
+      const { seatbeltInvocation } = await import('./seatbelt.js');
+      const server = createServer({ allowHalfOpen: true }, accept);
+      await once(server.listen(0, '127.0.0.1'), 'listening');
+      closers.push(() => server.close());
+      const { port } = server.address() as AddressInfo;
+      return { ...seatbeltInvocation(spec, withProxy(port)), close };
+    } catch (error) {
+      close();
+      throw error;
+    }
+  }
+
+  /** Publishes every confined server that listens now, and gives their ports. */
+  async publishedPorts(): Promise<number[]> {
+    return (await this.networks?.refresh()) ?? [];
+  }
+
+  close(): void {
+    this.networks?.close();
+  }
+
+  private async onLinux(
+    spec: SandboxSpec,
+    programs: LinuxPrograms,
+    job: LinuxJob,
+  ): Promise<string[]> {
+    const { Bubblewrap } = await import('./bubblewrap.js');
+    const networks = (this.networks ??= new Networks(this.folder));
+    const member = networks.enter(spec, programs, job.onTaken);
+    const { network, socket } = member;
+    const bubblewrap = new Bubblewrap(spec, programs);
+    job.closers.push(
+      () => bubblewrap.close(),
+      () => networks.leave(member, job.onTaken),
+    );
+
+    if (!member.holder) {
+      void network.listen(GUEST_PROXY_PORT, job.accept);
+      void network.ready();
+      return bubblewrap.argv(job.withProxy(GUEST_PROXY_PORT), { socket });
+    }
+    const holder = await member.holder;
+    const port = await network.listen(0, job.accept);
+    if (!port) throw new Failure('not_started', "The sandbox's network went down. Try again.");
+    job.closers.push(() => network.unlisten(port));
+    return bubblewrap.argv(job.withProxy(port), { holder });
+  }
 }
 
-async function run(plan: Plan, support: string): Promise<number> {
-  const { line, descriptors } = await buildSandbox(plan, support);
-  const deafen = IS_LINUX ? "trap '' INT TERM HUP QUIT; " : '';
-  const child = spawn('bash', ['-c', `${deafen}exec ${line}`], {
-    stdio: [0, 1, 2, ...descriptors],
-  });
-  for (const signal of SIGNALS) process.removeAllListeners(signal).on(signal, () => {});
-  const [code, signal] = (await once(child, 'exit')) as [number | null, NodeJS.Signals];
-  return code ?? 128 + constants.signals[signal];
+interface LinuxJob {
+  accept: Accept;
+  onTaken: (port: number) => void;
+  closers: (() => void)[];
+  withProxy: (port: number) => Command;
 }
 
-const plan = JSON.parse(process.env[PLAN_VARIABLE] ?? '') as Plan;
-delete process.env[PLAN_VARIABLE];
-const support = createOwnTemporaryFolder();
-process.once('exit', () => {
-  // Nobody may list this one, so it cannot be removed recursively.
-  if (existsSync(join(support, 'sealed'))) rmdirSync(join(support, 'sealed'));
-  rmSync(support, { recursive: true, force: true });
-});
-for (const signal of SIGNALS) process.on(signal, () => process.exit(NOT_CONFINED));
+/** Most commands never call the proxy, and its library is slow to load. */
+function lazyProxy(
+  spec: SandboxSpec,
+  token: string | undefined,
+  onRefused: (host: string) => void,
+): Accept {
+  let proxy: Promise<Server> | undefined;
+  return (socket: Socket) => {
+    socket.on('error', () => socket.destroy());
+    proxy ??= import('./proxy.js').then(({ createProxy }) =>
+      createProxy(spec, { onRefused, token }),
+    );
+    proxy
+      .then((server) => server.emit('connection', socket))
+      .catch((error: Error) => socket.destroy(error));
+  };
+}
 
-const exitCode = await run(plan, support).catch((error: unknown) => {
-  console.error(`The command was not run, because it could not be confined: ${messageOf(error)}`);
-  return NOT_CONFINED;
-});
-await SandboxManager.reset();
-process.exit(exitCode);
+function proxyVariables(port: number, token: string | undefined): Record<string, string> {
+  const url = `http://${token ? `srt:${token}@` : ''}127.0.0.1:${port}`;
+  const variables = {
+    http_proxy: url,
+    https_proxy: url,
+    all_proxy: url,
+    no_proxy: 'localhost,127.0.0.1,::1,0.0.0.0',
+  };
+  const upperCase = Object.entries(variables).map(([name, value]) => [name.toUpperCase(), value]);
+  // Java reads none of these, and Yarn 2 only its own.
+  const java = ['http', 'https']
+    .map((kind) => `-D${kind}.proxyHost=127.0.0.1 -D${kind}.proxyPort=${port}`)
+    .join(' ');
+  const others = {
+    YARN_HTTP_PROXY: url,
+    YARN_HTTPS_PROXY: url,
+    ...(!token && {
+      MAVEN_OPTS: `${java} -Daether.connector.http.useSystemProperties=true`,
+      GRADLE_OPTS: java,
+    }),
+  };
+  return { ...variables, ...Object.fromEntries(upperCase), ...others };
+}

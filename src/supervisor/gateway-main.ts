@@ -7,8 +7,10 @@ import type { FromGateway, ToGateway } from './gateway-messages.js';
 
 const stopRequested = new Promise<void>((resolve) => {
   process.on('message', (message: ToGateway) => {
-    if (message.type === 'start') void run(message.settings);
-    else resolve();
+    if (message.type !== 'start') return resolve();
+    // The sandbox's proxy follows these. No child inherits them.
+    Object.assign(process.env, message.registries);
+    void run(message.settings);
   });
   process.on('disconnect', resolve);
   process.on('SIGTERM', () => resolve());

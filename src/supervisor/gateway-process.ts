@@ -3,8 +3,10 @@ import { SECOND } from '../lib/durations.js';
 import { Failure } from '../lib/failure.js';
 import { builtFile } from '../lib/install.js';
 import { shorten } from '../lib/text.js';
+import { mirrorEnvironment } from '../sandbox/registries.js';
 import { type Child, startChild } from './child.js';
 import type { FromGateway, ToGateway } from './gateway-messages.js';
+import { proxyEnvironment } from './proxy.js';
 
 /** One run of the gateway, from the code that is on the disk now. */
 export class GatewayProcess {
@@ -24,7 +26,8 @@ export class GatewayProcess {
       },
     });
     this.ready = this.awaitReady(startMs);
-    this.send({ type: 'start', settings: settingsIn(environment) });
+    const registries = { ...proxyEnvironment(environment), ...mirrorEnvironment(environment) };
+    this.send({ type: 'start', settings: settingsIn(environment), registries });
   }
 
   async describeEnd(): Promise<string> {

@@ -3,14 +3,12 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { callAdmin } from '../../src/owner/client.js';
 import type { HealthResult } from '../../src/health/registry.js';
-import { withMounts } from '../../src/sandbox/bubblewrap.js';
-import { Confinement } from '../../src/sandbox/confinement.js';
+import { Availability } from '../../src/sandbox/availability.js';
 import type { Rules } from '../../src/sandbox/plan.js';
 import { seatbeltConfig } from '../../src/sandbox/seatbelt.js';
 import { PolicyFile } from '../../src/policy/policy-file.js';
-import { temporaryFolder } from '../support/cleanup.js';
 import { startGateway } from '../support/gateway.js';
-import { runToEnd, startJob } from '../support/jobs.js';
+import { runToEnd } from '../support/jobs.js';
 import { lacks } from '../support/needs.js';
 
 const gateway = await startGateway();
@@ -46,30 +44,28 @@ test.skipIf(lacks('bubblewrap'))(
       false,
     ]);
     expect(body).toContain('uid map: Permission denied');
-    expect(await findings()).toEqual({ confinement: expect.stringMatching(/^fault: .*uid map/) });
+    expect(await findings()).toEqual({ confinement: expect.stringMatching(/^warning: .*uid map/) });
   },
 );
 
 test('Windows has no confinement', async () => {
-  expect(await new Confinement(settings, policy, 'win32').obstacle('')).toContain('Linux or macOS');
+  const { obstacle } = await new Availability(settings, 'win32').verdict(() => []);
+  expect(obstacle?.reason).toContain('Linux or macOS');
 });
 
-test('each unconfined way in is named, but only while a workspace is confined', async () => {
-  const servers = { memory: { command: 'true' } };
-  gateway.setPolicy({ servers });
-  const client = await gateway.connect(undefined, 'Phone');
-  const { job_id } = await startJob(client, { cmd: 'echo up; sleep 600' }, 'up');
+test("the owner's wider choices are named, but only while a workspace is confined", async () => {
+  gateway.setPolicy({ workspaces: [{ path: workspace, confine: false }] });
   expect(await findings()).toEqual({});
 
-  gateway.setPolicy({ servers, workspaces: [{ path: workspace }, { path: user, confine: true }] });
+  gateway.setPolicy({
+    workspaces: [
+      { path: workspace, confine: false },
+      { path: user, confine: true },
+    ],
+  });
   expect(await findings()).toMatchObject({
     'unconfined-workspaces': expect.stringContaining(workspace),
     'confined-home': expect.stringContaining(user),
-    'unconfined-jobs': expect.stringContaining(job_id),
-    'unconfined-servers': expect.stringContaining('memory'),
-    'unconfined-desktop': expect.stringMatching(/^warning: .*Phone/),
-    'unconfined-browser': expect.stringContaining('Phone'),
-    'unconfined-processes': expect.stringContaining('Phone'),
   });
 });
 
@@ -79,18 +75,6 @@ test.each([{ hosts: ['https://example.com'] }, { hosts: '*' }, { read: 'tools' }
     expect(() => policy.build(JSON.stringify({ confinement }))).toThrow(/confinement.*must/);
   },
 );
-
-test('past its limit of protected paths, a workspace is refused', () => {
-  const folder = temporaryFolder();
-  const rules: Rules = new Map();
-  for (let index = 0; index <= 2500; index++) {
-    writeFileSync(join(folder, `${index}.key`), '');
-    rules.set(join(folder, `${index}.key`), 'hidden');
-  }
-  expect(() => withMounts('bwrap --bind / / --dev /dev ', rules, folder)).toThrow(
-    'over 2500 paths',
-  );
-});
 
 test('on macOS the rules become the lists of a Seatbelt profile', () => {
   const rules: Rules = new Map([

@@ -192,11 +192,11 @@ describe.skipIf(lacks('bubblewrap'))('under bubblewrap', async () => {
     const other = await serveOnLoopback((_request, response) => response.end(String(visits++)));
     const [{ address }] = new JobPlaces(gateway.home).cards();
     const reach = async (url: string) =>
-      (await runToEnd(client, nodeScript(REACH, url, address))).body;
-    expect([await reach(other.url), visits]).toEqual(['403 ECONNREFUSED EPERM', 0]);
+      (await runToEnd(client, nodeScript(REACH, url, address))).body.split('\n')[0];
+    expect([await reach(other.url), visits]).toEqual(['403 ECONNREFUSED ENOENT', 0]);
     confine({ hosts: ['127.0.0.1'] });
-    expect([await reach(other.url), visits]).toEqual(['200 ECONNREFUSED EPERM', 1]);
-    expect(await reach(`${settings.adminUrl}/api/status`)).toBe('403 ECONNREFUSED EPERM');
+    expect([await reach(other.url), visits]).toEqual(['200 ECONNREFUSED ENOENT', 1]);
+    expect(await reach(`${settings.adminUrl}/api/status`)).toBe('403 ECONNREFUSED ENOENT');
     confine();
   });
 
@@ -233,7 +233,7 @@ describe.skipIf(lacks('bubblewrap'))('under bubblewrap', async () => {
     await gateway.restart('SIGKILL');
     gateway.write({ go: '' });
     const { facts, body } = await client.call('read_job', { job_id });
-    expect([facts.exit_code, body]).toEqual(['0', '200 ECONNREFUSED EPERM']);
+    expect([facts.exit_code, body]).toEqual(['0', '200 200 ENOENT']);
   });
 
   test('stop_job asks politely first', async () => {

@@ -29,7 +29,7 @@ describe.skipIf(lacks('bubblewrap'))('under bubblewrap', async () => {
   });
   const client = await gateway.connect();
 
-  test('a command and its env may have 120 KB, and not 128', async () => {
+  test('a variable may have 120 KB, and not 128', async () => {
     const run = (kilobytes: number) =>
       runToEnd(client, { cmd: `touch ${kilobytes}`, env: { BIG: 'x'.repeat(kilobytes * 1024) } });
     expect((await run(120)).facts.exit_code).toBe('0');
@@ -59,7 +59,7 @@ describe.skipIf(lacks('bubblewrap'))('under bubblewrap', async () => {
   test('with 2,501 secrets to hide, the command does not run', async () => {
     gateway.write(Object.fromEntries(Array.from({ length: 2501 }, (_, n) => [`${n}.key`, ''])));
     const { facts, body } = await runToEnd(client, { cmd: 'touch ran' });
-    expect(facts.exit_code).toBe('126');
+    expect(facts.error).toBe('too_many_secrets');
     expect(body).toContain('over 2500 paths');
     expect(existsSync(`${gateway.workspace}/ran`)).toBe(false);
   });

@@ -1,40 +1,18 @@
 import { homedir } from 'node:os';
-import type { Grants } from '../../grants/grants.js';
-import type { Scope } from '../../grants/scopes.js';
-import type { Finding, HealthCheck } from '../../health/registry.js';
+import { type Finding, type HealthCheck, ok, warning } from '../../health/registry.js';
+import type { Jobs } from '../../jobs/jobs.js';
 import type { PolicyFile } from '../../policy/policy-file.js';
 import { realPath } from '../../policy/real-path.js';
-import type { Jobs } from '../../jobs/jobs.js';
 import { isWithin } from '../../sandbox/plan.js';
 
-const SCOPE_REACH: [scope: Scope, name: string, reach: string][] = [
-  ['mcp:desktop', 'desktop', 'can open a terminal and type into it'],
-  ['mcp:browser', 'browser', 'can reach any site, and act as you in a shared tab'],
-  ['mcp:process', 'processes', 'can end your programs and call local servers'],
-];
-
-interface CheckParts {
+/** While any workspace is confined: whether the sandbox holds, and what in the policy weakens it. */
+export function confinementChecks({
+  policy,
+  jobs,
+}: {
   policy: PolicyFile;
-  grants: Grants;
   jobs: Jobs;
-}
-
-/** While any workspace is confined: whether that works, and each way around it that is open. */
-export function confinementChecks(parts: CheckParts): HealthCheck[] {
-  const { policy, grants } = parts;
-  const check = (name: string, run: HealthCheck['run']): HealthCheck => ({
-    name,
-    causes: ['policy'],
-    run: () =>
-      policy.current().guard.workspaces.some(({ confine }) => confine) ? run() : undefined,
-  });
-
-  /** A warning about these things, or nothing if there are none. */
-  function warn(things: string[], summary: string, fix: string): Finding | undefined {
-    if (things.length === 0) return undefined;
-    return { state: 'warning', summary: `${summary}: ${[...new Set(things)].join(', ')}.`, fix };
-  }
-
+}): HealthCheck[] {
   const writable = (isConfined: boolean): string[] =>
     policy
       .current()
@@ -43,13 +21,23 @@ export function confinementChecks(parts: CheckParts): HealthCheck[] {
       )
       .map(({ root }) => root);
 
+  const check = (name: string, run: HealthCheck['run']): HealthCheck => ({
+    name,
+    causes: ['policy'],
+    run: (request) => (writable(true).length > 0 ? run(request) : undefined),
+  });
+
+  /** A warning about these folders, or nothing if there are none. */
+  function warn(folders: string[], summary: string, fix: string): Finding | undefined {
+    return folders.length > 0 ? warning(`${summary}: ${folders.join(', ')}.`, fix) : undefined;
+  }
+
   return [
-    check('confinement', async () => {
-      const obstacle = await parts.jobs.sandboxObstacle();
-      if (!obstacle)
-        return { state: 'ok', summary: 'Commands in confined workspaces are sandboxed.' };
-      const summary = `Commands in confined workspaces are refused: ${obstacle.reason}.`;
-      return { state: 'fault', summary, fix: obstacle.fix };
+    check('confinement', async (request) => {
+      const obstacle = await jobs.sandboxObstacle(request?.isFull);
+      if (!obstacle) return ok('Commands run in a sandbox that passed its self-test.');
+      const summary = `Every command asks for your approval, because there is no sandbox: ${obstacle.reason}.`;
+      return warning(summary, obstacle.fix);
     }),
     check('unconfined-workspaces', () =>
       warn(
@@ -63,31 +51,6 @@ export function confinementChecks(parts: CheckParts): HealthCheck[] {
         writable(true).filter((root) => isWithin(root, realPath(homedir()))),
         'A confined command can add programs that run at sign-in, since this workspace holds your home folder',
         'Confine a project folder instead.',
-      ),
-    ),
-    check('unconfined-jobs', () =>
-      warn(
-        parts.jobs.running().flatMap(({ id, confined }) => (confined ? [] : id)),
-        'These jobs are running unconfined',
-        'Stop them on the dashboard.',
-      ),
-    ),
-    check('unconfined-servers', () =>
-      warn(
-        Object.keys(policy.current().rules.servers),
-        'These mounted servers run as you, unconfined',
-        'Remove them from policy.yaml, or grant them to no client.',
-      ),
-    ),
-    ...SCOPE_REACH.map(([scope, name, reach]) =>
-      check(`unconfined-${name}`, () =>
-        warn(
-          grants
-            .listLive()
-            .flatMap((grant) => (grant.scopes.includes(scope) ? grant.clientName : [])),
-          `Confinement does not hold ${scope}, with which a client ${reach}. It is granted to`,
-          `Take ${scope} from those grants on the dashboard, or revoke them.`,
-        ),
       ),
     ),
   ];

@@ -30,5 +30,5 @@ export const commandsFeature: Feature = ({
       load: async () => (await import('./pages.js')).jobPages({ jobs, grants, redactor }),
     },
   ],
-  checks: confinementChecks({ policy, grants, jobs }),
+  checks: confinementChecks({ policy, jobs }),
 });

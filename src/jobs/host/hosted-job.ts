@@ -24,6 +24,9 @@ export class HostedJob {
   /** Null if the command could not be started. */
   readonly ending: Promise<Ending | null>;
   hasEnded = false;
+  /** Settles when the job's last process has gone. */
+  readonly gone: Promise<void>;
+  markGone = (): void => {};
   private readonly log: LogWriter;
   private cause: Ending['status'] = 'exited';
   private timeout?: Countdown;
@@ -46,6 +49,7 @@ export class HostedJob {
     // Blanks take the ending's space now, since the disk may be full by then.
     this.writeEnding('', 'w');
     this.log = new LogWriter(places.folder(spec.id));
+    this.gone = new Promise((resolve) => (this.markGone = resolve));
     this.program = this.launch(marker);
     this.ending = this.program
       .then((program) => this.watch(program))
@@ -92,12 +96,18 @@ export class HostedJob {
   }
 
   private async launch(marker: string): Promise<Program> {
-    const { spec } = this;
+    let { spec } = this;
     const launcher =
       process.platform === 'win32'
         ? [process.execPath, builtFile('jobs/host/windows-launcher.js')]
         : [];
     try {
+      if (spec.sandbox) {
+        const { confine } = await import('./confined-program.js');
+        const confined = await confine(spec, spec.sandbox, this.places);
+        void this.gone.then(() => confined.close());
+        spec = confined.spec;
+      }
       const start =
         spec.input === 'terminal'
           ? (await import('./terminal-program.js')).startProgram
@@ -107,6 +117,8 @@ export class HostedJob {
         (bytes) => this.log.write(bytes),
       );
     } catch (error) {
+      this.markGone();
+      if (error instanceof Failure) throw error;
       const advice =
         errorCode(error) === 'E2BIG'
           ? 'With its env it is too long for the system: put the long text in a file.'
@@ -131,10 +143,14 @@ export class HostedJob {
     this.tree.setLeader?.();
     this.timeout?.halt();
     this.timeout = undefined;
-    await Promise.race([program.drained, sleep(DRAIN_MS)]);
+    const isDrained = await Promise.race([program.drained.then(() => true), sleep(DRAIN_MS)]);
+    // The first process inside bubblewrap holds the output pipe until it is the last one.
+    const drainsLast = this.spec.sandbox?.linux !== undefined && this.spec.input !== 'terminal';
+    if (drainsLast) void program.drained.then(this.markGone);
+    const isGone = (drainsLast && isDrained) || undefined;
 
     const lostBytes = this.log.lostBytes || undefined;
-    const ending: Ending = { status, ...exit, endedAt: Date.now(), lostBytes };
+    const ending: Ending = { status, ...exit, endedAt: Date.now(), lostBytes, isGone };
     this.unstoredEnding = ending;
     this.storeEnding();
     return ending;

@@ -43,8 +43,14 @@ export class JobTable implements HostApi {
     return null;
   }
 
-  async wait({ id }: { id: string }): Promise<Ending | null> {
-    return this.jobs.get(id)?.ending ?? null;
+  async wait({ id, untilGone }: Parameters<HostApi['wait']>[0]): Promise<Ending | null> {
+    const job = this.jobs.get(id);
+    if (untilGone) await job?.gone;
+    return job?.ending ?? null;
+  }
+
+  async ports(): Promise<number[]> {
+    return (await import('./confined-program.js')).publishedPorts();
   }
 
   async write({ id, text, close }: Parameters<HostApi['write']>[0]): Promise<null> {
@@ -102,6 +108,7 @@ export class JobTable implements HostApi {
     for (const job of ended) {
       if ((await job.tree.members(table)).length > 0) continue;
       job.tree.close?.();
+      job.markGone();
       this.jobs.delete(job.spec.id);
     }
   }

@@ -21,6 +21,7 @@ const OPS = new Set([
   'write',
   'screen',
   'processes',
+  'ports',
   'stop',
   'pause',
   'hold',

@@ -1,0 +1,36 @@
+import { writeFileSync } from 'node:fs';
+import { Runner } from '../../sandbox/runner.js';
+import { type NetworkReport, type SandboxSpec, socketFolder } from '../../sandbox/spec.js';
+import type { JobPlaces } from '../places.js';
+import type { JobSpec } from '../protocol.js';
+
+let runner: Runner | undefined;
+
+/** The job as it must be started to run in its sandbox, and the way to take that down. */
+export async function confine(
+  job: JobSpec,
+  sandbox: SandboxSpec,
+  places: JobPlaces,
+): Promise<{ spec: JobSpec; close(): void }> {
+  function store(report: NetworkReport): void {
+    try {
+      writeFileSync(places.networkFile(job.id), JSON.stringify(report));
+    } catch (error) {
+      console.error(error);
+    }
+  }
+  runner ??= new Runner(socketFolder(places.homeRoot));
+  const confined = await runner.confine(
+    sandbox,
+    { ...job, isTerminal: job.input === 'terminal' },
+    store,
+  );
+  return {
+    spec: { ...job, argv: confined.argv, env: confined.env },
+    close: () => confined.close(),
+  };
+}
+
+export async function publishedPorts(): Promise<number[]> {
+  return (await runner?.publishedPorts()) ?? [];
+}

@@ -1,0 +1,92 @@
+import { readFileSync } from 'node:fs';
+import { delimiter } from 'node:path';
+import which from 'which';
+import type { Settings } from '../config/settings.js';
+import { MINUTE } from '../lib/durations.js';
+import type { SandboxObstacle } from './permissions.js';
+import type { LinuxPrograms } from './spec.js';
+
+/** A failure is tried again this often, since its cure may be a setting of the system. */
+const RETRY_MS = MINUTE;
+const INSTALL_FIX = 'Install the bubblewrap package; "gatehouse setup" offers to.';
+
+/** The sandbox that passed its self-test, or why there is none. */
+export interface Verdict {
+  linux?: LinuxPrograms;
+  obstacle?: SandboxObstacle;
+}
+
+/** Finds out whether this computer has a sandbox that holds, and remembers the answer. */
+export class Availability {
+  private last?: { bwrap?: string; at: number; verdict: Promise<Verdict> };
+
+  constructor(
+    private readonly settings: Pick<Settings, 'home' | 'ADMIN_PORT'>,
+    private readonly platform: NodeJS.Platform = process.platform,
+  ) {}
+
+  /** `folders` gives the places in which to look for programs. */
+  async verdict(folders: () => string[], isAfresh = false): Promise<Verdict> {
+    const { last } = this;
+    const known = isAfresh ? undefined : await last?.verdict;
+    if (known && !known.obstacle) return known;
+    if (this.last !== last) return this.verdict(folders);
+
+    const path = folders().join(delimiter);
+    const find = (name: string): string | undefined =>
+      (this.platform === 'linux' && path && which.sync(name, { path, nothrow: true })) || undefined;
+    const bwrap = find('bwrap');
+    if (known && last && last.bwrap === bwrap && performance.now() - last.at < RETRY_MS)
+      return known;
+    this.last = { bwrap, at: performance.now(), verdict: this.judge(bwrap, find) };
+    return this.last.verdict;
+  }
+
+  private async judge(
+    bwrap: string | undefined,
+    find: (name: string) => string | undefined,
+  ): Promise<Verdict> {
+    const blocked = (reason: string, fix: string): Verdict => ({ obstacle: { reason, fix } });
+    if (this.platform !== 'linux' && this.platform !== 'darwin') {
+      return blocked('the sandbox needs Linux or macOS', 'On Windows, run Gatehouse in WSL 2.');
+    }
+    const { selfTest } = await import('./self-test.js');
+    if (this.platform === 'darwin') {
+      const { problem } = await selfTest(this.settings, undefined);
+      return problem ? blocked(problem, 'Start Gatehouse outside any other sandbox.') : {};
+    }
+    const [bash, nsenter] = [find('bash'), find('nsenter')];
+    if (!bwrap) return blocked('bubblewrap is not installed', INSTALL_FIX);
+    if (!bash) return blocked('bash is not installed', 'Install the bash package.');
+
+    let linux: LinuxPrograms = { bwrap, bash, nsenter };
+    let trial = await selfTest(this.settings, linux);
+    if (trial.problem && !trial.hasLeaked && nsenter) {
+      linux = { bwrap, bash };
+      trial = await selfTest(this.settings, linux);
+    }
+    if (!trial.problem) return { linux };
+    if (trial.hasLeaked)
+      return blocked(trial.problem, `Replace ${bwrap} with your system's bubblewrap package.`);
+    return blocked(trial.problem.replace(/\.$/, ''), fixFor(trial.problem));
+  }
+}
+
+/** True where AppArmor keeps user namespaces from programs that have no profile, as on Ubuntu. */
+export function isRestrictedByAppArmor(): boolean {
+  try {
+    return (
+      readFileSync('/proc/sys/kernel/apparmor_restrict_unprivileged_userns', 'utf8').trim() === '1'
+    );
+  } catch {
+    return false;
+  }
+}
+
+function fixFor(problem: string): string {
+  if (/unknown option/i.test(problem)) return 'Update the bubblewrap package.';
+  if (problem.includes('default-signal')) return 'Install coreutils 8.31 or later.';
+  return isRestrictedByAppArmor()
+    ? 'Let bubblewrap use user namespaces in AppArmor; "gatehouse setup" offers to.'
+    : 'Allow user namespaces on this system, or in its container, and run "gatehouse doctor".';
+}
