@@ -1,14 +1,13 @@
 import { DAY } from '../lib/durations.js';
-import { type Facts, Failure, Refusal } from '../lib/failure.js';
+import { Failure } from '../lib/failure.js';
 import type { Action } from './action.js';
 import { LONGEST_APPROVAL_MS } from './store.js';
 import type { Seal } from './seal.js';
 import type { Database } from '../store/database.js';
-import { APPROVAL_REQUIRED } from './gate.js';
 
 const KEPT_MS = 7 * DAY;
 
-export interface Position {
+export interface ResumePoint {
   /** How many steps have run. */
   steps: number;
   /** How many keys of the step after them. */
@@ -16,12 +15,6 @@ export interface Position {
   /** The page or window, and the risk that was met there: what an approval was given for. */
   place?: string;
   risk?: string;
-}
-
-/** How far a call of several steps has come. Its handler keeps this up to date. */
-export interface Progress extends Position {
-  /** Where the same call stopped to ask the owner, if this is its repeat. */
-  readonly earlier?: Readonly<Position>;
 }
 
 interface Row {
@@ -39,12 +32,12 @@ export class ResumePoints {
     private readonly seal: Seal,
   ) {}
 
-  /** Where the call begins. Throws, once, if an earlier attempt cannot safely be continued. */
-  open(call: Pick<Action, 'fingerprint'>): Progress {
+  /** Where the same call stopped to ask, if it did. Throws, once, if an earlier attempt cannot safely be continued. */
+  open(call: Pick<Action, 'fingerprint'>): ResumePoint | undefined {
     const key = call.fingerprint();
     this.database.run('DELETE FROM bookmarks WHERE at < ?', Date.now() - KEPT_MS);
     const row = this.database.get<Row>('SELECT position, at FROM bookmarks WHERE call = ?', key);
-    const earlier = row && this.positionIn(row);
+    const earlier = row && this.pointIn(row);
     if (row && !earlier) {
       this.remove(key);
       throw new Failure(
@@ -53,25 +46,20 @@ export class ResumePoints {
       );
     }
     this.save(key, null);
-    return { steps: 0, keys: 0, ...earlier, earlier };
+    return earlier;
   }
 
-  /** Keeps the position if the call has stopped to ask. Any other reply tells what ran. */
-  close(
-    call: Pick<Action, 'fingerprint'>,
-    { steps, keys, place, risk }: Position,
-    failure?: Failure,
-  ): void {
-    const key = call.fingerprint();
-    if (failure?.code !== APPROVAL_REQUIRED) return this.remove(key);
-    this.save(key, this.seal.encrypt(JSON.stringify({ steps, keys, place, risk })));
+  /** Give a point if the call has stopped to ask. Any other reply tells the client what ran. */
+  close(call: Pick<Action, 'fingerprint'>, point?: ResumePoint): void {
+    if (point) this.save(call.fingerprint(), this.seal.encrypt(JSON.stringify(point)));
+    else this.remove(call.fingerprint());
   }
 
   /** Undefined if the call was cut off, or its question has lapsed. */
-  private positionIn({ position, at }: Row): Position | undefined {
+  private pointIn({ position, at }: Row): ResumePoint | undefined {
     if (!position || Date.now() - at > LONGEST_APPROVAL_MS) return undefined;
     const json = this.seal.decrypt(position);
-    return json ? (JSON.parse(json) as Position) : undefined;
+    return json ? (JSON.parse(json) as ResumePoint) : undefined;
   }
 
   private save(key: string, position: Buffer | null): void {
@@ -81,36 +69,4 @@ export class ResumePoints {
   private remove(key: string): void {
     this.database.run('DELETE FROM bookmarks WHERE call = ?', key);
   }
-}
-
-/** The number of the step at which a repeat went on, if it left anything out. */
-export function resumedAt({ earlier }: Progress): number | undefined {
-  return earlier && hasBegun(earlier) ? earlier.steps + 1 : undefined;
-}
-
-/** A copy of the failure that also tells what the call has done all the same. */
-export function withProgress(
-  failure: Failure,
-  position: Position,
-  total: number,
-  more: { facts?: Facts; text?: string } = {},
-): Failure {
-  const lines = [failure.message, whatRan(position, total, failure), more.text];
-  const Kind = failure instanceof Refusal ? Refusal : Failure;
-  const facts = { ...failure.facts, ...more.facts };
-  return new Kind(failure.code, lines.filter(Boolean).join('\n'), facts);
-}
-
-function whatRan(position: Position, total: number, failure: Failure): string | undefined {
-  const { steps, keys } = position;
-  if (!hasBegun(position)) return undefined;
-  if (steps === total) return 'Every step has run.';
-  const stop = `Stopped at step ${steps + 1}${keys > 0 ? `, key ${keys + 1}` : ''}.`;
-  return failure.code === APPROVAL_REQUIRED
-    ? `${stop} What came before has run, and the repeated call goes on from there.`
-    : `${stop} What came before has run: do not send it again.`;
-}
-
-function hasBegun({ steps, keys }: Position): boolean {
-  return steps > 0 || keys > 0;
 }

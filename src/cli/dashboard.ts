@@ -1,8 +1,10 @@
+import { join } from 'node:path';
 import type { Command } from 'commander';
 import { DashboardCredentials } from '../owner/credentials.js';
 import { dashboardLink } from '../owner/dashboard/link.js';
 import { loadSettings } from '../config/settings.js';
 import { print, printJson } from '../lib/terminal.js';
+import { writePrivateFile } from '../os/private-files.js';
 import { withHomeRecords } from '../owner/records.js';
 
 interface DashboardOptions {
@@ -21,12 +23,16 @@ export function define(command: Command): void {
 }
 
 async function showLink(options: DashboardOptions): Promise<void> {
-  const url = await dashboardLink(loadSettings());
+  const settings = loadSettings();
+  const url = await dashboardLink(settings);
   if (options.json) return printJson({ url });
   print(url, 'This link signs in one browser, within ten minutes.');
   if (!options.open || !process.stdout.isTTY) return;
+  // Every account can read a process's arguments, so the browser gets the link in a private file.
+  const page = join(settings.home.root, 'open-dashboard.html');
+  writePrivateFile(page, `<!doctype html><meta http-equiv="refresh" content="0;url=${url}">`);
   const { default: open } = await import('open');
-  await open(url).catch(() => print('No browser could be opened. Paste the link into one.'));
+  await open(page).catch(() => print('No browser could be opened. Paste the link into one.'));
 }
 
 async function signOut({ json }: DashboardOptions): Promise<void> {

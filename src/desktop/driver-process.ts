@@ -1,7 +1,7 @@
 import { type ChildProcess, fork } from 'node:child_process';
 import { MINUTE } from '../lib/durations.js';
 import { childEnvironment } from '../os/environment.js';
-import { Failure, UnknownOutcome } from '../lib/failure.js';
+import { Failure, asUnknownOutcome } from '../lib/failure.js';
 import { builtFile } from '../lib/install.js';
 import { PendingRequests } from '../lib/pending-requests.js';
 import type { Driver, DriverRequest, DriverResponse } from './driver.js';
@@ -9,6 +9,12 @@ import type { Driver, DriverRequest, DriverResponse } from './driver.js';
 const IDLE_MS = 5 * MINUTE;
 /** Every call to a frozen app holds one of the library's threads until that app wakes. */
 const THREADS = '32';
+export const INTERRUPTED = {
+  code: 'desktop_interrupted',
+  message: 'The desktop driver hung or crashed, and will start afresh.',
+};
+/** An app that acts on a request and then fails to answer gives `desktop_error`. */
+const UNCERTAIN = [INTERRUPTED.code, 'desktop_error'];
 const ACTIONS: (keyof Driver)[] = ['useElement', 'useWindow', 'sendInput'];
 
 interface Host {
@@ -48,17 +54,12 @@ export class DriverProcess {
       (id) => child.send({ id, method, args } satisfies DriverRequest),
       this.timeoutMs,
     );
-    if (!response) {
-      if (this.host?.child === child) this.stop();
-      const message = 'The desktop driver hung or crashed, and will start afresh.';
-      if (!ACTIONS.includes(method)) throw new Failure('desktop_interrupted', message);
-      throw new UnknownOutcome(
-        'desktop_interrupted',
-        `${message} The action may have taken effect: look before repeating it.`,
-      );
-    }
-    if (response.failure) throw new Failure(response.failure.code, response.failure.message);
-    return response.result as Result;
+    if (!response && this.host?.child === child) this.stop();
+    const { result, failure } = response ?? { failure: INTERRUPTED };
+    if (!failure) return result as Result;
+    const error = new Failure(failure.code, failure.message);
+    const isUncertain = ACTIONS.includes(method) && UNCERTAIN.includes(failure.code);
+    throw isUncertain ? asUnknownOutcome(error) : error;
   }
 
   private start(): Host {

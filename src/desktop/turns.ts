@@ -1,7 +1,8 @@
 import { Mutex } from 'async-mutex';
 import type { Call } from '../calls/tool.js';
 import { SECOND } from '../lib/durations.js';
-import { Refusal } from '../lib/failure.js';
+import { Refusal, asUnknownOutcome, Failure } from '../lib/failure.js';
+import { INTERRUPTED } from './driver-process.js';
 
 /** Long enough for a model to read one reply and send its next steps. */
 const HOLD_MS = 15 * SECOND;
@@ -29,6 +30,10 @@ export class Turns {
       try {
         call.signal.throwIfAborted();
         return await work();
+      } catch (error) {
+        // The driver may have been lost while it watched for the effect of an action.
+        const isCutOff = error instanceof Failure && error.code === INTERRUPTED.code;
+        throw isCutOff ? asUnknownOutcome(error) : error;
       } finally {
         turn.until = Date.now() + HOLD_MS;
       }

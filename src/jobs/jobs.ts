@@ -5,7 +5,7 @@ import type { Grants } from '../grants/grants.js';
 import type { Log } from '../journal/log.js';
 import type { Redactor } from '../journal/redactor.js';
 import { SECOND } from '../lib/durations.js';
-import { errorCode, Failure, Refusal } from '../lib/failure.js';
+import { asUnknownOutcome, errorCode, Failure, Refusal } from '../lib/failure.js';
 import { newId } from '../lib/secrets.js';
 import { shorten } from '../lib/text.js';
 import type { SandboxObstacle } from '../sandbox/permissions.js';
@@ -154,7 +154,9 @@ export class Jobs {
   async write(job: Job, text: string, close?: boolean): Promise<void> {
     const host = await this.hosts.reach(job.hostId);
     if (!host) throw new Failure('job_ended', 'The job has ended. Start another.');
-    await host.request('write', { id: job.id, text, close });
+    await host.request('write', { id: job.id, text, close }).catch((error: unknown) => {
+      throw error instanceof HostLost ? asUnknownOutcome(error) : error;
+    });
   }
 
   async screen({ id, hostId }: Job): Promise<Screen | undefined> {

@@ -36,6 +36,19 @@ export class Refusal extends Failure {}
 /** A failure after which the call may still have taken effect: the journal records "unknown". */
 export class UnknownOutcome extends Failure {}
 
+/** A copy with another message and more facts. It keeps its class, and so its journal outcome. */
+export function reworded(failure: Failure, message: string, facts?: Facts): Failure {
+  const Kind = [Refusal, UnknownOutcome].find((kind) => failure instanceof kind) ?? Failure;
+  return new Kind(failure.code, message, { ...failure.facts, ...facts });
+}
+
+/** The same failure, for one that struck while an action was under way. */
+export function asUnknownOutcome(failure: Failure): UnknownOutcome {
+  if (failure instanceof UnknownOutcome) return failure;
+  const advice = 'The action may have taken effect: check before repeating it.';
+  return new UnknownOutcome(failure.code, `${failure.message} ${advice}`, failure.facts);
+}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

@@ -2,6 +2,8 @@ import { expect, onTestFinished, test, vi } from 'vitest';
 import { callAdmin } from '../../src/owner/client.js';
 import { HostConnection } from '../../src/jobs/host-connection.js';
 import { HOUR } from '../../src/lib/durations.js';
+import { Seal } from '../../src/approvals/seal.js';
+import { ColumnCipher } from '../../src/features/tasks/encryption.js';
 import { Handoffs } from '../../src/features/tasks/handoffs/store.js';
 import { startInProcess } from '../support/in-process.js';
 import { nodeScript, runToEnd } from '../support/jobs.js';
@@ -70,7 +72,7 @@ test('the owner gets the latest 200 hand-offs and tasks', async () => {
   }
   expect(await callAdmin(site.settings, 'tasks')).toHaveLength(200);
 
-  const handoffs = new Handoffs(site.core.database);
+  const handoffs = new Handoffs(site.core.database, new ColumnCipher(new Seal(site.settings.home)));
   site.core.database.transaction(() => {
     for (let n = 0; n < 201; n++)
       handoffs.end(handoffs.submit(`r${n}`, 'Work').handoff.id, 'done', 'Report');

@@ -7,7 +7,7 @@ import { MAX_YIELD_MS, timeToWait, yieldTime } from '../../calls/yield-time.js';
 import type { Job } from '../../jobs/job-store.js';
 import type { Jobs } from '../../jobs/jobs.js';
 import { SECOND } from '../../lib/durations.js';
-import { Failure, Refusal } from '../../lib/failure.js';
+import { Failure, Refusal, UnknownOutcome } from '../../lib/failure.js';
 import { newId } from '../../lib/secrets.js';
 import type { PathRequest } from '../../policy/guard.js';
 import type { Agents } from './agents.js';
@@ -157,5 +157,5 @@ function turnEnded({ id }: Job): Failure {
 
 function noAnswer({ id }: Job): Failure {
   const message = 'Codex has not answered yet. Look with read_job, or end it with stop_job.';
-  return new Failure('timeout', message, { job_id: id });
+  return new UnknownOutcome('timeout', message, { job_id: id });
 }

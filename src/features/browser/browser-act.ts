@@ -1,9 +1,10 @@
 import { z } from 'zod';
-import { type ResumePoints, resumedAt, withProgress } from '../../approvals/resume-points.js';
+import { type ResumePoints } from '../../approvals/resume-points.js';
 import type { Reply } from '../../lib/reply.js';
 import { type Call, defineTool, type Tool } from '../../calls/tool.js';
 import type { Changes } from '../../changes/changes.js';
 import type { Failure } from '../../lib/failure.js';
+import { StepRunner } from '../../approvals/step-runner.js';
 import type { PathAccess, PathRequest } from '../../policy/guard.js';
 import { Run } from './acting/run.js';
 import { type Action, type Step, stepSchema, withoutTypedText } from './acting/steps.js';
@@ -19,11 +20,10 @@ export function browserAct(
   changes: Pick<Changes, 'make'>,
 ): Tool {
   async function act(tab: Tab, steps: Step[], call: Call): Promise<Reply> {
-    const progress = resumePoints.open(call);
+    const runner = new StepRunner(resumePoints, call, steps, 'page');
     const startedAt = tab.beginActing();
-    const run = new Run(tab, call, progress, changes);
-    const failure = await run.perform(steps);
-    resumePoints.close(call, progress, failure);
+    const run = new Run(tab, call, runner, changes);
+    const failure = await runner.run(() => run.perform());
     const [report] = await Promise.all([
       reportOn(tab, startedAt, call.deadline),
       tabs.keepLogins(tab),
@@ -31,21 +31,21 @@ export function browserAct(
 
     const facts = {
       tab_id: tab.origin.id,
-      steps_done: `${progress.steps}/${steps.length}`,
-      resumed_at: resumedAt(progress),
+      steps_done: `${runner.stepsDone}/${steps.length}`,
+      resumed_at: runner.resumedAt,
       ...run.facts,
       ...report.facts,
     };
     const reply = { facts, text: [...run.lines, report.text].join('\n') };
-    if (failure) throw withProgress(failure, progress, steps.length, reply);
+    if (failure) throw runner.withProgress(failure, reply);
     return reply;
   }
 
   /** A tab gets a new id when it is claimed again, so the steps would then start from the first. */
   function lostTab(steps: Step[], call: Call): Failure {
-    const progress = resumePoints.open(call);
-    resumePoints.close(call, progress);
-    return withProgress(unknownTab(), progress, steps.length);
+    const runner = new StepRunner(resumePoints, call, steps, 'page');
+    resumePoints.close(call);
+    return runner.withProgress(unknownTab());
   }
 
   return defineTool({

@@ -1,13 +1,31 @@
 import { stripVTControlCharacters } from 'node:util';
-import { Failure, messageOf } from '../../lib/failure.js';
+import { Failure, messageOf, asUnknownOutcome, UnknownOutcome } from '../../lib/failure.js';
 import { explainError } from '../../lib/system-errors.js';
+import { PageTimeout } from './waiting.js';
 import type { Tab } from './tab.js';
 
 /** The lines of Playwright's log that say why an action could not happen. */
 const OBSTACLE = /element is not [\w ,]+|intercepts pointer events|did not find some options/g;
 
+/** The page or its browser went away, perhaps after it had done as it was asked. */
+const CUT_OFF = ['browser_closed', 'tab_closed', 'browser_disconnected'];
+
+/** For an error that struck while an action was under way, which may then have taken effect. */
+export function explainActionError(error: unknown, tab: Tab): Failure {
+  const failure = explainPageError(error, tab);
+  const log = messageOf(error);
+  const wasObstructed = log.search(OBSTACLE) >= 0 && !log.includes('action done');
+  const isUnanswered = error instanceof PageTimeout || (isTimeout(error) && !wasObstructed);
+  return isUnanswered || CUT_OFF.includes(failure.code) ? asUnknownOutcome(failure) : failure;
+}
+
+function isTimeout(error: unknown): boolean {
+  return error instanceof Error && error.name === 'TimeoutError';
+}
+
 /** Turns whatever went wrong in a tab into a failure that holds no password or typed text. */
 export function explainPageError(error: unknown, tab: Tab): Failure {
+  if (error instanceof UnknownOutcome) return error;
   if (tab.handle.isLost()) {
     return new Failure(
       'browser_closed',
@@ -21,7 +39,7 @@ export function explainPageError(error: unknown, tab: Tab): Failure {
   if (known) return known;
 
   const message = stripVTControlCharacters(messageOf(error));
-  if (error instanceof Error && error.name === 'TimeoutError') {
+  if (isTimeout(error)) {
     const obstacle = message
       .match(OBSTACLE)
       ?.at(-1)

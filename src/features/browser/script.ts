@@ -1,6 +1,7 @@
-import { Failure } from '../../lib/failure.js';
+import { Failure, asUnknownOutcome, errorCode } from '../../lib/failure.js';
+import { explainPageError } from './page-errors.js';
 import type { Tab } from './tab.js';
-import { within } from './waiting.js';
+import { within, PageTimeout } from './waiting.js';
 
 const MAX_RESULT_CHARACTERS = 200_000;
 
@@ -37,12 +38,13 @@ export async function runScript(
   try {
     return await within(limitMs, tab.untilDialog(evaluate(tab, script)), advice);
   } catch (error) {
-    if (error instanceof Failure && error.code === 'timeout') {
+    if (error instanceof PageTimeout) {
       await within(limitMs + 2000, tab.handle.send('Runtime.terminateExecution')).catch(
         () => undefined,
       );
     }
-    throw error;
+    if (errorCode(error) === 'script_error') throw error;
+    throw asUnknownOutcome(explainPageError(error, tab));
   }
 }
 

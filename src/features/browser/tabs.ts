@@ -3,7 +3,7 @@ import { MINUTE } from '../../lib/durations.js';
 import { Failure, Refusal } from '../../lib/failure.js';
 import { newId } from '../../lib/secrets.js';
 import { NAVIGATION_TIME_MS, navigate, requestedAddress } from './navigation.js';
-import { explainPageError } from './page-errors.js';
+import { explainPageError, explainActionError } from './page-errors.js';
 import { Passwords } from './passwords.js';
 import type { SiteGuard } from './site-guard.js';
 import type { Profile } from './sources/profile.js';
@@ -104,7 +104,7 @@ export class Tabs {
       try {
         return await within(timeUntil(call.deadline - REPLY_MARGIN_MS), work(tab, isLost));
       } catch (error) {
-        throw explainPageError(error, tab);
+        throw (tab.isActing ? explainActionError : explainPageError)(error, tab);
       } finally {
         tab.isActing = false;
       }

@@ -5,6 +5,8 @@ export function timeUntil(deadline: number): number {
   return Math.max(1, deadline - performance.now());
 }
 
+export class PageTimeout extends Failure {}
+
 /** A stuck page answers nothing, and many of Playwright's methods would wait for ever. */
 export async function within<Result>(
   limitMs: number,
@@ -13,7 +15,7 @@ export async function within<Result>(
 ): Promise<Result> {
   let timer: NodeJS.Timeout | undefined;
   const overdue = new Promise<never>((_resolve, reject) => {
-    timer = setTimeout(() => reject(new Failure('timeout', message)), limitMs);
+    timer = setTimeout(() => reject(new PageTimeout('timeout', message)), limitMs);
   });
   try {
     return await Promise.race([work, overdue]);

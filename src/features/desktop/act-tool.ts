@@ -1,9 +1,10 @@
 import { z } from 'zod';
-import { type ResumePoints, resumedAt, withProgress } from '../../approvals/resume-points.js';
+import { type ResumePoints } from '../../approvals/resume-points.js';
 import { APPROVAL_REQUIRED } from '../../approvals/gate.js';
 import type { Reply } from '../../lib/reply.js';
 import { type Call, defineTool, type Tool } from '../../calls/tool.js';
-import { type Facts, Failure } from '../../lib/failure.js';
+import { Failure } from '../../lib/failure.js';
+import { StepRunner } from '../../approvals/step-runner.js';
 import { memoOf } from '../../desktop/changes.js';
 import {
   type Desktop,
@@ -33,21 +34,15 @@ export function desktopAct(desktop: Desktop, resumePoints: ResumePoints): Tool {
     expect?: Expectation,
   ): Promise<Reply> {
     for (const step of steps) if (step.action === 'keys') parseChords(step.text, process.platform);
-    const progress = resumePoints.open(call);
-    const run = new Run(desktop, call, windowId, progress);
-    const facts = (): Facts => ({ steps_done: progress.steps, resumed_at: resumedAt(progress) });
-    try {
-      const reply = await runSteps(run, steps.slice(progress.steps), expect);
-      resumePoints.close(call, progress);
-      return { ...reply, facts: { ...facts(), ...reply.facts } };
-    } catch (error) {
-      if (!(error instanceof Failure)) throw error;
-      resumePoints.close(call, progress, error);
-      throw withProgress(error, progress, steps.length, {
-        facts: { ...facts(), verified: 'no' },
-        text: adviceOnRepeating(error, steps.slice(progress.steps)),
-      });
-    }
+    const runner = new StepRunner(resumePoints, call, steps, 'window');
+    const run = new Run(desktop, call, windowId, runner);
+    const reply = await runner.run(() => runSteps(run, runner, expect));
+    const facts = { steps_done: runner.stepsDone, resumed_at: runner.resumedAt };
+    if (!(reply instanceof Failure)) return { ...reply, facts: { ...facts, ...reply.facts } };
+    throw runner.withProgress(reply, {
+      facts: { ...facts, verified: 'no' },
+      text: adviceOnRepeating(reply, runner.remaining),
+    });
   }
 
   return defineTool({
@@ -73,24 +68,16 @@ export function desktopAct(desktop: Desktop, resumePoints: ResumePoints): Tool {
   });
 }
 
-async function runSteps(run: Run, steps: Step[], expect?: Expectation): Promise<Reply> {
-  const { progress } = run;
+async function runSteps(run: Run, runner: StepRunner<Step>, expect?: Expectation): Promise<Reply> {
   const before = await run.look();
-  if (progress.earlier && progress.earlier.place !== before.window.title) {
-    throw new Failure(
-      'window_changed',
-      "The window's title has changed since the owner was asked. Look at it, and send the steps that are still needed.",
-    );
-  }
-  const risks = steps.flatMap((step) => foreseeRisks(before, step));
-  await run.askAbout(risks, before);
-  for (const step of steps) {
-    if (timeLeft(run.call) <= 0)
-      throw new Failure('timeout', 'Time ran out. Send the remaining steps again.');
-    await runStep(run, step);
-    progress.steps++;
-    progress.keys = 0;
-  }
+  const risks = runner.hasBegun
+    ? []
+    : runner.remaining.flatMap((step) => foreseeRisks(before, step));
+  if (risks.some(Boolean)) await run.askAbout(risks, before);
+  await runner.forEachStep((step) => {
+    if (timeLeft(run.call) > 0) return runStep(run, step);
+    throw new Failure('timeout', 'Time ran out. Send the remaining steps again.');
+  });
   return report(run, before, await awaitOutcome(run, before, expect), expect);
 }
 

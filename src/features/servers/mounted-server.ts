@@ -3,11 +3,14 @@ import type { CallToolResult, Client, Tool as ListedTool } from '@modelcontextpr
 import type { Limits } from '../../config/limits.js';
 import type { Call } from '../../calls/tool.js';
 import { MINUTE, SECOND } from '../../lib/durations.js';
-import { Failure, messageOf, UnknownOutcome } from '../../lib/failure.js';
+import { Failure, messageOf, UnknownOutcome, asUnknownOutcome } from '../../lib/failure.js';
 import type { ServerRules } from '../../policy/sections/servers.js';
 import type { Catalogue } from './catalogue.js';
 import { connect } from './connection.js';
 import { type Arguments, type Declarations, declareTools } from './declarations.js';
+
+/** JSON-RPC's codes for a request that was not understood. After any other, the tool may have run. */
+const REJECTED_UNRUN = [-32_700, -32_600, -32_601, -32_602];
 
 /** One entry under `servers:`. It starts when first needed, and again after it has ended. */
 export class MountedServer {
@@ -81,7 +84,10 @@ export class MountedServer {
     try {
       return await client.callTool({ name: tool, arguments: input }, { signal });
     } catch (error) {
-      if (error instanceof ProtocolError) throw new Failure('server_error', error.message);
+      if (error instanceof ProtocolError) {
+        const failure = new Failure('server_error', error.message);
+        throw REJECTED_UNRUN.includes(error.code) ? failure : asUnknownOutcome(failure);
+      }
       void this.dropIfDead(client);
       throw new UnknownOutcome(
         'server_lost',

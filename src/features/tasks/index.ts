@@ -1,4 +1,6 @@
 import { HOUR } from '../../lib/durations.js';
+import { Seal } from '../../approvals/seal.js';
+import { ColumnCipher, encryptOldRows, eraseOldPlaintext } from './encryption.js';
 import type { Feature } from '../feature.js';
 import { TaskEngine } from './engine.js';
 import { handoffRoutes } from './handoffs/routes.js';
@@ -9,9 +11,10 @@ import { TaskCalls } from './task-calls.js';
 
 export const tasksFeature: Feature = (services) => {
   const { database, gate, grants, idempotency, jobs, journal, lifecycle, log } = services;
-  const { policy, redactor, revocations, toolbox } = services;
-  const store = new TaskStore(database);
-  const handoffs = new Handoffs(database);
+  const { policy, redactor, revocations, settings, toolbox } = services;
+  const cipher = new ColumnCipher(new Seal(settings.home));
+  const store = new TaskStore(database, cipher);
+  const handoffs = new Handoffs(database, cipher);
   const calls = new TaskCalls({ store, calls: services.calls, gate, grants, jobs });
   const engine = new TaskEngine({ store, calls, jobs, idempotency, toolbox, policy, log });
 
@@ -19,7 +22,18 @@ export const tasksFeature: Feature = (services) => {
     for (const task of store.openOf(grantId)) engine.cancel(task, 'Its connection was revoked.');
     handoffs.releaseClaimsOf(grantId);
   });
-  lifecycle.onStart(() => engine.resume());
+  lifecycle.onStart(() => {
+    encryptOldRows(database, cipher);
+    try {
+      eraseOldPlaintext(database);
+    } catch (err) {
+      log.error(
+        { err },
+        'Old task plans were not erased from the database file. The next start tries again',
+      );
+    }
+    engine.resume();
+  });
   lifecycle.onStop(() => engine.stop());
   lifecycle.every(HOUR, () => store.prune());
   lifecycle.every(HOUR, () => handoffs.prune());
@@ -35,7 +49,7 @@ export const tasksFeature: Feature = (services) => {
           const { taskPlan, taskRun, taskStatus } = await import('./tools.js');
           return [
             ...[taskPlan, taskRun, taskStatus].map((tool) => tool({ store, engine, toolbox })),
-            skillTool({ skills: new Skills(database), store, toolbox }),
+            skillTool({ skills: new Skills(database, cipher), store, toolbox }),
             handoffTool(handoffs),
           ];
         },

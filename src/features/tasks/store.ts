@@ -3,6 +3,7 @@ import { DAY } from '../../lib/durations.js';
 import { Failure } from '../../lib/failure.js';
 import { newId } from '../../lib/secrets.js';
 import { shorten } from '../../lib/text.js';
+import { type ColumnCipher, keyReplaced, UNREADABLE } from './encryption.js';
 import type { Database } from '../../store/database.js';
 import type { Plan, StepPlan } from './plan.js';
 import {
@@ -39,7 +40,10 @@ interface StepRow extends Pick<Step, 'status' | 'attempt'> {
 }
 
 export class TaskStore {
-  constructor(private readonly database: Database) {}
+  constructor(
+    private readonly database: Database,
+    private readonly cipher: ColumnCipher,
+  ) {}
 
   create(plan: Plan, caller: Caller, skill?: string): Task {
     if (this.openOf(caller.grant.id).length >= MAX_OPEN_PER_GRANT) {
@@ -71,9 +75,16 @@ export class TaskStore {
 
   /** With a grant, another grant's task is as good as absent. */
   get(id: string, grantId?: string): Task {
-    const [task] = this.select('WHERE id = ?', id);
-    if (task && (grantId === undefined || task.grantId === grantId)) return task;
-    throw new Failure('not_found', `There is no task "${shorten(id, 100)}". List the tasks first.`);
+    const [row] = this.rows('WHERE id = ?', id);
+    if (!row || (grantId !== undefined && row.grant_id !== grantId)) {
+      throw new Failure(
+        'not_found',
+        `There is no task "${shorten(id, 100)}". List the tasks first.`,
+      );
+    }
+    const task = this.toTask(row);
+    if (!task) throw keyReplaced(`The task ${id}`);
+    return task;
   }
 
   active(): Task[] {
@@ -83,7 +94,7 @@ export class TaskStore {
   /** Cancelled, but the gateway died before it had stopped what they were doing. */
   unsettled(): Task[] {
     return this.select(
-      `WHERE status = 'cancelled' AND (details ->> 'jobId' IS NOT NULL OR EXISTS (
+      `WHERE status = 'cancelled' AND (job_id IS NOT NULL OR EXISTS (
          SELECT 1 FROM task_steps WHERE task_id = tasks.id AND status = 'running'))`,
     );
   }
@@ -94,12 +105,13 @@ export class TaskStore {
 
   /** Open ones first, then the latest. */
   recent(): Task[] {
-    return this.select(`ORDER BY ${IS_OPEN} DESC, updated_at DESC LIMIT 200`);
+    const rows = this.rows(`ORDER BY ${IS_OPEN} DESC, updated_at DESC LIMIT 200`);
+    return rows.map((row) => this.toTask(row) ?? unreadableTask(row));
   }
 
   steps(taskId: string): Step[] {
     const sql = 'SELECT * FROM task_steps WHERE task_id = ? ORDER BY position';
-    return this.database.all<StepRow>(sql, taskId).map(toStep);
+    return this.database.all<StepRow>(sql, taskId).map((row) => this.toStep(row));
   }
 
   nextStep(taskId: string): Step | undefined {
@@ -109,7 +121,7 @@ export class TaskStore {
          ORDER BY status = 'running' DESC, position LIMIT 1)`,
       taskId,
     );
-    return row && toStep(row);
+    return row && this.toStep(row);
   }
 
   countSteps(taskId: string): { total: number; finished: number } {
@@ -131,7 +143,7 @@ export class TaskStore {
       this.database.run(
         'UPDATE task_steps SET status = ?, progress = ? WHERE task_id = ? AND id = ? AND attempt = ?',
         step.status,
-        JSON.stringify(step.progress),
+        this.cipher.encryptJson(step.progress),
         taskId,
         step.plan.id,
         step.attempt,
@@ -144,9 +156,9 @@ export class TaskStore {
       this.write(task);
       this.database.run('DELETE FROM task_steps WHERE task_id = ?', task.id);
       for (const [position, { plan, status, attempt, progress }] of steps.entries()) {
-        const values = [position, status, attempt, JSON.stringify(progress), JSON.stringify(plan)];
+        const encrypted = [progress, plan].map((value) => this.cipher.encryptJson(value));
         const sql = 'INSERT INTO task_steps VALUES (?, ?, ?, ?, ?, ?, ?)';
-        this.database.run(sql, task.id, plan.id, ...values);
+        this.database.run(sql, task.id, plan.id, position, status, attempt, ...encrypted);
       }
     });
   }
@@ -170,40 +182,67 @@ export class TaskStore {
   private write(task: Task): void {
     const { id, grantId, status, skill, passed, createdAt, updatedAt: _, ...details } = task;
     this.database.run(
-      `INSERT INTO tasks VALUES (@id, @grantId, @status, @skill, @passed, @details, @createdAt, @now)
-       ON CONFLICT DO UPDATE SET status = @status, passed = @passed, details = @details, updated_at = @now`,
+      `INSERT INTO tasks VALUES (@id, @grantId, @status, @skill, @passed, @details, @createdAt, @now, @jobId)
+       ON CONFLICT DO UPDATE SET status = @status, passed = @passed, details = @details,
+         updated_at = @now, job_id = @jobId`,
       {
         id,
         grantId,
         status,
         skill,
         passed: passed === undefined ? null : Number(passed),
-        details: JSON.stringify(details),
+        details: this.cipher.encryptJson(details),
+        jobId: task.jobId,
         createdAt,
         now: Date.now(),
       },
     );
   }
 
+  private rows(clauses: string, ...values: string[]): TaskRow[] {
+    return this.database.all<TaskRow>(`SELECT * FROM tasks ${clauses}`, ...values);
+  }
+
   private select(clauses: string, ...values: string[]): Task[] {
-    return this.database.all<TaskRow>(`SELECT * FROM tasks ${clauses}`, ...values).map((row) => ({
-      ...(JSON.parse(row.details) as Task),
-      id: row.id,
-      grantId: row.grant_id,
-      status: row.status,
-      skill: row.skill ?? undefined,
-      passed: row.passed === null ? undefined : row.passed === 1,
-      createdAt: row.created_at,
-      updatedAt: row.updated_at,
-    }));
+    return this.rows(clauses, ...values).flatMap((row) => this.toTask(row) ?? []);
+  }
+
+  /** An open task that cannot be decrypted is cancelled, and can be resumed once its key is back. */
+  private toTask(row: TaskRow): Task | undefined {
+    const details = this.cipher.decryptJson<Task>(row.details);
+    if (details) return { ...details, ...columnsOf(row) };
+    const sql = `UPDATE tasks SET status = 'cancelled' WHERE id = ? AND ${IS_OPEN}`;
+    if (this.database.run(sql, row.id).changes > 0) row.status = 'cancelled';
+    return undefined;
+  }
+
+  private toStep({ status, attempt, ...row }: StepRow): Step {
+    const plan = this.cipher.decryptJson<StepPlan>(row.plan);
+    const progress = this.cipher.decryptJson<StepProgress>(row.progress);
+    if (!plan || !progress) throw keyReplaced('The task');
+    return { plan, status, attempt, progress };
   }
 }
 
-function toStep({ plan, status, attempt, progress }: StepRow): Step {
+type Columns = Pick<
+  Task,
+  'id' | 'grantId' | 'status' | 'skill' | 'passed' | 'createdAt' | 'updatedAt'
+>;
+
+function columnsOf(row: TaskRow): Columns {
   return {
-    plan: JSON.parse(plan) as StepPlan,
-    status,
-    attempt,
-    progress: JSON.parse(progress) as StepProgress,
+    id: row.id,
+    grantId: row.grant_id,
+    status: row.status,
+    skill: row.skill ?? undefined,
+    passed: row.passed === null ? undefined : row.passed === 1,
+    createdAt: row.created_at,
+    updatedAt: row.updated_at,
   };
+}
+
+/** Stands for the task in the owner's list. */
+function unreadableTask(row: TaskRow): Task {
+  const empty = { client: '', scopes: [], worktrees: [], criteria: [], verdicts: [] };
+  return { ...empty, ...columnsOf(row), goal: '(unreadable)', note: UNREADABLE };
 }

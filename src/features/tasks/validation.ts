@@ -1,7 +1,7 @@
 import { requireScopes, validateInput } from '../../calls/checks.js';
 import type { Caller } from '../../calls/tool.js';
 import type { Toolbox } from '../../calls/toolbox.js';
-import { Failure, Refusal } from '../../lib/failure.js';
+import { Failure, reworded } from '../../lib/failure.js';
 import {
   type Check,
   type Invocation,
@@ -98,8 +98,7 @@ async function naming(part: string, work: () => Promise<void>): Promise<void> {
     await work();
   } catch (error) {
     if (!(error instanceof Failure)) throw error;
-    const Kind = error instanceof Refusal ? Refusal : Failure;
-    throw new Kind(error.code, `${part}: ${error.message} Nothing was stored.`);
+    throw reworded(error, `${part}: ${error.message} Nothing was stored.`);
   }
 }
 

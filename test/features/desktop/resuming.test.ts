@@ -1,3 +1,5 @@
+import { readFileSync } from 'node:fs';
+import { setTimeout } from 'node:timers/promises';
 import { beforeAll, describe, expect, test, vi } from 'vitest';
 import type { TestClient } from '../../support/client.js';
 import { startDesktop, type TestDesktop, useWindow } from '../../support/desktop.js';
@@ -54,6 +56,35 @@ describe.skipIf(lacks('desktop'))('a repeated call runs no step twice', () => {
     await entry.act(SEND);
     gateway.setPolicy({});
     expect(await entry.sent()).toBe('hix');
+  });
+
+  test('and none at all if the risk is no longer the approved one', async () => {
+    const buttons = ['--extra-button=Pay 5', '--extra-button=Pay 500'];
+    void desktop.run('zenity', '--title=Till', '--question', '--switch', ...buttons);
+    const till = await useWindow(client, 'Till');
+    const steps = [{ action: 'keys', text: 'Space' }];
+    await till.control('focus');
+    const asked = await till.act(steps);
+    expect(asked.body).toContain('presses "Pay 5"');
+    await gateway.cli(['approve', asked.facts.approval_id]);
+    await till.act([{ action: 'keys', text: 'Tab' }]);
+    expect((await till.act(steps)).facts.error).toBe('window_changed');
+    expect((await till.observe()).isError).toBe(false);
+  });
+
+  test('and one whose driver is lost after it has acted is journalled as unknown', async () => {
+    const entry = await message('Lost');
+    const reply = entry.act([{ action: 'type', text: 'a' }], { text: 'never' });
+    await vi.waitUntil(entry.typed, 30_000);
+    const pid = gateway.pid();
+    const driver = Number(readFileSync(`/proc/${pid}/task/${pid}/children`, 'utf8'));
+    expect(driver).toBeGreaterThan(0);
+    // Stopped first, so that a request is under way when it dies.
+    process.kill(driver, 'SIGSTOP');
+    await setTimeout(1000);
+    process.kill(driver, 'SIGKILL');
+    expect((await reply).text).toMatch(/^error=desktop_interrupted[^]*may have taken effect/);
+    expect(gateway.journal().find(({ tool }) => tool === 'desktop_act')?.outcome).toBe('unknown');
   });
 
   test('when the question has lapsed', async () => {

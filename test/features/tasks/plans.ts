@@ -4,6 +4,10 @@ import { execa } from 'execa';
 import { expect } from 'vitest';
 import type { TestClient } from '../../support/client.js';
 import type { Site } from '../../support/site.js';
+import { ColumnCipher } from '../../../src/features/tasks/encryption.js';
+import { Seal } from '../../../src/approvals/seal.js';
+import { TaskStore } from '../../../src/features/tasks/store.js';
+import { Handoffs } from '../../../src/features/tasks/handoffs/store.js';
 
 export const patiently = { timeout: 30_000 };
 
@@ -52,4 +56,10 @@ export async function createRepository(site: Pick<Site, 'workspace' | 'env'>, na
   await git('add', '.');
   await git('commit', '--allow-empty', '-m', 'Start');
   return git;
+}
+
+export function storesOf(site: Pick<Site, 'records' | 'settings'>) {
+  const { database } = site.records();
+  const cipher = new ColumnCipher(new Seal(site.settings.home));
+  return { tasks: new TaskStore(database, cipher), handoffs: new Handoffs(database, cipher) };
 }

@@ -11,6 +11,7 @@ import {
   patiently,
   planTask,
   script,
+  storesOf,
 } from './plans.js';
 
 const gateway = await startGateway({ policy: { rules: { ask: [{ tool: 'git_change' }] } } });
@@ -75,9 +76,9 @@ test('a job is found again even if the gateway died before it had noted the job'
   await task.start();
   await expect.poll(() => linesOf(gateway, 'once'), patiently).toEqual(['ran']);
   await gateway.kill();
-  const forget =
-    "UPDATE task_steps SET progress = json_remove(progress, '$.jobId') WHERE task_id = ?";
-  gateway.records().database.run(forget, task.id);
+  const { tasks } = storesOf(gateway);
+  const [step] = tasks.steps(task.id);
+  tasks.saveStep(task.id, { ...step, progress: { ...step.progress, jobId: undefined } });
 
   await gateway.start();
   gateway.write({ finish: '' });
@@ -128,4 +129,26 @@ test('a step of unknown outcome is repeated only when it is requeued', async () 
   await task.edit({ requeue: ['pay'] });
   expect((await task.run()).facts.status).toBe('ready');
   expect(payments).toBe(2);
+});
+
+test('a server that fails inside a call is journalled unknown, and a polled check stops', async () => {
+  let payments = 0;
+  const handler = createMcpHandler(() => {
+    const server = new Server({ name: 'till', version: '1' }, { capabilities: { tools: {} } });
+    server.setRequestHandler('tools/list', () => ({
+      tools: [{ name: 'pay', inputSchema: { type: 'object' } }],
+    }));
+    server.setRequestHandler('tools/call', () => {
+      throw new Error(`No receipt for payment ${++payments}`);
+    });
+    return server;
+  });
+  const { url } = await serveOnLoopback(toNodeHandler(handler));
+  gateway.setPolicy({ servers: { till: { url } } });
+  const payer = await gateway.connect(['mcp:tasks', 'mcp:read', 'mcp:server:till']);
+  const check = { tool: 'till__pay', poll_ms: 5000 };
+  const task = await planTask(payer, [{ id: 'look', tool: 'workspace_info', check }]);
+  expect((await task.run()).body).toContain('may or may not have taken effect');
+  expect(payments).toBe(1);
+  expect(gateway.journal().find(({ tool }) => tool === 'till__pay')?.outcome).toBe('unknown');
 });

@@ -1,16 +1,13 @@
 import { afterEach, expect, test, vi } from 'vitest';
 import { DAY, HOUR } from '../../../src/lib/durations.js';
-import { Handoffs } from '../../../src/features/tasks/handoffs/store.js';
-import { TaskStore } from '../../../src/features/tasks/store.js';
 import { startInProcess } from '../../support/in-process.js';
-import { linesOf, planTask } from './plans.js';
+import { linesOf, planTask, storesOf } from './plans.js';
 
 const site = await startInProcess({
   env: { GATEHOUSE_ACCESS_TOKEN_SECONDS: '7200' },
   policy: { rules: { ask: [{ tool: 'delete_path' }] } },
 });
 const client = await site.connect();
-const { database } = site.core;
 afterEach(() => void vi.useRealTimers());
 
 function skip(ms: number) {
@@ -37,7 +34,7 @@ test('an approval that expires stops its task, which asks again when it is run',
 });
 
 test('a task and its steps are kept for 90 days, unless it is still active', async () => {
-  const store = new TaskStore(database);
+  const store = storesOf(site).tasks;
   const steps = [{ id: 'look', tool: 'workspace_info' }];
   const [resting, active] = [await planTask(client, steps), await planTask(client, steps)];
   store.update(active.id, { status: 'waiting' });
@@ -52,7 +49,7 @@ test('a task and its steps are kept for 90 days, unless it is still active', asy
 });
 
 test('an ended hand-off is kept for 30 days, and an open one until it ends', () => {
-  const handoffs = new Handoffs(database);
+  const { handoffs } = storesOf(site);
   handoffs.submit('open', 'Work');
   handoffs.end(handoffs.submit('ended', 'Work').handoff.id, 'done', 'Report');
   const kept = () => {

@@ -1,11 +1,11 @@
 import type { Locator } from 'playwright-core';
-import type { Progress } from '../../../approvals/resume-points.js';
 import type { Call } from '../../../calls/tool.js';
 import { type Facts, Failure } from '../../../lib/failure.js';
 import { poll } from '../../../lib/poll.js';
+import { type StepRunner } from '../../../approvals/step-runner.js';
 import { locate, namesElement, requireCurrent } from '../locate.js';
 import { NAVIGATION_TIME_MS, settle } from '../navigation.js';
-import { explainPageError } from '../page-errors.js';
+import { explainPageError, explainActionError } from '../page-errors.js';
 import type { Tab } from '../tab.js';
 import { timeUntil, within } from '../waiting.js';
 import { ACTIONS } from './actions.js';
@@ -22,6 +22,7 @@ const GRACE_MS = 1000;
 const LEAVES_PAGE: readonly Action[] = ['navigate', 'back', 'reload'];
 const IS_SLOW: readonly Action[] = [...LEAVES_PAGE, 'download', 'upload', 'type'];
 const MAY_SUBMIT: readonly Action[] = ['click', 'press'];
+const SAFE_TO_REPEAT: readonly Action[] = ['wait', 'hover'];
 const SETS_NOTHING_OFF: readonly Action[] = ['wait', 'fill', 'download'];
 
 /** One call's steps, run in order until one fails. */
@@ -34,28 +35,25 @@ export class Run {
   constructor(
     private readonly tab: Tab,
     private readonly call: Call,
-    private readonly progress: Progress,
+    private readonly runner: StepRunner<Step>,
     private readonly changes: StepContext['changes'],
   ) {
     this.deadline = call.deadline - REPORT_TIME_MS;
   }
 
-  /** Gives the failure that stopped it, if one did. */
-  async perform(steps: Step[]): Promise<Failure | undefined> {
-    const { tab, progress } = this;
+  async perform(): Promise<void> {
+    const { tab, runner } = this;
     try {
-      if (progress.earlier && progress.earlier.place !== tab.page.url()) throw changedSinceAsked();
-      const remaining = steps.slice(progress.steps);
-      await this.checkReferences(remaining);
-      for (const step of remaining) {
-        const detail = await this.performStep(step, steps.length);
-        progress.steps++;
-        if (detail) this.lines.push(`${progress.steps}. ${step.action}: ${detail}`);
-      }
+      runner.setPlace(tab.page.url());
+      await this.checkReferences(runner.remaining);
+      await runner.forEachStep(async (step) => {
+        const detail = await this.performStep(step);
+        if (detail) this.lines.push(`${runner.stepsDone + 1}. ${step.action}: ${detail}`);
+      });
       // A click that led to a blocked page has run, and the call has failed all the same.
-      return tab.blocked;
+      if (tab.blocked) throw tab.blocked;
     } catch (error) {
-      return explainPageError(error, tab);
+      throw explainPageError(error, tab);
     }
   }
 
@@ -68,7 +66,7 @@ export class Run {
     await requireCurrent(this.tab, refs, this.deadline);
   }
 
-  private async performStep(step: Step, total: number): Promise<string | void> {
+  private async performStep(step: Step): Promise<string | void> {
     const { tab, call, facts, changes } = this;
     const startedAt = performance.now();
     if (tab.blocked) throw tab.blocked;
@@ -83,7 +81,8 @@ export class Run {
     const found = await inTime(this.prepare(step, deadline));
     if (tab.isInOwnersBrowser) {
       const reason = await inTime(riskOf(tab, step, found, deadline));
-      await this.askIfRisky(reason, total);
+      this.runner.setPlace(tab.page.url());
+      await this.runner.checkRisk(reason);
     }
     const element = (): Locator => {
       if (!found) throw new Error(`The ${step.action} step names no element.`);
@@ -100,7 +99,10 @@ export class Run {
       changes,
     });
     // A download has its own limits, and must not be reported as done while a dialog holds it up.
-    const detail = await (step.action === 'download' ? acting : inTime(tab.untilDialog(acting)));
+    const finished = step.action === 'download' ? acting : inTime(tab.untilDialog(acting));
+    const detail = await finished.catch((error: unknown) => {
+      throw SAFE_TO_REPEAT.includes(step.action) ? error : explainActionError(error, tab);
+    });
     if (tab.dialog && step.action === 'wait') tab.requireNoDialog();
     if (!SETS_NOTHING_OFF.includes(step.action)) await settle(tab, startedAt, this.deadline);
     return detail;
@@ -128,22 +130,4 @@ export class Run {
     tab.requireReachable();
     return found;
   }
-
-  private async askIfRisky(risk: string | undefined, total: number): Promise<void> {
-    const { progress } = this;
-    const { earlier } = progress;
-    if (earlier?.steps === progress.steps && earlier.risk !== risk) throw changedSinceAsked();
-    if (!risk) return;
-    progress.place = this.tab.page.url();
-    progress.risk = risk;
-    const isLast = progress.steps + 1 === total;
-    await this.call.ask(isLast ? risk : `${risk} The steps after it then run unasked.`);
-  }
-}
-
-function changedSinceAsked(): Failure {
-  return new Failure(
-    'page_changed',
-    'The page has changed since the owner was asked. Look at it, and send the steps that are still needed.',
-  );
 }

@@ -17,16 +17,17 @@ const LEAVING_KEYS = ['Tab', 'Escape'];
 const KEY_PAUSE_MS = 50;
 
 export async function pressKeys(run: Run, { ref, text }: StepOf<'keys'>): Promise<void> {
-  const remaining = parseChords(text, process.platform).slice(run.progress.keys);
+  const keysDone = run.runner?.keysDone ?? 0;
+  const remaining = parseChords(text, process.platform).slice(keysDone);
   // After an approval the window is raised again, but the focus stays where the earlier keys put it.
-  const firstFocus = run.progress.keys === 0 ? ref : undefined;
+  const firstFocus = keysDone === 0 ? ref : undefined;
   for (const [index, chord] of remaining.entries()) {
     const snapshot = index === 0 ? await moveFocus(run, firstFocus) : await run.lookUnblocked();
     snapshot.scene.requirePermission('input');
     if (!LEAVING_KEYS.includes(chord.key)) await refuseSecureFocus(run, snapshot);
     await run.askAbout([riskOfChord(snapshot, chord)], snapshot);
     await run.sendKey(chord.key, chord.held);
-    run.progress.keys++;
+    if (run.runner) run.runner.keysDone++;
     run.desktop.selections.set(run.windowId, true);
     await sleep(KEY_PAUSE_MS);
   }

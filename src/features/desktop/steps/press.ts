@@ -49,7 +49,7 @@ export async function pressButton(run: Run, { text }: StepOf<'button'>): Promise
     named(buttonsOf(snapshot), text).some((button) => !has(button, 'disabled'));
   const snapshot = await pollInCall(run.call, EFFECT_MS, look, isReady);
   const button = theOneNamed(buttonsOf(snapshot), text);
-  await pressItem(new Run(run.desktop, run.call, snapshot.window.id), snapshot, button);
+  await pressItem(new Run(run.desktop, run.call, snapshot.window.id, run.runner), snapshot, button);
 }
 
 export async function chooseMenu(run: Run, { path }: StepOf<'menu'>): Promise<void> {

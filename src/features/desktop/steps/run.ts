@@ -1,7 +1,7 @@
-import type { Progress } from '../../../approvals/resume-points.js';
 import type { Call } from '../../../calls/tool.js';
 import { SECOND } from '../../../lib/durations.js';
 import { Failure, Refusal } from '../../../lib/failure.js';
+import { type StepRunner } from '../../../approvals/step-runner.js';
 import type { Desktop, WindowSnapshot } from '../../../desktop/desktop.js';
 import type { ElementRequest, InputRequest } from '../../../desktop/driver.js';
 import { type Item, quote } from '../../../desktop/outline.js';
@@ -20,13 +20,14 @@ export class Run {
     readonly desktop: Desktop,
     readonly call: Call,
     readonly windowId: string,
-    readonly progress: Progress = { steps: 0, keys: 0 },
+    /** Absent for `desktop_control`, which presses no controls. */
+    readonly runner?: StepRunner<unknown>,
   ) {}
 
   async look(): Promise<WindowSnapshot> {
     const scene = await this.scene();
     this.current = await this.desktop.read(scene, scene.window(this.windowId, 'act'));
-    this.progress.place = this.current.window.title;
+    this.runner?.setPlace(this.current.window.title);
     return this.current;
   }
 
@@ -81,7 +82,8 @@ export class Run {
   /** Asks the owner, unless they have approved this call or want no questions. */
   async askAbout(risks: (string | undefined)[], { window }: WindowSnapshot): Promise<void> {
     const named = [...new Set(risks)].filter(Boolean).join(' and ');
-    if (named) await this.call.ask(`It ${named} in ${quote(window.names[0] ?? window.title)}.`);
+    const app = quote(window.names[0] ?? window.title);
+    await this.runner?.checkRisk(named ? `It ${named} in ${app}.` : undefined);
   }
 
   scene(): Promise<Scene> {

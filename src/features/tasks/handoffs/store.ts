@@ -3,6 +3,7 @@ import { DAY, MINUTE } from '../../../lib/durations.js';
 import { Failure } from '../../../lib/failure.js';
 import { newId } from '../../../lib/secrets.js';
 import { shorten } from '../../../lib/text.js';
+import { type ColumnCipher, UNREADABLE } from '../encryption.js';
 import type { Database } from '../../../store/database.js';
 
 /** A request must fit in one reply. */
@@ -42,7 +43,10 @@ export function titleOf({ text }: Handoff): string {
 
 /** Work that local programs have queued for a conversation. */
 export class Handoffs {
-  constructor(private readonly database: Database) {}
+  constructor(
+    private readonly database: Database,
+    private readonly cipher: ColumnCipher,
+  ) {}
 
   /** Queues a request, or joins the one that already has this id. */
   submit(requestId: string, text: string): { handoff: Handoff; joined: boolean } {
@@ -61,7 +65,7 @@ export class Handoffs {
     this.write(
       `INSERT INTO handoffs (id, request_id, text, created_at, updated_at)
        VALUES (@id, @requestId, @text, @now, @now)`,
-      { id, requestId, text },
+      { id, requestId, text: this.cipher.encrypt(text) },
     );
     return { handoff: this.get(id), joined: false };
   }
@@ -75,7 +79,7 @@ export class Handoffs {
 
   /** Oldest first. */
   open(): Handoff[] {
-    return this.select('WHERE ending IS NULL ORDER BY rowid');
+    return this.select('WHERE ending IS NULL ORDER BY rowid').filter(isOpen);
   }
 
   /** Open ones first, then the newest. */
@@ -96,7 +100,13 @@ export class Handoffs {
       `UPDATE handoffs SET claim_grant = @grant, claim_conversation = @conversation,
          claim_client = @client, progress = coalesce(@progress, progress), updated_at = @now
        WHERE id = @id`,
-      { id, grant: grant.id, client: grant.clientName, conversation, progress },
+      {
+        id,
+        grant: grant.id,
+        client: grant.clientName,
+        conversation,
+        progress: progress && this.cipher.encrypt(progress),
+      },
     );
   }
 
@@ -104,7 +114,7 @@ export class Handoffs {
     this.write(
       `UPDATE handoffs SET ending = @ending, report = @report, updated_at = @now
        WHERE id = @id AND ending IS NULL`,
-      { id, ending, report },
+      { id, ending, report: report && this.cipher.encrypt(report) },
     );
   }
 
@@ -118,7 +128,23 @@ export class Handoffs {
   }
 
   private select(clauses: string, values: object = {}): Handoff[] {
-    return this.database.all<Handoff>(`${SELECT} ${clauses}`, { ...values, now: Date.now() });
+    const rows = this.database.all<Handoff>(`${SELECT} ${clauses}`, { ...values, now: Date.now() });
+    return rows.map((row) => this.decrypt(row));
+  }
+
+  /** A request that cannot be decrypted counts as cancelled, so that nobody claims it. */
+  private decrypt(row: Handoff): Handoff {
+    const read = (stored: string | null): string | null =>
+      stored && (this.cipher.decrypt(stored) ?? UNREADABLE);
+    const text = this.cipher.decrypt(row.text);
+    const status = text === undefined && isOpen(row) ? 'cancelled' : row.status;
+    return {
+      ...row,
+      status,
+      text: text ?? UNREADABLE,
+      progress: read(row.progress),
+      report: read(row.report),
+    };
   }
 
   private write(sql: string, values: object): void {

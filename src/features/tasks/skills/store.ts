@@ -4,6 +4,7 @@ import { parse } from 'yaml';
 import { Failure } from '../../../lib/failure.js';
 import { installRoot } from '../../../lib/install.js';
 import { didYouMean, readTextFile } from '../../../lib/text.js';
+import { type ColumnCipher, keyReplaced, UNREADABLE } from '../encryption.js';
 import type { Database } from '../../../store/database.js';
 import { type Skill, type SkillDefinition, skillSchema } from './skill.js';
 
@@ -11,6 +12,14 @@ const FOLDER = join(installRoot, 'config', 'skills');
 const MAX_SAVED = 100;
 /** `show` must fit a skill in one reply. */
 const MAX_CHARACTERS = 18_000;
+
+/** Stands for a skill in a list, so that it can still be deleted or replaced. */
+const UNREADABLE_SKILL: SkillDefinition = {
+  description: UNREADABLE,
+  triggers: [],
+  parameters: {},
+  plan: { goal: '', criteria: [], steps: [] },
+};
 
 interface SkillRow {
   name: string;
@@ -22,7 +31,10 @@ interface SkillRow {
 export class Skills {
   private shipped?: Skill[];
 
-  constructor(private readonly database: Database) {}
+  constructor(
+    private readonly database: Database,
+    private readonly cipher: ColumnCipher,
+  ) {}
 
   all(): Skill[] {
     this.shipped ??= readdirSync(FOLDER)
@@ -30,7 +42,7 @@ export class Skills {
       .map(readShipped);
     const rows = this.database.all<SkillRow>('SELECT * FROM skills ORDER BY name');
     const saved = rows.map(({ name, definition, saved_at: savedAt }) => ({
-      ...(JSON.parse(definition) as SkillDefinition),
+      ...(this.cipher.decryptJson<SkillDefinition>(definition) ?? UNREADABLE_SKILL),
       name,
       savedAt,
     }));
@@ -38,6 +50,12 @@ export class Skills {
   }
 
   get(name: string): Skill {
+    const skill = this.find(name);
+    if (skill.plan === UNREADABLE_SKILL.plan) throw keyReplaced(`The skill ${name}`);
+    return skill;
+  }
+
+  private find(name: string): Skill {
     const skills = this.all();
     const skill = skills.find((candidate) => candidate.name === name);
     if (skill) return skill;
@@ -55,15 +73,15 @@ export class Skills {
     if (others.length >= MAX_SAVED) {
       throw new Failure('too_many', `${MAX_SAVED} skills are saved already. Delete one first.`);
     }
-    this.database.run(
-      `INSERT INTO skills VALUES (@name, @json, @now)
-       ON CONFLICT DO UPDATE SET definition = @json, saved_at = @now WHERE definition <> @json`,
-      { name, json, now: Date.now() },
-    );
+    // Saving a skill unchanged keeps its success rate, which is counted from `saved_at`.
+    const row = this.database.get<SkillRow>('SELECT * FROM skills WHERE name = ?', name);
+    if (row && this.cipher.decrypt(row.definition) === json) return;
+    const sql = 'REPLACE INTO skills VALUES (?, ?, ?)';
+    this.database.run(sql, name, this.cipher.encrypt(json), Date.now());
   }
 
   delete(name: string): void {
-    this.refuseShipped(this.get(name).name);
+    this.refuseShipped(this.find(name).name);
     this.database.run('DELETE FROM skills WHERE name = ?', name);
   }
 
