@@ -7,16 +7,13 @@ import { createRepository } from '../support/git.js';
 import { serveOnLoopback } from '../support/loopback.js';
 import { fingerprintTree } from '../support/tree.js';
 
-// No browser, display or agent is available here, so those tools stop at their own checks.
 const gateway = await startGateway({
   env: { GATEHOUSE_BROWSER_PATH: '/absent/chromium' },
   policy: { agents: { codex: { command: '/absent/codex' } } },
 });
 const local = await serveOnLoopback((_request, response) => response.end('hello'));
-const repository = createRepository(gateway, 'repo', {
-  'a.txt': 'one\ntwo\n',
-  'sub/b.txt': 'é\r\n',
-});
+const FILES = { 'a.txt': 'one\ntwo\n', 'sub/b.txt': 'é\r\n' };
+const repository = createRepository(gateway, 'repo', FILES);
 gateway.setPolicy({
   workspaces: [{ path: repository.root }],
   agents: { codex: { command: '/absent/codex' } },
@@ -121,6 +118,52 @@ function valuesOf(schema): fc.Arbitrary<unknown> {
   return fc.record(Object.fromEntries(fields));
 }
 
+/** There is no browser, display, agent, public address or process for them here. */
+const CANNOT_WORK = /^(browser_|desktop_|agent_run|save_file|signal_process)/;
+
+const factOf = async (fact: string, name: string, input: object) =>
+  (await client.call(name, input)).facts[fact];
+const plan = { goal: 'Look', steps: [{ id: 'look', tool: 'workspace_info' }] };
+
+/** Arguments that get through, for the tools where chance would not find any. */
+const EXAMPLES: Record<string, () => object | Promise<object>> = {
+  apply_patch: () => ({ patch: '*** Begin Patch\n*** Add File: example.txt\n+1\n*** End Patch' }),
+  edit_file: () => ({ path: 'a.txt', edits: [{ old_text: 'one', new_text: 'one more' }] }),
+  read_file: () => ({ path: 'a.txt' }),
+  wait_for: () => ({ path: 'a.txt' }),
+  delete_path: () => ({ path: 'a.txt' }),
+  manage_files: () => ({ op: 'copy', path: 'a.txt', destination: 'copy.txt', overwrite: true }),
+  git_change: () => {
+    gateway.write({ 'repo/staged.txt': 'new' });
+    return { op: 'stage', paths: ['staged.txt'] };
+  },
+  exec_command: () => ({ cmd: 'echo hi' }),
+  undo: async () => ({
+    change_id: await factOf('change_id', 'write_file', { path: 'undone.txt', content: '' }),
+  }),
+  write_stdin: async () => ({
+    job_id: await factOf('job_id', 'exec_command', {
+      cmd: 'sleep 60',
+      tty: true,
+      yield_time_ms: 0,
+    }),
+    chars: 'x',
+  }),
+  task_plan: () => plan,
+  task_run: async () => ({ task_id: await factOf('task_id', 'task_plan', plan) }),
+  browser_act: () => ({ tab_id: 'tab_1', steps: [{ action: 'reload' }] }),
+  desktop_act: () => ({ window_id: 'w1', steps: [{ action: 'keys', text: 'a' }] }),
+};
+
+/** Any arguments at all, or the example with one of them changed. */
+function inputsOf(schema, example?: object) {
+  if (!example) return valuesOf(schema);
+  const changes = Object.entries(schema.properties).map(([name, property]) =>
+    (BY_NAME[name] ?? valuesOf(property)).map((value) => ({ ...example, [name]: value })),
+  );
+  return fc.oneof(valuesOf(schema), fc.oneof(...changes));
+}
+
 const files = () =>
   fingerprintTree(repository.root).filter(
     (entry) => !entry.startsWith(join(repository.root, '.git')),
@@ -131,18 +174,27 @@ test.each<string>(tools.map(({ name }) => name))(
   async (name) => {
     const { inputSchema } = tools.find((tool) => tool.name === name);
     const noWait = 'yield_time_ms' in inputSchema.properties ? { yield_time_ms: 0 } : {};
-    const answersCleanly = fc.asyncProperty(valuesOf(inputSchema), async (input) => {
+    for (const [file, content] of Object.entries(FILES))
+      gateway.write({ [`repo/${file}`]: content });
+    const example = await EXAMPLES[name]?.();
+    const outcomes = new Set<string>();
+    const answersCleanly = fc.asyncProperty(inputsOf(inputSchema, example), async (input) => {
       const before = files();
       const reply = await client.call(name, { ...(input as object), ...noWait });
       expect(['internal', 'timeout']).not.toContain(reply.facts.error);
       expect(reply.text.length).toBeLessThanOrEqual(20_000);
       expect(reply.isError ? files() : before).toEqual(before);
+      outcomes.add(reply.isError ? reply.facts.error : 'success');
     });
     const runs = name === 'system_info' ? 5 : 40;
     await fc.assert(answersCleanly, {
       seed: 1,
       numRuns: Number(process.env.PROPERTY_RUNS ?? runs),
       endOnFailure: true,
+      examples: example ? [[example]] : [],
     });
+    // A run in which every call is turned away has tested nothing. A new tool may need an example.
+    outcomes.delete('invalid_arguments');
+    expect([...outcomes]).toContainEqual(CANNOT_WORK.test(name) ? expect.any(String) : 'success');
   },
 );
