@@ -2,6 +2,7 @@ import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync
 import { dirname, join, relative } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { execa } from 'execa';
+import { create } from 'tar';
 import { beforeAll, test } from 'vitest';
 import { onCleanUp, temporaryFolder } from '../support/cleanup.js';
 import { createSite } from '../support/site.js';
@@ -11,12 +12,25 @@ const SECRET = 'planted-secret-value';
 const LEFTOVERS = ['.env', '.env.local', 'gatehouse.db', 'keys/signing.pem', 'logs/gateway.log'];
 const PUBLISHED =
   /^(package\.json|README\.md|LICENSE|\.env\.example|dist\/.+\.js|assets\/.+|migrations\/.+\.sql|config\/.+\.(yaml|json)|deploy\/.+\.example\.yml|scripts\/(windows|macos|linux)\/.+)$/;
-/** Optimising SQLite would take most of the run. */
-const QUICK_COMPILE = { CFLAGS: '-O0', CXXFLAGS: '-O0' };
 
 const scratch = temporaryFolder();
 const source = join(scratch, 'source');
 const sources = { 'npm pack': '', 'a git URL': `git+${pathToFileURL(source).href}` };
+
+/** Offers this checkout's SQLite as a prebuilt binary. Another version is compiled, unoptimised. */
+const SQLITE_BUILD = {
+  npm_config_better_sqlite3_local_prebuilds: scratch,
+  CFLAGS: '-O0',
+  CXXFLAGS: '-O0',
+};
+
+function packSqlite() {
+  const cwd = join('node_modules', 'better-sqlite3');
+  const { version } = JSON.parse(readFileSync(join(cwd, 'package.json'), 'utf8'));
+  const system = `node-v${process.versions.modules}-${process.platform}-${process.arch}`;
+  const file = join(scratch, `better-sqlite3-v${version}-${system}.tar.gz`);
+  return create({ file, cwd, gzip: true }, ['build/Release/better_sqlite3.node']);
+}
 
 function filesIn(folder: string) {
   return readdirSync(folder, { recursive: true, withFileTypes: true })
@@ -27,6 +41,7 @@ function filesIn(folder: string) {
 
 // A copy of the working tree, with nothing built or installed.
 beforeAll(async () => {
+  await packSqlite();
   const listing = await execa`git ls-files -z --cached --others --exclude-standard`;
   for (const path of listing.stdout.split('\0').filter((path) => path && existsSync(path))) {
     cpSync(path, join(source, path));
@@ -48,7 +63,7 @@ test.concurrent.for(['npm pack', 'a git URL'] as const)(
   async (origin, { expect }) => {
     const prefix = join(temporaryFolder(), 'my programs é');
     const install = ['install', '--global', '--install-links', '--no-audit', '--prefix', prefix];
-    await execa('npm', [...install, sources[origin]], { cwd: scratch, env: QUICK_COMPILE });
+    await execa('npm', [...install, sources[origin]], { cwd: scratch, env: SQLITE_BUILD });
     const modules = await execa`npm root --global --prefix ${prefix}`;
     const installed = join(modules.stdout, 'gatehouse-mcp');
 
