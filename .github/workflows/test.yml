@@ -40,8 +40,10 @@ jobs:
         name: Every test, and the package
         run: .ci/run
 
-      # vitest.config.ts lists the suites that each system leaves out.
+      # test/support/suites.ts lists the suites that each system leaves out.
       - if: runner.os != 'Linux'
         run: npx --yes pnpm@12.30.1 test
+      - if: runner.os != 'Linux'
+        run: npx --yes pnpm@12.30.1 test:slow
       - if: runner.os != 'Linux'
         run: npx --yes pnpm@12.30.1 test:package

@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { startGateway } from '../support/gateway.js';
 
 test('the database alone cannot confirm a guess at the arguments of a repeatable call', async () => {
-  const gateway = await startGateway();
+  const gateway = await startGateway({ ownProcess: true });
   const client = await gateway.connect();
   const append = () =>
     client.call('write_file', { path: 'log', content: 'a', mode: 'append', request_id: 'one' });

@@ -195,6 +195,6 @@ test.each<string>(tools.map(({ name }) => name))(
     });
     // A run in which every call is turned away has tested nothing. A new tool may need an example.
     outcomes.delete('invalid_arguments');
-    expect([...outcomes]).toContainEqual(CANNOT_WORK.test(name) ? expect.any(String) : 'success');
+    expect([...outcomes].join(' ')).toMatch(CANNOT_WORK.test(name) ? /\w/ : /\bsuccess\b/);
   },
 );

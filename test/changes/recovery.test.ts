@@ -8,6 +8,7 @@ import { emptyFolder, envelope, treeOf } from '../support/trees.js';
 const trigger = join(temporaryFolder(), 'trigger');
 const preload = new URL('crash-on-write.mjs', import.meta.url).href;
 const gateway = await startGateway({
+  ownProcess: true,
   env: { NODE_OPTIONS: `--import=${preload}`, CRASH_TRIGGER: trigger },
 });
 const { call } = await gateway.connect();

@@ -5,7 +5,7 @@ import { startGateway } from '../support/gateway.js';
 import { freePort } from '../support/loopback.js';
 
 test('a mistake in the settings does not keep the owner from shutting clients out', async () => {
-  const gateway = await startGateway();
+  const gateway = await startGateway({ ownProcess: true });
   const { token, grantId } = await gateway.grant();
   const say = async (...args: string[]) => String((await gateway.cli(args)).stdout);
   appendFileSync(gateway.settings.envFile, '\nGATEHOUSE_TUNEL=quick\n');
@@ -22,7 +22,7 @@ test('a mistake in the settings does not keep the owner from shutting clients ou
 });
 
 test('status does not call a gateway down when only the port setting has changed', async () => {
-  const gateway = await startGateway();
+  const gateway = await startGateway({ ownProcess: true });
   const env = { GATEHOUSE_ADMIN_PORT: String(await freePort()) };
   expect((await gateway.cli(['status'], { env })).stdout).toContain('gateway does not answer');
 });

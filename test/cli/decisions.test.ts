@@ -5,7 +5,7 @@ import { expect, test } from 'vitest';
 import { builtFile } from '../../src/lib/install.js';
 import { startGateway } from '../support/gateway.js';
 
-const gateway = await startGateway();
+const gateway = await startGateway({ ownProcess: true });
 const client = await gateway.connect(undefined, 'Chat\u001b[2J');
 await execa('git', ['init'], { cwd: gateway.workspace });
 

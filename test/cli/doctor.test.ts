@@ -163,7 +163,10 @@ describe("behind the owner's own tunnel", () => {
     const { url } = await serveOnLoopback((_request, response) =>
       response.writeHead(answer.status).end(answer.body),
     );
-    site = await startGateway({ env: { GATEHOUSE_TUNNEL: 'external', GATEHOUSE_PUBLIC_URL: url } });
+    site = await startGateway({
+      ownProcess: true,
+      env: { GATEHOUSE_TUNNEL: 'external', GATEHOUSE_PUBLIC_URL: url },
+    });
   });
 
   test.each([
@@ -177,14 +180,17 @@ describe("behind the owner's own tunnel", () => {
 
 test('names a wrong GitHub secret, without showing it', async () => {
   const { env } = await startGitHub();
-  const site = await startGateway({ env: { ...env, GATEHOUSE_GITHUB_CLIENT_SECRET: 'mistyped' } });
+  const site = await startGateway({
+    ownProcess: true,
+    env: { ...env, GATEHOUSE_GITHUB_CLIENT_SECRET: 'mistyped' },
+  });
   const result = await doctor(site);
   expect(result).toMatchObject(only(/^github: GitHub does not accept.*CLIENT_SECRET/));
   expect(result.faults[0]).not.toContain('mistyped');
 });
 
 test("names what stopped a client's last attempt, which its own handshake does not hide", async () => {
-  const site = await startGateway();
+  const site = await startGateway({ ownProcess: true });
   await fetch(`${site.url}/.well-known/oauth-authorization-server`);
   await fetch(`${site.url}/oauth/register`, {
     method: 'POST',

@@ -7,7 +7,7 @@ import { oauthClient } from '../support/oauth.js';
 import { SDKS, signInWithSdk } from '../support/sdk-clients.js';
 import { startTunnelled } from '../support/supervised.js';
 
-const gateway = await startGateway({ env: { GATEHOUSE_LOG_LEVEL: 'debug' } });
+const gateway = await startGateway({ ownProcess: true, env: { GATEHOUSE_LOG_LEVEL: 'debug' } });
 const statusWith = async (token: string | undefined) =>
   (await postRpc(gateway.url, token, 'tools/list')).status;
 
@@ -116,7 +116,10 @@ test('no token, secret or code can be read from the state folder or the output',
 test.each([false, true])(
   'smoke passes and leaves nothing behind (GitHub: %s)',
   async (withGitHub) => {
-    const site = await startGateway({ env: withGitHub ? (await startGitHub()).env : {} });
+    const site = await startGateway({
+      ownProcess: true,
+      env: withGitHub ? (await startGitHub()).env : {},
+    });
     const { exitCode, stdout } = await site.cli(['smoke']);
     expect([exitCode, stdout]).toEqual([0, expect.stringMatching(/ok +run a command/)]);
     expect((await site.cli(['grants', '--json'])).stdout).toBe('[]');
@@ -132,7 +135,10 @@ test.each([false, true])(
 );
 
 test('connect shows the address to type', async () => {
-  const site = await startGateway({ env: { GATEHOUSE_PUBLIC_URL: 'https://gate.example.com' } });
+  const site = await startGateway({
+    ownProcess: true,
+    env: { GATEHOUSE_PUBLIC_URL: 'https://gate.example.com' },
+  });
   expect((await site.cli(['connect'])).stdout).toContain(
     'MCP server URL  https://gate.example.com/mcp',
   );

@@ -7,7 +7,7 @@ import { startGateway } from '../support/gateway.js';
 import { expectOutput, isAlive, runToEnd, startJob } from '../support/jobs.js';
 import { lacks } from '../support/needs.js';
 
-const gateway = await startGateway();
+const gateway = await startGateway({ ownProcess: true });
 const client = await gateway.connect();
 const places = new JobPlaces(gateway.home);
 

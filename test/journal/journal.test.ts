@@ -52,7 +52,7 @@ test('--follow shows a call that matches its filter only once it has ended', asy
 });
 
 test('records calls and refusals with their conversation, bounded and redacted', async () => {
-  const gateway = await startGateway();
+  const gateway = await startGateway({ ownProcess: true });
   const client = await gateway.connect(undefined, 'App \u001b[31m');
   const content = `token=hunter2 ${'x'.repeat(100_000)}`;
   await client.call('write_file', { path: 'a.txt', content }, { 'openai/session': 'chat-1' });
@@ -78,7 +78,7 @@ test('records calls and refusals with their conversation, bounded and redacted',
 });
 
 test('a change that a crash interrupts reads "outcome unknown"', async () => {
-  const gateway = await startGateway();
+  const gateway = await startGateway({ ownProcess: true });
   const client = await gateway.connect();
   const argv = [process.execPath, '-e', 'setTimeout(() => {}, 60000)'];
   const call = client.call('exec_command', { argv, yield_time_ms: 40_000 }).catch(() => undefined);

@@ -16,7 +16,7 @@ import { createSite } from '../support/site.js';
 
 let gateway: TestGateway;
 beforeAll(async () => {
-  gateway = await startGateway();
+  gateway = await startGateway({ ownProcess: true });
 });
 
 async function connect(name: string, args: string[] = [], version: keyof typeof SDKS = '2.x') {

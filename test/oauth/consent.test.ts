@@ -3,7 +3,7 @@ import { postRpc } from '../support/client.js';
 import { startGateway } from '../support/gateway.js';
 import { answerOf, oauthClient, waitingPins } from '../support/oauth.js';
 
-const gateway = await startGateway();
+const gateway = await startGateway({ ownProcess: true });
 const oauth = oauthClient(gateway);
 const clientId = (await oauth.register()).body.client_id;
 

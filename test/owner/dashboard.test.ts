@@ -19,7 +19,7 @@ describe.skipIf(lacks('chromium'))('the dashboard in Chromium', () => {
   let { page, visit, problems } = {} as Awaited<ReturnType<typeof openDashboard>>;
 
   beforeAll(async () => {
-    [gateway, browser] = await Promise.all([startGateway(), launchChromium()]);
+    [gateway, browser] = await Promise.all([startGateway({ ownProcess: true }), launchChromium()]);
     await execa('git', ['init'], { cwd: gateway.workspace });
     ({ page, visit, problems } = await openDashboard(browser, gateway));
   });

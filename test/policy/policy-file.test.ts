@@ -25,7 +25,7 @@ test.each(['C:\\temp\\new', '"C:\\temp\\new"', '"C:\\\\temp\\\\new"', "'C:\\temp
 );
 
 test('changes apply at once; a broken file refuses calls, and stops a start', async () => {
-  const gateway = await startGateway();
+  const gateway = await startGateway({ ownProcess: true });
   const client = await gateway.connect();
   const file = gateway.settings.home.policy;
 

@@ -29,7 +29,7 @@ async function startRegistry() {
 
 describe.skipIf(lacks('bubblewrap'))('under bubblewrap', async () => {
   const registry = await startRegistry();
-  const gateway = await startGateway();
+  const gateway = await startGateway({ ownProcess: true });
   const { workspace, user, settings } = gateway;
   const confine = (confinement: object = { hosts: [`127.0.0.1:${registry.port}`] }) =>
     gateway.setPolicy({

@@ -25,6 +25,7 @@ test('a workspace may hold 500,000 files', async () => {
 
 describe.skipIf(lacks('bubblewrap'))('under bubblewrap', async () => {
   const gateway = await startGateway({
+    ownProcess: true,
     policy: (path) => ({ workspaces: [{ path, confine: true }] }),
   });
   const client = await gateway.connect();

@@ -16,7 +16,7 @@ import { createSite } from '../support/site.js';
 afterEach(() => void vi.useRealTimers());
 
 test('with the database locked, a change is refused whole, and nobody is disconnected', async () => {
-  const gateway = await startGateway();
+  const gateway = await startGateway({ ownProcess: true });
   gateway.write({ 'a.txt': 'before' });
   const connection = await oauthClient(gateway).connect(['mcp:read', 'mcp:patch']);
   const client = await connectClient(gateway.url, connection.access);
@@ -55,7 +55,7 @@ test('a lock is waited for once, a listing goes on under it, and its row is kept
 });
 
 test('a damaged database stops the start with one message, and is left as it is', async () => {
-  const gateway = await startGateway();
+  const gateway = await startGateway({ ownProcess: true });
   await gateway.kill('SIGTERM');
   const damaged = readFileSync(gateway.settings.home.database).fill(0x55, 100, 8192);
   writeFileSync(gateway.settings.home.database, damaged);
@@ -144,7 +144,7 @@ test.each([-30 * DAY, -HOUR, 2 * HOUR, 30 * DAY])(
 );
 
 test('in a flood of anonymous requests a connected client works, and the records stay bounded', async () => {
-  const gateway = await startGateway();
+  const gateway = await startGateway({ ownProcess: true });
   const connection = await oauthClient(gateway).connect();
   const requests = process.env.SOAK === 'long' ? 5000 : 250;
   let sent = 0;

@@ -44,7 +44,7 @@ describe.skipIf(process.platform === 'win32')('jobs', () => {
     const skipOptions = 'while [ "${1#-}" != "$1" ]; do shift; done';
     installInhibitor(`${skipOptions}; touch '${held}'; "$@"; rm '${held}'`);
     const env = { GATEHOUSE_KEEP_AWAKE: 'true', PATH: bin + delimiter + process.env.PATH };
-    const gateway = await startGateway({ env });
+    const gateway = await startGateway({ ownProcess: true, env });
 
     const job = await startEndlessJob(gateway);
     await expect.poll(() => existsSync(held)).toBe(true);
@@ -64,7 +64,7 @@ describe.skipIf(process.platform === 'win32')('jobs', () => {
   });
 
   test('serve can be stopped, but not restarted or joined by a second instance', async () => {
-    const gateway = await startGateway();
+    const gateway = await startGateway({ ownProcess: true });
     const job = await startEndlessJob(gateway);
     expect((await gateway.cli(['restart'])).stderr).toContain('needs the supervisor');
     expect((await gateway.cli(['start'])).stderr).toContain('already running');

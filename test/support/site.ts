@@ -11,7 +11,7 @@ import { BUILT_IN_SCOPES, type Scope } from '../../src/grants/scopes.js';
 import { stopAllJobs } from '../../src/jobs/client-commands.js';
 import { type JournalFilter, searchJournal } from '../../src/journal/search.js';
 import { childEnvironment } from '../../src/os/environment.js';
-import { builtFile } from '../../src/lib/install.js';
+import { builtFile, installRoot } from '../../src/lib/install.js';
 import { onCleanUp, temporaryFolder } from './cleanup.js';
 import { connectClient } from './client.js';
 import { freePort } from './loopback.js';
@@ -28,6 +28,12 @@ export interface SiteOptions {
   limits?: Partial<Limits>;
 }
 
+/** These lead to the real user's desktop and folders. */
+export const SESSION_VARIABLE = /^(XDG_|DISPLAY|WAYLAND|DBUS)/;
+
+/** Node 22 and newer keep compiled code here, which shortens the start of each command. */
+const COMPILE_CACHE = join(installRoot, 'node_modules', '.cache', 'node');
+
 export type Site = Awaited<ReturnType<typeof createSite>>;
 
 /** A private user folder, Gatehouse home, workspace and ports. Nothing is running yet. */
@@ -36,7 +42,7 @@ export async function createSite(options: SiteOptions = {}) {
   const [user, home, workspace] = ['user', 'home', 'work'].map((name) => join(root, name));
   for (const folder of [user, home, workspace]) mkdirSync(folder, { mode: 0o700 });
   const inherited = Object.entries(childEnvironment()).filter(
-    ([name]) => !/^(XDG_|DISPLAY|WAYLAND|DBUS)/.test(name),
+    ([name]) => !SESSION_VARIABLE.test(name),
   );
   const env: Record<string, string> = {
     ...Object.fromEntries(inherited),
@@ -72,7 +78,7 @@ export async function createSite(options: SiteOptions = {}) {
     const child = execa(process.execPath, [builtFile('main.js'), ...args], {
       cwd: root,
       ...extra,
-      env: { ...env, ...extra.env },
+      env: { NODE_COMPILE_CACHE: COMPILE_CACHE, ...env, ...extra.env },
       extendEnv: false,
       reject: false,
     });

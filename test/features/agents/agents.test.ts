@@ -5,7 +5,7 @@ import { formatSignal, parseSignal } from '../../../src/features/agents/messages
 import { startGateway } from '../../support/gateway.js';
 import { lacks, programPath } from '../../support/needs.js';
 
-const gateway = await startGateway();
+const gateway = await startGateway({ ownProcess: true });
 const client = await gateway.connect();
 const patiently = { timeout: 40_000 };
 const exists = (name: string) => existsSync(join(gateway.workspace, name));

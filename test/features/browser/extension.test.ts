@@ -61,7 +61,7 @@ describe.skipIf(lacks('chromium'))('the Chrome extension', () => {
   }
 
   beforeAll(async () => {
-    gateway = await startGateway();
+    gateway = await startGateway({ ownProcess: true });
     [client, app] = await Promise.all([gateway.connect(), serveApp()]);
     ({ folder } = JSON.parse(String((await gateway.cli(['extension', '--json'])).stdout)));
     const args = [`--load-extension=${folder}`, `--disable-extensions-except=${folder}`];

@@ -87,7 +87,7 @@ describe.skipIf(lacks('desktop'))('a desktop that is not well', () => {
   });
 
   test('with no display, the error names the remedy', async () => {
-    const headless = await (await startGateway()).connect();
+    const headless = await (await startGateway({ ownProcess: true })).connect();
     const reply = await headless.call('desktop_windows');
     expect(reply.facts.error).toBe('no_display');
     expect(reply.body).toContain('sign in to a desktop');

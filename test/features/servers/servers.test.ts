@@ -18,7 +18,10 @@ import { createSite } from '../../support/site.js';
 import { planTask } from '../tasks/plans.js';
 import { createStandIn } from './stand-in.mjs';
 
-const gateway = await startGateway({ env: { UNRELATED_SECRET: 'not-for-servers' } });
+const gateway = await startGateway({
+  ownProcess: true,
+  env: { UNRELATED_SECRET: 'not-for-servers' },
+});
 const node = process.execPath;
 const standIn = { command: node, args: [join(import.meta.dirname, 'stand-in.mjs')] };
 const memoryFile = join(gateway.root, 'memory.jsonl');

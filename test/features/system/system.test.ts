@@ -14,7 +14,7 @@ import { freePort, serveOnLoopback } from '../../support/loopback.js';
 import { lacks, programPath } from '../../support/needs.js';
 import { startTunnelled } from '../../support/supervised.js';
 
-const gateway = await startGateway();
+const gateway = await startGateway({ ownProcess: true });
 const client = await gateway.connect();
 const waitFor = (input: object) => client.call('wait_for', input);
 const lookOnce = (input: object) => waitFor({ ...input, yield_time_ms: 0 });

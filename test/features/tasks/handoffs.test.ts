@@ -21,7 +21,7 @@ function inChat(conversation: string, input: object) {
 }
 
 test('a hand-off makes its round trip across a restart, and a retry joins it', async () => {
-  const gateway = await startGateway();
+  const gateway = await startGateway({ ownProcess: true });
   const chat = await gateway.connect(['mcp:tasks']);
   gateway.write({ 'spec.md': Buffer.from('\ufeff# Café\r\nCheck the menu.', 'utf16le') });
   const args = ['handoff', '--file', join(gateway.workspace, 'spec.md'), '--request-id', 'menu'];

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { startGateway } from '../../support/gateway.js';
 import { createRepository, linesOf } from './plans.js';
 
-const gateway = await startGateway();
+const gateway = await startGateway({ ownProcess: true });
 const client = await gateway.connect();
 const skill = (input: object) => client.call('skill', input);
 

@@ -14,7 +14,10 @@ import {
   storesOf,
 } from './plans.js';
 
-const gateway = await startGateway({ policy: { rules: { ask: [{ tool: 'git_change' }] } } });
+const gateway = await startGateway({
+  ownProcess: true,
+  policy: { rules: { ask: [{ tool: 'git_change' }] } },
+});
 const client = await gateway.connect();
 
 test('five steps with one approval survive kill -9, run once each, and close with evidence', async () => {

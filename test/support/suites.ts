@@ -1,0 +1,51 @@
+/** Left to `pnpm test:slow`, so that `pnpm test` takes about five minutes on two cores. */
+export const SLOW = [
+  'test/{conformance,soak}/*.test.ts',
+  'test/supervisor/{gateway-keeper,recovery,start,update}.test.ts',
+  'test/supervisor/service/{scripts,service}.test.ts',
+  'test/cli/setup/{guided,service,unattended}.test.ts',
+  'test/features/browser/{extension,generated-arguments}.test.ts',
+  'test/features/desktop/{editing,faults,generated-arguments,guards,resuming}.test.ts',
+];
+
+// The next two lists come from reading the tests.
+const NEEDS_LINUX = [
+  // They read /proc, or rely on systemd, setsid or bubblewrap.
+  'test/sandbox/**',
+  'test/soak/soak.test.ts',
+  'test/supervisor/start.test.ts',
+  'test/supervisor/service/{service,waits}.test.ts',
+  'test/features/commands/stop-job.test.ts',
+];
+
+const NEEDS_POSIX = [
+  // Their stand-in programs start with "#!".
+  'test/e2e/**',
+  'test/cli/setup/waits.test.ts',
+  'test/health/tunnel-checks.test.ts',
+  'test/os/{notify,shells}.test.ts',
+  'test/supervisor/**',
+  'test/features/git/**',
+  // They run POSIX shell commands, or send signals.
+  'test/approvals/gate.test.ts',
+  'test/cli/decisions.test.ts',
+  'test/jobs/{host,jobs,limits,survival}.test.ts',
+  'test/os/process-tree.test.ts',
+  'test/approvals/risks.test.ts',
+  'test/soak/**',
+  'test/features/{agents,commands,servers,system}/**',
+  'test/features/tasks/{skills,survival,tasks}.test.ts',
+  // They stall programs with named pipes, or make symbolic links.
+  'test/approvals/limits.test.ts',
+  'test/features/files/reading-limits.test.ts',
+  // They check POSIX file modes.
+  'test/changes/{properties,undo}.test.ts',
+  'test/changes/checkpoints/**',
+  'test/features/files/{apply-patch,archives,edit-file,manage-files}.test.ts',
+];
+
+/** The suites that cannot run on a system. */
+export const EXCLUDED: Partial<Record<NodeJS.Platform, string[]>> = {
+  darwin: NEEDS_LINUX,
+  win32: [...NEEDS_LINUX, ...NEEDS_POSIX],
+};
