@@ -86,9 +86,6 @@ importers:
       file-type:
         specifier: ^21.3.4
         version: 21.3.4
-      iconv-lite:
-        specifier: ^0.7.3
-        version: 0.7.3
       ipaddr.js:
         specifier: ^2.5.0
         version: 2.5.0

@@ -1,6 +1,5 @@
 import { dirname, sep } from 'node:path';
-import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
-import { printable } from '../lib/text.js';
+import { decodeText, printable } from '../lib/text.js';
 import { MEGABYTE } from './limits.js';
 import type { SavedVersions } from './saved-versions.js';
 import { contentsOf, type Step } from './steps.js';
@@ -54,8 +53,8 @@ async function hunksOf(step: Step, saved: SavedVersions): Promise<string[]> {
   if (Math.max(lost?.size ?? 0, gained?.size ?? 0) > MAX_DIFFED_BYTES) {
     return [`[too large to show: ${sizes}]`];
   }
-  const before = lost ? legacyHookDecode(await saved.read(lost)) : '';
-  const after = gained ? legacyHookDecode(await saved.read(gained)) : '';
+  const before = lost ? decodeText(await saved.read(lost)) : '';
+  const after = gained ? decodeText(await saved.read(gained)) : '';
   if (before.includes('\0') || after.includes('\0')) return [`[binary: ${sizes}]`];
 
   const { structuredPatch } = await import('diff');

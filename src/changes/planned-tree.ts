@@ -3,6 +3,7 @@ import { readdir } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { Failure } from '../lib/failure.js';
 import { fold } from '../workspace/disk.js';
+import { inBatches } from './batches.js';
 import { type Item, itemOnDisk } from './item.js';
 
 /** The disk as it will be after the steps planned so far. It never looks through a link. */
@@ -31,9 +32,11 @@ export class PlannedTree {
     const folder = await this.look(path);
     const spellings = folder.onDisk ? await namesIn(folder.onDisk.path) : new Map<string, string>();
     const paths: string[] = [];
-    for (const key of new Set([...spellings.keys(), ...(folder.children?.keys() ?? [])])) {
-      const name = spellings.get(key) ?? key;
-      if (childOf(folder, name).kind !== 'absent') paths.push(join(path, name));
+    const keys = new Set([...spellings.keys(), ...(folder.children?.keys() ?? [])]);
+    for await (const batch of inBatches([...keys])) {
+      const names = batch.map((key) => spellings.get(key) ?? key);
+      const present = names.filter((name) => childOf(folder, name).kind !== 'absent');
+      paths.push(...present.map((name) => join(path, name)));
     }
     return paths.sort();
   }

@@ -1,4 +1,5 @@
 import { Failure } from '../lib/failure.js';
+import { inBatches } from './batches.js';
 import type { Draft } from './draft.js';
 import { type Item, sizeOf } from './item.js';
 import { MAX_CHANGE_BYTES, MAX_CHANGE_ENTRIES, tooLargeToKeep, tooLargeToWrite } from './limits.js';
@@ -21,7 +22,9 @@ async function* walk(
   if (!isWanted(found)) return;
   yield found;
   if (found.item.kind !== 'folder') return;
-  for (const child of await draft.tree.list(path)) yield* walk(draft, child, isWanted);
+  for await (const batch of inBatches(await draft.tree.list(path))) {
+    for (const child of batch) yield* walk(draft, child, isWanted);
+  }
 }
 
 /** Measures before anything is saved, so that a refusal comes quickly. */

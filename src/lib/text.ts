@@ -1,10 +1,25 @@
 import { readFileSync } from 'node:fs';
-import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
+import { getBOMEncoding, legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { distance } from 'fastest-levenshtein';
 
-/** Reads a file that a person saved: by its byte-order mark, else as UTF-8. */
+export const BYTE_ORDER_MARK = '\ufeff';
+
+/** The encoding that a byte-order mark at the start names, if there is one. */
+export function markedEncoding(start: Uint8Array): string | undefined {
+  return getBOMEncoding(start) ?? undefined;
+}
+
+export function withoutByteOrderMark(text: string): string {
+  return text.startsWith(BYTE_ORDER_MARK) ? text.slice(1) : text;
+}
+
+/** Text that a person saved: by its byte-order mark, else as UTF-8. Invalid bytes become U+FFFD. */
+export function decodeText(bytes: Uint8Array): string {
+  return legacyHookDecode(bytes, 'utf-8');
+}
+
 export function readTextFile(path: string): string {
-  return legacyHookDecode(readFileSync(path), 'utf-8');
+  return decodeText(readFileSync(path));
 }
 
 /** An editor's smart quotes would otherwise become part of a pattern or a secret. */

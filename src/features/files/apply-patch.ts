@@ -8,13 +8,14 @@ import type { SeenVersions } from '../../changes/seen-versions.js';
 import { Failure } from '../../lib/failure.js';
 import type { GuardedPath, PathRequest } from '../../policy/guard.js';
 import { changeFacts } from './change-reply.js';
-import { encodingOf } from './decoding.js';
+import { editText } from './editing/edit-text.js';
+import { encode, encodingOf } from './encoding.js';
 import { type Asker, notFound } from '../../workspace/near-misses.js';
 import { requireFresh } from './overwriting.js';
-import { applyChunks } from './patch/apply-chunks.js';
 import type { Operation } from './patch/operations.js';
 import { parsePatch } from './patch/parse.js';
-import { editText, encode } from './text-file.js';
+
+const MAX_NOTES = 20;
 
 interface Patching {
   draft: Draft;
@@ -80,7 +81,7 @@ async function planOperation(
   const { kind } = await draft.tree.look(file.absolute);
   if (operation.kind === 'add') {
     if (kind !== 'absent') await requireRead(patching, file);
-    const bytes = await encode(operation.text, encodingOf(new Uint8Array(), encoding), file.shown);
+    const bytes = encode(operation.text, encodingOf(new Uint8Array(), encoding), file.shown);
     return draft.write(file.absolute, bytes, operation.mode);
   }
   if (kind === 'absent') throw await notFound(file, asker);
@@ -88,19 +89,15 @@ async function planOperation(
     throw new Failure('not_a_file', `${file.shown} is a folder, and a patch changes only files.`);
   }
 
-  const edit = (text: string): string => {
-    const result = applyChunks(text, operation.chunks, file.shown);
-    notes.push(...result.notes);
-    if (operation.kind === 'update') return result.text;
-    if (result.text === '') return text;
-    throw new Failure(
-      'no_match',
-      `${file.shown} holds more than the diff deletes. Nothing was changed. Read it again.`,
-    );
-  };
+  const { chunks } = operation;
   const mode = operation.kind === 'update' ? operation.mode : undefined;
-  if (operation.chunks.length > 0) await editText(draft, file.absolute, encoding, edit, mode);
-  else if (mode !== undefined) await setMode(draft, file.absolute, mode);
+  if (chunks.length > 0) {
+    const edit = { chunks, isDeletion: operation.kind === 'delete' };
+    const edited = await editText(draft, file.absolute, edit, { encoding, mode });
+    notes.push(...edited.notes.slice(0, MAX_NOTES));
+    const more = edited.notes.length - MAX_NOTES;
+    if (more > 0) notes.push(`[and ${more} more chunks of ${file.shown} did not match exactly]`);
+  } else if (mode !== undefined) await setMode(draft, file.absolute, mode);
 
   if (operation.kind === 'delete') await draft.remove(file.absolute);
   if (from && to && from.absolute !== to.absolute) await draft.move(from.absolute, to.absolute);

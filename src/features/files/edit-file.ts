@@ -4,8 +4,7 @@ import { actorOf } from '../../changes/actor.js';
 import type { Changes } from '../../changes/changes.js';
 import { changeFacts } from './change-reply.js';
 import { statExisting } from '../../workspace/near-misses.js';
-import { replaceText } from './replace-text.js';
-import { editText } from './text-file.js';
+import { editText } from './editing/edit-text.js';
 
 const edit = z.strictObject({
   old_text: z.string().min(1),
@@ -29,17 +28,10 @@ export function editFileTool(changes: Changes): Tool {
     async handler({ edits, encoding }, call) {
       const { file } = call.paths;
       let replaced = 0;
-      const applyEdits = (original: string): string =>
-        edits.reduce((text, one, index) => {
-          const result = replaceText(text, one, `edit ${index + 1} in ${file.shown}`);
-          replaced += result.count;
-          return result.text;
-        }, original);
-
       const request = { actor: actorOf(call), paths: [file.absolute] };
       const made = await changes.make(request, async (draft) => {
         await statExisting(file, call);
-        await editText(draft, file.absolute, encoding, applyEdits);
+        ({ replaced } = await editText(draft, file.absolute, { edits }, { encoding }));
       });
       return { facts: { ...changeFacts(made, file), replaced } };
     },

@@ -1,8 +1,9 @@
+import { Mutex } from 'async-mutex';
 import { scaleImage } from '../../calls/images.js';
 import type { Reply } from '../../lib/reply.js';
 import { Failure, messageOf } from '../../lib/failure.js';
 import { type ByteSource, memorySource } from './byte-source.js';
-import { encodingOf } from './decoding.js';
+import { encodingOf } from './encoding.js';
 import type { PdfTexts } from './pdf.js';
 import { type PageRequest, readPage } from './text-page.js';
 
@@ -10,6 +11,9 @@ import { type PageRequest, readPage } from './text-page.js';
 const SNIFFED_BYTES = 8000;
 const MAX_DOCUMENT_MEGABYTES = 50;
 const PICTURE_TYPES = /^image\/(a?png|jpeg|gif|webp|avif|tiff)$/;
+
+/** Pictures take turns, and each is loaded only when its turn comes. */
+const pictures = new Mutex();
 
 export interface ContentRequest extends PageRequest {
   encoding?: string;
@@ -40,7 +44,12 @@ export async function readContent(
 
   const { fileTypeFromBuffer } = await import('file-type');
   const type = (await fileTypeFromBuffer(head))?.mime ?? 'application/octet-stream';
-  if (PICTURE_TYPES.test(type)) return readPicture(readWhole(source), type);
+  if (PICTURE_TYPES.test(type)) {
+    return pictures.runExclusive(() => {
+      request.signal.throwIfAborted();
+      return readPicture(readWhole(source), type);
+    });
+  }
   return {
     facts: { type, binary: true },
     text: 'A binary file, not shown. If it is UTF-16 text, pass encoding=utf-16le.',

@@ -1,4 +1,5 @@
 import { dirname, join } from 'node:path';
+import { Semaphore } from 'async-mutex';
 import { z } from 'zod';
 import { PAGE_CHARACTERS, type Reply } from '../../lib/reply.js';
 import { defineTool, type Tool } from '../../calls/tool.js';
@@ -14,6 +15,9 @@ import { type Hit, ripgrep, type Search } from './ripgrep.js';
 const TIME_LIMIT_MS = 35 * SECOND;
 const DEFAULT_LIMIT = 100;
 const MAX_QUERY_LENGTH = 2000;
+
+/** Starting a program blocks the gateway for a moment, and ripgrep uses every core anyway. */
+const searches = new Semaphore(4);
 
 type Stop = 'limit' | 'size' | 'time';
 
@@ -58,7 +62,9 @@ export const searchFiles: Tool = defineTool({
     const signal = AbortSignal.timeout(TIME_LIMIT_MS);
     const search = { ...request, absolute, isFolder, maxPerFile: limit + 1, signal };
     try {
-      findings.hasUnreadable = !(await ripgrep(search, (hit) => findings.add(hit)));
+      findings.hasUnreadable = !(await searches.runExclusive(() =>
+        ripgrep(search, (hit) => findings.add(hit)),
+      ));
     } catch (error) {
       if (!signal.aborted) throw error;
       findings.stop = 'time';

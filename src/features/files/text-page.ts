@@ -1,7 +1,7 @@
 import type { Reply } from '../../lib/reply.js';
 import { Failure } from '../../lib/failure.js';
 import type { ByteSource } from './byte-source.js';
-import { decode } from './decoding.js';
+import { decode } from './encoding.js';
 import { LineBreaks, type LineStart, seekBackward, seekForward } from './lines.js';
 
 const MAX_CHARACTER_BYTES = 4;

@@ -1,13 +1,12 @@
 import { closeSync, existsSync, openSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { z } from 'zod';
 import { summarizeGit } from '../../git/summary.js';
 import { formatFacts } from '../../lib/reply.js';
 import { defineTool, type Tool } from '../../calls/tool.js';
 import { upwardFrom } from '../../git/folders.js';
 import { explainError } from '../../lib/system-errors.js';
-import { printable, shorten } from '../../lib/text.js';
+import { decodeText, printable, shorten } from '../../lib/text.js';
 import type { GuardedPath, PathGuard } from '../../policy/guard.js';
 import { fileSource } from './byte-source.js';
 import { describeManifests } from './manifests.js';
@@ -95,7 +94,7 @@ function readStart(path: string, guard: PathGuard): string {
     if (!stats.isFile()) return '';
     const descriptor = openSync(absolute, 'r');
     try {
-      return legacyHookDecode(fileSource(descriptor, stats.size).read(0, MAX_FILE_BYTES), 'utf-8');
+      return decodeText(fileSource(descriptor, stats.size).read(0, MAX_FILE_BYTES));
     } finally {
       closeSync(descriptor);
     }

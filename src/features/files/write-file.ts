@@ -1,6 +1,6 @@
 import { open } from 'node:fs/promises';
-import { getBOMEncoding } from '@exodus/bytes/encoding.js';
 import { z } from 'zod';
+import { BYTE_ORDER_MARK, markedEncoding, withoutByteOrderMark } from '../../lib/text.js';
 import type { IdempotencyKeys } from '../../approvals/idempotency-keys.js';
 import type { Reply } from '../../lib/reply.js';
 import { defineTool, type Tool } from '../../calls/tool.js';
@@ -13,9 +13,9 @@ import { type SeenVersions, versionOf } from '../../changes/seen-versions.js';
 import { Failure } from '../../lib/failure.js';
 import { newId } from '../../lib/secrets.js';
 import { changeFacts } from './change-reply.js';
-import { decode, encodingOf } from './decoding.js';
+import { endingNear } from './editing/lines.js';
+import { decode, encode, encodingOf, notPlainText } from './encoding.js';
 import { requireFresh, stale } from './overwriting.js';
-import { encode, endingNear, notPlainText } from './text-file.js';
 
 const input = z.strictObject({
   path: z.string().min(1),
@@ -85,10 +85,10 @@ async function planWrite(
   await requireFresh({ draft, seen }, path);
   // Reading hides a byte-order mark, so the caller cannot know to write it back.
   const keepsMark = kind === 'file' && request.encoding === undefined;
-  const marked = keepsMark ? getBOMEncoding(await headOf(path, 3)) : null;
-  const text = marked ? content.replace(/^\ufeff?/, '\ufeff') : content;
+  const marked = keepsMark ? markedEncoding(await headOf(path, 3)) : undefined;
+  const text = marked ? BYTE_ORDER_MARK + withoutByteOrderMark(content) : content;
   const encoding = marked ?? encodingOf(new Uint8Array(), request.encoding);
-  await draft.write(path, await encode(text, encoding, draft.show(path)));
+  await draft.write(path, encode(text, encoding, draft.show(path)));
 }
 
 /** The file is not rewritten, so lines that another program adds meanwhile stay. */
@@ -102,7 +102,7 @@ async function planAppend(draft: Draft, path: string, request: Input): Promise<v
   const { content } = request;
   const fitted =
     endingNear(text, text.length) === '\n' ? content : content.replace(/\r?\n/g, '\r\n');
-  const added = await encode(fitted, encoding, name);
+  const added = encode(fitted, encoding, name);
   const ifUnchanged = request.if_version !== undefined;
   if (added.length > 0) await draft.append(path, added, { ifUnchanged });
 }

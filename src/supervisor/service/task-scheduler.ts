@@ -1,6 +1,7 @@
 import { rmSync, writeFileSync } from 'node:fs';
 import { userInfo } from 'node:os';
 import { join } from 'node:path';
+import { BYTE_ORDER_MARK } from '../../lib/text.js';
 import { SCHEDULED_TASK_FILE } from '../../os/breakaway.js';
 import { Failure } from '../../lib/failure.js';
 import { escapeXml, type Manager, managerProgram, type Service } from './manager.js';
@@ -21,7 +22,11 @@ export function scheduledTask(service: Service): Manager {
     isEnabled,
     async register() {
       // schtasks reads any other encoding in the local code page, which breaks accents.
-      writeFileSync(file, `\uFEFF${describeTask(service, join(system, 'conhost.exe'))}`, 'utf16le');
+      writeFileSync(
+        file,
+        BYTE_ORDER_MARK + describeTask(service, join(system, 'conhost.exe')),
+        'utf16le',
+      );
       await schtasks.run('/Create', ...task, '/XML', file, '/F');
     },
     async start() {

@@ -1,6 +1,6 @@
 import { chmodSync, linkSync, readFileSync, statSync, symlinkSync, truncateSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { MAX_EDITED_BYTES } from '../../../src/features/files/text-file.js';
+import { MAX_EDITED_BYTES } from '../../../src/features/files/editing/replace-text.js';
 import { envelope, startEditing } from '../../support/trees.js';
 
 const { site, call, at, write, read, tree } = await startEditing();

@@ -145,3 +145,29 @@ test.each(['utf8', 'utf16le'] as const)(
     expect(await overwrite({ content: 'é', encoding: 'utf-8' })).toEqual(Buffer.from('é'));
   },
 );
+
+test.each([
+  ['shift_jis', '日本', '93fa967b'],
+  ['euc-jp', '日本', 'c6fccbdc'],
+  ['iso-2022-jp', '日本', '1b2442467c4b5c1b2842'],
+  ['gbk', '中文', 'd6d0cec4'],
+  ['gb18030', '中文', 'd6d0cec4'],
+  ['big5', '中文', 'a4a4a4e5'],
+  ['euc-kr', '한', 'c7d1'],
+  ['koi8-r', 'да', 'c4c1'],
+  ['windows-1252', '€', '80'],
+])('%s is written and edited', async (encoding, text, hex) => {
+  await change('write_file', { path: 'a', content: `${text}x`, encoding });
+  await change('edit_file', { path: 'a', edits: [{ old_text: 'x', new_text: '' }], encoding });
+  expect(readFileSync(at('a')).toString('hex')).toBe(hex);
+});
+
+test.each([
+  ['shift_jis', '¥'],
+  ['shift_jis', '한'],
+  ['utf-8', '\ud800'],
+  ['utf-16le', '\ud800'],
+])('%s refuses a character that it would change', async (encoding, content) => {
+  const { facts } = await call('write_file', { path: 'a', content, encoding });
+  expect(facts.error).toBe('wrong_encoding');
+});

@@ -1,8 +1,8 @@
 import type { Bytes } from '../../../changes/saved-versions.js';
 
-/** One thing in an archive. `twin` is a hard link to an earlier file; `special` is a device or pipe. */
+/** One thing in an archive. A `hardLink` names an earlier file; `special` is a device or pipe. */
 export type ArchiveEntry = { name: string; size: number } & (
   | { kind: 'file'; bytes: Bytes; mode?: number }
-  | { kind: 'link' | 'twin'; target: string }
+  | { kind: 'link' | 'hardLink'; target: string }
   | { kind: 'folder' | 'special' }
 );

@@ -88,12 +88,16 @@ async function planEntry(
       await draft.put(path, { kind: 'link', target: entry.target });
       return true;
     default:
-      return planTwin(extraction, path, entry.target);
+      return planHardLink(extraction, path, entry.target);
   }
 }
 
 /** A hard link becomes a copy of the file that the archive held earlier. */
-async function planTwin(extraction: Extraction, path: string, target: string): Promise<boolean> {
+async function planHardLink(
+  extraction: Extraction,
+  path: string,
+  target: string,
+): Promise<boolean> {
   const { draft } = extraction;
   const original = placeOf(extraction, target);
   if (original === undefined) return false;

@@ -59,7 +59,7 @@ function describe(entry: ReadEntry): ArchiveEntry {
     case 'SymbolicLink':
       return { name, size, kind: 'link', target };
     case 'Link':
-      return { name, size, kind: 'twin', target };
+      return { name, size, kind: 'hardLink', target };
     default:
       return { name, size, kind: 'special' };
   }

@@ -1,4 +1,4 @@
-import { endingNear } from '../text-file.js';
+import { endingNear, Lines } from '../editing/lines.js';
 import { Locator } from './locate.js';
 import type { Chunk } from './operations.js';
 
@@ -11,10 +11,11 @@ export function applyChunks(
   const isUnended = text !== '' && !text.endsWith('\n');
   // Until the end, the last line has a break like any other.
   const lastEnding = text.endsWith('\r') ? '\r\n' : endingNear(text, text.length);
-  const whole: string[] = (isUnended ? text + lastEnding : text).match(/[^\n]*\n/g) ?? [];
-  const endingOf = (line: number): string => (whole[line]?.endsWith('\r\n') ? '\r\n' : '\n');
+  const whole = new Lines(isUnended ? text + lastEnding : text);
+  const endingOf = (line: number): string =>
+    whole.slice(line, line + 1).endsWith('\r\n') ? '\r\n' : '\n';
 
-  const locator = new Locator(whole.map((line, index) => line.slice(0, -endingOf(index).length)));
+  const locator = new Locator(whole);
   const placed = chunks.map((chunk, index) =>
     locator.place(chunk, `Chunk ${index + 1} of ${name}`),
   );
@@ -22,7 +23,7 @@ export function applyChunks(
   const pieces: string[] = [];
   let next = 0;
   for (const { start, lines } of placed.toSorted((left, right) => left.start - right.start)) {
-    pieces.push(whole.slice(next, start).join(''));
+    pieces.push(whole.slice(next, start));
     next = start;
     // An added line ends like the line that it replaces, else like the one before.
     let replaced = next;
@@ -33,12 +34,12 @@ export function applyChunks(
       }
       next += 1;
       if (mark === '-') continue;
-      pieces.push(whole[next - 1] ?? '');
+      pieces.push(whole.slice(next - 1, next));
       replaced = next;
     }
   }
 
-  const result = pieces.join('') + whole.slice(next).join('');
+  const result = [...pieces, whole.slice(next)].join('');
   const hasFinalNewline = chunks.at(-1)?.finalNewline ?? !isUnended;
   return {
     text: hasFinalNewline ? result : result.replace(/\r?\n$/, ''),

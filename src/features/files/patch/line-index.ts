@@ -1,13 +1,15 @@
+import type { Lines } from '../editing/lines.js';
+
 interface Pass {
   /** What it overlooks, for the reply. */
   leniency?: string;
   key: (line: string) => string;
 }
 
-/** A file's lines as one searchable text, with the offset of the break before each line. */
-interface Haystack {
-  text: string;
-  offsets: number[];
+/** A hash table of line numbers: bucket `b` holds `numbers[starts[b]]` to `numbers[starts[b + 1]]`, rising. */
+interface Table {
+  starts: Uint32Array;
+  numbers: Uint32Array;
 }
 
 export interface Fits {
@@ -17,6 +19,7 @@ export interface Fits {
 }
 
 const MAX_FITS_BEYOND = 10;
+const MAX_BUCKETS = 1 << 20;
 
 const PASSES: Pass[] = [
   { key: (line) => line },
@@ -35,41 +38,78 @@ function toAscii(line: string): string {
 
 /** Finds runs of lines in a file: exactly if possible, else ever more leniently. */
 export class LineIndex {
-  private readonly haystacks = new Map<Pass, Haystack>();
+  private readonly tables = new Map<Pass, Table>();
+  private readonly buckets: number;
 
-  constructor(readonly lines: string[]) {}
+  constructor(private readonly lines: Lines) {
+    this.buckets = Math.min(MAX_BUCKETS, lines.count + 1);
+  }
 
   /** Where a block fits from `from` on, in the first pass that finds it. It stops soon after `near`. */
   find(block: string[], from: number, near = from): Fits {
     for (const pass of PASSES) {
-      const { text, offsets } = this.haystackFor(pass);
-      const needle = `\n${block.map(pass.key).join('\n')}\n`;
+      const keys = block.map(pass.key);
       const starts: number[] = [];
-      for (let line = from, beyond = 0; beyond < MAX_FITS_BEYOND; line += 1) {
-        const offset = text.indexOf(needle, offsets[line] ?? text.length);
-        if (offset === -1) break;
-        line = offsets.indexOf(offset, line);
-        starts.push(line);
-        if (line >= near) beyond += 1;
+      let beyond = 0;
+      for (const start of this.candidates(pass, keys, from)) {
+        if (!keys.every((key, index) => key === pass.key(this.lines.at(start + index)))) continue;
+        starts.push(start);
+        if (start >= near && ++beyond === MAX_FITS_BEYOND) break;
       }
       if (starts.length > 0) return { starts, leniency: pass.leniency };
     }
     return { starts: [] };
   }
 
-  private haystackFor(pass: Pass): Haystack {
-    let haystack = this.haystacks.get(pass);
-    if (!haystack) {
-      const keys = this.lines.map(pass.key);
-      const offsets: number[] = [];
-      let offset = 0;
-      for (const key of keys) {
-        offsets.push(offset);
-        offset += key.length + 1;
-      }
-      haystack = { text: `\n${keys.join('\n')}\n`, offsets };
-      this.haystacks.set(pass, haystack);
+  /** Goes by the block's rarest line, so that a search does not grow with the file. */
+  private *candidates(pass: Pass, keys: string[], from: number): Iterable<number> {
+    const { starts, numbers } = this.tableFor(pass);
+    const { found, index } = keys
+      .map((key) => this.bucketOf(key))
+      .map((bucket, place) => ({
+        found: numbers.subarray(starts[bucket], starts[bucket + 1]),
+        index: place,
+      }))
+      .reduce((rarest, one) => (one.found.length < rarest.found.length ? one : rarest));
+    for (const line of found.subarray(firstAtLeast(found, from + index))) {
+      if (line - index + keys.length > this.lines.count) return;
+      yield line - index;
     }
-    return haystack;
   }
+
+  private tableFor(pass: Pass): Table {
+    const known = this.tables.get(pass);
+    if (known) return known;
+    const numbers = new Uint32Array(this.lines.count);
+    const buckets = numbers.map((_, line) => this.bucketOf(pass.key(this.lines.at(line))));
+    // A counting sort: each bucket's end is found first, and moves to its start as it fills.
+    const starts = new Uint32Array(this.buckets + 1);
+    for (const bucket of buckets) starts[bucket] = (starts[bucket] ?? 0) + 1;
+    starts.reduce((total, count, bucket) => (starts[bucket] = total + count));
+    for (let line = buckets.length - 1; line >= 0; line -= 1) {
+      const bucket = buckets[line] ?? 0;
+      numbers[(starts[bucket] = (starts[bucket] ?? 0) - 1)] = line;
+    }
+    this.tables.set(pass, { starts, numbers });
+    return { starts, numbers };
+  }
+
+  /** FNV-1a. */
+  private bucketOf(key: string): number {
+    let hash = 0x811c9dc5;
+    for (let index = 0; index < key.length; index += 1) {
+      hash = Math.imul(hash ^ key.charCodeAt(index), 0x01000193);
+    }
+    return (hash >>> 0) % this.buckets;
+  }
+}
+
+function firstAtLeast(rising: Uint32Array, wanted: number): number {
+  let [low, high] = [0, rising.length];
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if ((rising[middle] ?? 0) < wanted) low = middle + 1;
+    else high = middle;
+  }
+  return low;
 }

@@ -1,5 +1,6 @@
 import { Failure } from '../../../lib/failure.js';
-import { NoMatch, quote } from '../closest-text.js';
+import { NoMatch, quote } from '../editing/closest-text.js';
+import type { Lines } from '../editing/lines.js';
 import { type Fits, LineIndex } from './line-index.js';
 import type { Chunk, ChunkLine } from './operations.js';
 
@@ -19,7 +20,7 @@ export class Locator {
   private drift = 0;
   private readonly passedAnchors = new Set<string>();
 
-  constructor(private readonly lines: string[]) {
+  constructor(private readonly lines: Lines) {
     this.index = new LineIndex(lines);
   }
 
@@ -32,7 +33,7 @@ export class Locator {
     let fits = this.find(lines, chunk, isAnchored);
     if (fits.starts.length === 0 && oldBlock(lines).at(-1) === '') {
       lines = withoutBlankEnd(lines);
-      if (oldBlock(lines).length === 0) return { start: this.lines.length, lines };
+      if (oldBlock(lines).length === 0) return { start: this.lines.count, lines };
       fits = this.find(lines, chunk, isAnchored);
     }
     if (fits.starts.length === 0) throw this.noMatch(oldBlock(lines), chunk, label);
@@ -61,9 +62,9 @@ export class Locator {
   }
 
   private insertionPoint({ near }: Chunk, label: string): number {
-    if (near === undefined) return this.lines.length;
+    if (near === undefined) return this.lines.count;
     const start = near + this.drift;
-    if (start >= this.cursor && start <= this.lines.length) return (this.cursor = start);
+    if (start >= this.cursor && start <= this.lines.count) return (this.cursor = start);
     throw new Failure(
       'no_match',
       `${label} is out of order, or past the end of the file. Nothing was changed.`,
@@ -72,7 +73,7 @@ export class Locator {
 
   private find(lines: ChunkLine[], { isAtEnd, near = 0 }: Chunk, isAnchored: boolean): Fits {
     const block = oldBlock(lines);
-    const earliest = isAtEnd ? this.lines.length - block.length : 0;
+    const earliest = isAtEnd ? this.lines.count - block.length : 0;
     const from = (line: number): Fits =>
       this.index.find(block, Math.max(line, earliest), near + this.drift);
     const fits = from(this.cursor);

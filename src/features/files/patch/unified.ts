@@ -1,7 +1,7 @@
 import type { StructuredPatch, StructuredPatchHunk } from 'diff';
 import { parsePatch } from 'diff/lib/patch/parse.js';
 import { messageOf } from '../../../lib/failure.js';
-import { shorten } from '../../../lib/text.js';
+import { withoutByteOrderMark, shorten } from '../../../lib/text.js';
 import { type Chunk, invalidPatch, type Operation, toChunkLine } from './operations.js';
 
 const NO_FILE = '/dev/null';
@@ -68,7 +68,9 @@ function toChunk({ oldStart, lines }: StructuredPatchHunk): Chunk {
   // "\ No newline at end of file" speaks of the line before it.
   const unended = lines.filter((_line, index) => lines[index + 1]?.startsWith('\\'));
   // The file keeps its own line endings and byte-order mark.
-  const plain = lines.map((line) => line.replace(/\r$/, '').replace(/^(.)\ufeff/, '$1'));
+  const plain = lines.map((line) =>
+    (line.charAt(0) + withoutByteOrderMark(line.slice(1))).replace(/\r$/, ''),
+  );
   return {
     anchors: [],
     lines: plain.flatMap((line) => toChunkLine(line) ?? []),

@@ -1,13 +1,12 @@
 import { readFile } from 'node:fs/promises';
 import { buffer } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js';
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { callAdmin, callAdminIfUp } from '../../../owner/client.js';
 import { loadSettings, type Settings } from '../../../config/settings.js';
 import { SECOND } from '../../../lib/durations.js';
 import { Failure } from '../../../lib/failure.js';
-import { printable } from '../../../lib/text.js';
+import { markedEncoding, printable } from '../../../lib/text.js';
 import { type Handoff, isOpen, titleOf } from './store.js';
 import { formatTime, print, printError, printJson, printTable } from '../../../lib/terminal.js';
 
@@ -44,7 +43,7 @@ export function define(command: Command): void {
 async function readRequest(file: string): Promise<string> {
   const bytes = await (file === '-' ? buffer(process.stdin) : readFile(file));
   try {
-    return new TextDecoder(getBOMEncoding(bytes) ?? 'utf-8', { fatal: true }).decode(bytes);
+    return new TextDecoder(markedEncoding(bytes) ?? 'utf-8', { fatal: true }).decode(bytes);
   } catch {
     throw new Failure('invalid_request', 'The request is not UTF-8. Save it as UTF-8.');
   }

@@ -1,6 +1,7 @@
 import { distance } from 'fastest-levenshtein';
-import { Failure } from '../../lib/failure.js';
-import { shorten } from '../../lib/text.js';
+import { Failure } from '../../../lib/failure.js';
+import { shorten } from '../../../lib/text.js';
+import type { Lines } from './lines.js';
 
 const TABLE_SIZE = 1 << 20;
 const FINALISTS = 20;
@@ -17,7 +18,7 @@ interface Place {
 export class NoMatch extends Failure {
   constructor(
     message: string,
-    private readonly lines: string[],
+    private readonly lines: Lines,
     private readonly wanted: string[],
   ) {
     super('no_match', message);
@@ -29,10 +30,12 @@ export class NoMatch extends Failure {
   }
 }
 
-function describeClosest(lines: string[], wanted: string[]): string {
+function describeClosest(lines: Lines, wanted: string[]): string {
   const comparable = (some: string[]): string => some.join('\n').slice(0, COMPARED_CHARACTERS);
+  const passageAt = (start: number): string[] =>
+    wanted.slice(0, lines.count - start).map((_, index) => lines.at(start + index));
   const [best] = likelyPlaces(lines, wanted)
-    .map(({ start }) => ({ start, text: lines.slice(start, start + wanted.length) }))
+    .map(({ start }) => ({ start, text: passageAt(start) }))
     .map((place) => ({ ...place, edits: distance(comparable(place.text), comparable(wanted)) }))
     .sort((left, right) => left.edits - right.edits);
   if (!best) return 'Nothing like it is in the file. Read the file again.';
@@ -44,24 +47,26 @@ export function quote(lines: string[]): string {
   return [...shown, ...(lines.length > SHOWN_LINES ? ['…'] : [])].join('\n');
 }
 
-/** Ranks each run of lines by the three-letter pieces that it shares with the wanted ones, in one pass. */
-function likelyPlaces(lines: string[], wanted: string[]): Place[] {
+/** Ranks each run of lines by the trigrams that it shares with the wanted ones, in one pass. */
+function likelyPlaces(lines: Lines, wanted: string[]): Place[] {
   const isWanted = new Uint8Array(TABLE_SIZE);
-  let wantedPieces = 0;
+  let wantedTrigrams = 0;
   for (const line of wanted) {
-    wantedPieces += countPieces(line, (piece) => (isWanted[piece] = 1));
+    wantedTrigrams += countTrigrams(line, (trigram) => (isWanted[trigram] = 1));
   }
-  const hits = lines.map((line) => countPieces(line, (piece) => isWanted[piece] ?? 0));
+  const hits = new Uint32Array(lines.count);
 
   const places: Place[] = [];
   let shared = 0;
   let length = 0;
-  for (const [end, line] of lines.entries()) {
+  for (let end = 0; end < lines.count; end += 1) {
+    const line = lines.at(end);
+    hits[end] = countTrigrams(line, (trigram) => isWanted[trigram] ?? 0);
     const before = end - wanted.length;
     shared += (hits[end] ?? 0) - (hits[before] ?? 0);
-    length += line.length - (lines[before]?.length ?? 0);
-    if (shared * 3 <= wantedPieces) continue;
-    const score = Math.min(shared, wantedPieces) / (wantedPieces + length / 4);
+    length += line.length - lines.at(before).length;
+    if (shared * 3 <= wantedTrigrams) continue;
+    const score = Math.min(shared, wantedTrigrams) / (wantedTrigrams + length / 4);
     if (score <= (places[FINALISTS - 1]?.score ?? 0)) continue;
     places.push({ start: Math.max(0, before + 1), score });
     places.sort((left, right) => right.score - left.score).splice(FINALISTS);
@@ -69,7 +74,7 @@ function likelyPlaces(lines: string[], wanted: string[]): Place[] {
   return places;
 }
 
-function countPieces(line: string, weigh: (piece: number) => number): number {
+function countTrigrams(line: string, weigh: (trigram: number) => number): number {
   const text = line.trim().toLowerCase();
   let count = 0;
   for (let index = 2; index < text.length; index += 1) {
