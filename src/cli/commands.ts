@@ -41,5 +41,5 @@ export const COMMANDS: Record<string, () => Promise<CommandFile>> = {
   extension: () => import('../features/browser/extension/command.js'),
 };
 
-/** The rest decide or reveal something for the owner, so a model's job may not run them. */
+/** The only commands that a job may run. The others decide or reveal something for the owner. */
 export const SAFE_IN_A_JOB: readonly string[] = ['status', 'handoff'];

@@ -56,7 +56,7 @@ function showJournal(options: JournalOptions): Promise<void> {
       { ...filter, beforeId: lastId + 1 },
       options.limit,
     ).reverse();
-    // The next start marks these; until then, a dead gateway's calls must not look alive.
+    // Calls that a crash interrupted are marked only at the next start, and must not show as running.
     if (!isUp) for (const row of rows) if (row.outcome === 'running') row.outcome = 'unknown';
     if (rows.length === 0 && !options.json && !options.follow) print('No rows match.');
     rows.forEach(show);

@@ -39,7 +39,7 @@ export function chooseScopes(command: Command, settings: Settings, words: string
   return offered.filter((scope) => chosen.includes(scope));
 }
 
-/** `settings` must be the running ones: a token holds for one public address. */
+/** `settings` must be those of the running instance, since a token is valid for one public address. */
 export function issueToken(
   { database, grants }: Records,
   settings: Settings,

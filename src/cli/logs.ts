@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Argument, type Command, InvalidArgumentError } from 'commander';
 import { z } from 'zod';
-import { loadHome } from '../config/load-home.js';
+import { loadHome } from '../config/home.js';
 import { LogReader } from '../journal/log-reader.js';
 import { exitWithReader, formatTime, print, printError, printJson } from '../lib/terminal.js';
 
@@ -56,7 +56,7 @@ function parseCount(text: string): number {
   throw new InvalidArgumentError('Give a whole number.');
 }
 
-/** A crash or a full disk can leave a torn line, which is passed over. */
+/** A crash or a full disk can leave a partial line, which is skipped. */
 function parseEntry(line: string): Entry[] {
   try {
     return [entrySchema.parse(JSON.parse(line))];

@@ -10,7 +10,7 @@ import { chooseScopes, issueToken, nameOption, scopeOption } from './local-acces
 import { print, printError } from '../lib/terminal.js';
 import { withRecords } from '../owner/records.js';
 
-/** It stays in this process's memory, and is replaced when the gateway refuses it. */
+/** The token stays in this process's memory, and is replaced when the gateway refuses it. */
 const TOKEN_LIFETIME_MS = 30 * DAY;
 
 interface StdioOptions {

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { loadHome } from '../config/load-home.js';
+import { loadHome } from '../config/home.js';
 import { stopAllJobs } from '../jobs/client-commands.js';
 import { cancelRetries } from '../supervisor/service/attempt.js';
 import { stopInstance } from '../supervisor/stop.js';

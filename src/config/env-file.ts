@@ -6,7 +6,7 @@ import { readTextFile, withoutCurlyQuotes } from '../lib/text.js';
 
 const NEW_FILE = "# Gatehouse's settings. .env.example describes each one.\n";
 
-/** What stands before a line's value, and the comment after it. */
+/** Captures the text before a line's value, and the comment after it. */
 const AROUND_VALUE =
   /^([^=:]*[=:](?: +(?=[^\s#]))?)(?:'[^']*'|"[^"]*"|`[^`]*`|[^#]*?)(\s*#.*)?\s*$/;
 
@@ -20,7 +20,7 @@ const HASH_IN_BARE_VALUE = /^[^=#]*=\s*[^\s'"`#][^#]*(?<!\s)#/;
 export function readEnvFile(path: string, name = ''): Record<string, string> {
   if (!existsSync(path)) return {};
   const values: Record<string, string> = {};
-  // Line by line, because dotenv passes silently over a line that it cannot read.
+  // The file is parsed line by line, because dotenv silently skips a line that it cannot read.
   for (const [index, line] of readTextFile(path)
     .split(/\r\n?|\n/)
     .entries()) {

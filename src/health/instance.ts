@@ -21,7 +21,7 @@ export interface TunnelStatus extends PartStatus {
   movedAt?: number;
 }
 
-/** The `start` or `serve` that holds a home. */
+/** The status of the `start` or `serve` process that has locked a home folder. */
 export interface InstanceStatus {
   command: 'start' | 'serve';
   pid: number;
@@ -34,7 +34,7 @@ export interface InstanceStatus {
 /** `hold` and `resume` stop and start the gateway alone, around an update. */
 export type Order = 'status' | 'stop' | 'restart' | 'restart-all' | 'hold' | 'hold-now' | 'resume';
 
-/** How to reach the instance. The key lasts for one run, so a stale card gives nothing away. */
+/** The content of `instance.json`. The key lasts for one run, so a stale file reveals nothing. */
 export interface InstanceCard {
   pid: number;
   port: number;
@@ -46,7 +46,7 @@ export function runFile(home: Home, name: string): string {
   return join(home.root, 'run', name);
 }
 
-/** Gives an order and waits until it is carried out. Undefined when nothing is running. */
+/** Sends a control command and waits until it is done. Undefined when nothing is running. */
 export async function askInstance(
   home: Home,
   order: Order,

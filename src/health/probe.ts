@@ -6,7 +6,7 @@ import { messageOf } from '../lib/failure.js';
 
 const MAX_ANSWER_BYTES = 4096;
 
-/** What became of one request for `/healthz`. */
+/** The result of one request for `/healthz`. */
 export type Probe =
   | { outcome: 'ok' | 'no_dns' | 'unreachable' | 'silent' | 'wrong_host' }
   | { outcome: 'broken'; cause: string }

@@ -1,7 +1,5 @@
-import { execFile } from 'node:child_process';
-import { promisify } from 'node:util';
 import { DEFAULT_LIMITS, type Limits } from '../config/limits.js';
-import { childEnvironment } from '../os/environment.js';
+import { run } from '../os/run.js';
 import { installRoot } from '../lib/install.js';
 import { fault, type Finding, type HealthCheck, ok, warning } from './registry.js';
 
@@ -18,7 +16,7 @@ const NATIVE_MODULES: [name: string, script: string, use: string][] = [
   ],
 ];
 
-/** They need no settings. */
+/** These checks need no settings, so they also run when the settings are invalid. */
 export function programChecks(limits: Limits = DEFAULT_LIMITS): HealthCheck[] {
   return [
     { name: 'node', run: checkNode },
@@ -31,7 +29,7 @@ export function programChecks(limits: Limits = DEFAULT_LIMITS): HealthCheck[] {
   ];
 }
 
-/** As `engines` in package.json: the versions between these cannot require an ES module. */
+/** Matches `engines` in package.json. The Node versions in between cannot require an ES module. */
 function checkNode(): Finding {
   const { node } = process.versions;
   const oldest = node.startsWith('20.') ? '20.19' : '22.12';
@@ -52,11 +50,8 @@ async function checkNativeModules(timeout: number): Promise<Finding> {
   );
 }
 
-/** In a process of its own: a bad binary can crash, and a good one would stay in memory. */
-function succeeds(script: string, timeout: number): Promise<boolean> {
-  const options = { cwd: installRoot, env: childEnvironment(), timeout, windowsHide: true };
-  return promisify(execFile)(process.execPath, ['--eval', script], options).then(
-    () => true,
-    () => false,
-  );
+/** Each module loads in a child process, since a bad binary can crash and a good one stays in memory. */
+async function succeeds(script: string, timeoutMs: number): Promise<boolean> {
+  const options = { cwd: installRoot, timeoutMs };
+  return (await run(process.execPath, ['--eval', script], options)).status === 'ok';
 }

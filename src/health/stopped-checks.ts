@@ -5,7 +5,7 @@ import { errorCode } from '../lib/failure.js';
 import { askInstance } from './instance.js';
 import { fault, type Finding, type HealthCheck, ok } from './registry.js';
 
-/** Each of these keeps Gatehouse from starting. */
+/** A fault in any of these checks keeps Gatehouse from starting. */
 const OBSTACLES = [
   'node',
   'disk space',
@@ -16,7 +16,7 @@ const OBSTACLES = [
   'service',
 ];
 
-/** Why no gateway answers. */
+/** The checks that explain why no gateway answers. */
 export function stoppedChecks(settings: Settings): HealthCheck[] {
   return [
     { name: 'ports', causes: ['home'], run: () => checkPorts(settings) },
@@ -25,7 +25,7 @@ export function stoppedChecks(settings: Settings): HealthCheck[] {
 }
 
 async function checkPorts(settings: Settings): Promise<Finding | undefined> {
-  // A run that is starting may hold them itself.
+  // An instance that is still starting may hold the ports itself.
   if (await askInstance(settings.home, 'status')) return undefined;
   for (const name of ['PORT', 'ADMIN_PORT'] as const) {
     const port = settings[name];

@@ -7,10 +7,10 @@ import { fault, type Finding, type HealthCheck } from './registry.js';
 
 const SUPERVISED_TUNNELS: readonly Settings['TUNNEL'][] = ['quick', 'cloudflare', 'openai'];
 
-/** An edge that blocks AI bots lets other requests through, so the check must look like one. */
+/** A CDN rule may block only AI bots, so the check sends the user agent of one. */
 const AI_USER_AGENTS = ['openai-mcp/1.0.0', 'ChatGPT-User/1.0', 'Claude-User'];
 
-/** They need only the settings, so they also work while the gateway is down. */
+/** These checks need only the settings, so they also work while the gateway is down. */
 export function tunnelChecks(settings: Settings): HealthCheck[] {
   return [
     { name: 'tunnel', causes: ['gateway', 'tunnel program'], run: () => checkTunnel(settings) },

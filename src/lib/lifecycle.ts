@@ -8,7 +8,7 @@ export class Lifecycle {
 
   constructor(private readonly onError: (error: unknown) => void) {}
 
-  /** Runs once the ports are held, so in one gateway only, and before any request is served. */
+  /** Runs after the ports are bound, which only one gateway can do, and before any request is served. */
   onStart(work: Work): void {
     this.starts.push(work);
   }
@@ -18,7 +18,7 @@ export class Lifecycle {
     this.stops.unshift(work);
   }
 
-  /** Housekeeping: soon after the start and then repeatedly. A failure is logged, not fatal. */
+  /** Runs housekeeping soon after the start, then at each interval. A failure is logged, not fatal. */
   every(intervalMs: number, work: Work): void {
     const begin = (): void => {
       let running: Promise<void> | undefined;

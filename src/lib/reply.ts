@@ -17,7 +17,7 @@ export interface Reply {
   facts?: Facts;
   text?: string;
   images?: ReplyImage[];
-  /** How to get the rest, said only if the text has to be cut. */
+  /** How to get the rest. It is shown only if the text has to be cut. */
   more?: string;
 }
 

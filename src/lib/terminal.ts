@@ -35,7 +35,7 @@ export function formatTime(time: number): string {
   return new Date(time).toLocaleString('sv-SE');
 }
 
-/** A reader that leaves early, as `head` does, must not crash a revocation or an update halfway. */
+/** Ignores a closed pipe, as after `| head`, which must not crash a revocation or an update halfway. */
 export function outliveReader(): void {
   process.stderr.on('error', () => {});
   process.stdout.on('error', (error: NodeJS.ErrnoException) => {
@@ -45,7 +45,7 @@ export function outliveReader(): void {
   });
 }
 
-/** For `--follow`, which has no other end. */
+/** Exits when the output pipe closes, since `--follow` would otherwise run forever. */
 export function exitWithReader(): void {
   process.stdout.once('error', () => process.exit());
 }

@@ -34,7 +34,7 @@ export function registerMcpEndpoint(app: FastifyInstance, parts: EndpointParts):
     { legacy: 'reject' },
   );
 
-  // Before the body is read, so that a probe gets the challenge rather than a 405 or 415.
+  // Runs before the body is read, so that a probe gets the challenge rather than a 405 or 415.
   async function authenticate(request: FastifyRequest, reply: FastifyReply): Promise<unknown> {
     const token = /^Bearer +(\S+)$/i.exec(request.headers.authorization ?? '')?.[1];
     const access = token === undefined ? undefined : await parts.accessTokens.authenticate(token);

@@ -16,7 +16,7 @@ export function listingOf(tool: Tool): ListedTool {
 }
 
 function describe(tool: Tool): ListedTool & { securitySchemes: unknown } {
-  // ChatGPT offers to relink only when this is at the top level and mirrored in _meta.
+  // ChatGPT offers to reconnect only when `securitySchemes` is at the top level and in `_meta`.
   const securitySchemes = [{ type: 'oauth2', scopes: [tool.scope] }];
   return {
     name: tool.name,

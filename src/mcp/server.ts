@@ -46,7 +46,7 @@ export function createServer(parts: McpParts, exchange: Exchange): Server {
     const conversation = typeof session === 'string' ? session : undefined;
     const result = await parts.calls.run({ caller: { ...access, conversation }, name, input });
     if (result.missingScopes) {
-      // Held scopes are named too, or the client would trade them for the new one.
+      // The challenge also names the granted scopes, or the client would ask for the new one alone.
       const scopes = [...access.scopes, ...result.missingScopes];
       exchange.challenge = bearerChallenge({
         issuer: parts.issuer,

@@ -1,9 +1,9 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { SECOND } from '../lib/durations.js';
 import { errorCode, Failure } from '../lib/failure.js';
+import { poll } from '../lib/poll.js';
 
-/** Covers a restart, and leaves a call its time within a client's usual minute. */
-const PATIENCE_MS = 15 * SECOND;
+/** Long enough for a restart, yet short enough to leave the call most of a client's usual minute. */
+const RESTART_WAIT_MS = 15 * SECOND;
 
 type Fetch = (url: string | URL, init?: RequestInit) => Promise<Response>;
 
@@ -15,14 +15,19 @@ export function gatewayFetch(newToken: () => Promise<string>): Fetch {
     token ??= await newToken();
     const headers = new Headers(init.headers);
     headers.set('authorization', `Bearer ${token}`);
-    // A kept connection that a restart has closed would look like a call that was cut off.
+    // A keep-alive connection that a restart has closed would look like a call that was cut off.
     headers.set('connection', 'close');
-    const deadline = Date.now() + PATIENCE_MS;
-    do {
+    const send = async (): Promise<Response | undefined> => {
       const response = await fetch(url, { ...init, headers }).catch(explainUnlessRefused);
-      if (response && !(await isShuttingDown(response))) return response;
-      await sleep(200);
-    } while (Date.now() < deadline);
+      // The gateway sends Retry-After with a 503 only while it shuts down, and reads no such request.
+      const isClosing = response?.status === 503 && response.headers.has('retry-after');
+      return isClosing ? undefined : response;
+    };
+    const response = await poll(send, {
+      deadline: performance.now() + RESTART_WAIT_MS,
+      intervalMs: 200,
+    });
+    if (response) return response;
     throw new Failure('gateway_down', 'Gatehouse is not running. Start it with "gatehouse start".');
   }
 
@@ -52,9 +57,4 @@ function explainUnlessRefused(error: Error): undefined {
     'connection_lost',
     'Gatehouse stopped before it answered, so the call may or may not have run. Check before you repeat it.',
   );
-}
-
-/** While it closes, Fastify turns requests away unread, in its own words rather than JSON-RPC. */
-async function isShuttingDown(response: Response): Promise<boolean> {
-  return response.status === 503 && !(await response.clone().text()).includes('"jsonrpc"');
 }

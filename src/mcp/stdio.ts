@@ -59,7 +59,7 @@ export async function serveStdio({ url, newToken, warn }: StdioParts): Promise<v
   throw new Failure('connection_lost', 'The connection to the client broke. Restart the client.');
 }
 
-/** Not through the transport, which drops the answers that are still due when the input ends. */
+/** Writes directly, because the transport drops answers that are still due when the input ends. */
 function answer(message: JSONRPCMessage): void {
   process.stdout.write(serializeMessage(message));
 }

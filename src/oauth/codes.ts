@@ -68,7 +68,7 @@ export class AuthorizationCodes {
     if (redirectUri !== undefined && redirectUri !== approval.redirectUri) {
       throw invalidCode('was issued for another redirect_uri');
     }
-    // Only after those checks, or anyone who saw a spent code could disconnect the client.
+    // Replay is checked last, or anyone who saw a spent code could disconnect the client.
     if (row.grant_id !== null) {
       this.grants.revoke([row.grant_id], 'code_replay');
       throw invalidCode('was already used, so its tokens are now revoked');
@@ -87,7 +87,7 @@ export class AuthorizationCodes {
     });
   }
 
-  /** Withdraws the codes of one client, or with no id of all. */
+  /** Withdraws the codes of one client, or of all clients if no id is given. */
   withdraw(clientId?: string): void {
     this.database.run('DELETE FROM authorization_codes WHERE @id IS NULL OR client_id = @id', {
       id: clientId ?? null,

@@ -63,7 +63,7 @@ export function buildOAuthParts(foundations: Foundations): OAuthParts {
   };
 }
 
-/** A broken policy refuses calls; it need not stop clients from signing in. */
+/** An invalid policy already refuses every call, so it need not stop clients from signing in. */
 function mountedServers(policy: PolicyFile): string[] {
   try {
     return Object.keys(policy.current().rules.servers);

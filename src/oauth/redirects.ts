@@ -15,13 +15,13 @@ export function isLoopbackRedirect(uri: string): boolean {
   return url?.protocol === 'http:' && isLoopbackName(url.hostname);
 }
 
-/** Exact, except that a native app picks its loopback port as it starts (RFC 8252). */
+/** Redirect URIs must match exactly, except for the port of a loopback address (RFC 8252). */
 export function matchesRedirect(registered: readonly string[], uri: string): boolean {
   const portless = (text: string): string => text.replace(LOOPBACK_PORT, '$1');
   return registered.some((candidate) => portless(candidate) === portless(uri));
 }
 
-/** Whether the owner's settings let any client receive its answer there. */
+/** Whether the owner's settings allow this redirect URI for any client. */
 export function isPermittedRedirect(configured: string[] | undefined, uri: string): boolean {
   const url = URL.parse(uri);
   if (!url || url.username || url.password || /[#\\]|[^!-~]/.test(uri)) return false;

@@ -12,7 +12,7 @@ import { perMinute } from './limits.js';
 import type { OAuthParts } from './parts.js';
 import { isPermittedRedirect } from './redirects.js';
 
-/** Dynamic client registration (RFC 7591). It gives a name, and no access. */
+/** Dynamic client registration (RFC 7591). A registered client has an id, but no access yet. */
 export function registerRegistration(app: FastifyInstance, oauth: OAuthParts): void {
   app.post('/oauth/register', perMinute(60), (request, reply) => {
     const client = describeClient(request.body, oauth.settings.REDIRECT_URIS);

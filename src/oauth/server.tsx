@@ -108,7 +108,7 @@ function toRefusal(
     return { refusal: new OAuthError(code, error.message), status };
   }
   oauth.log.error({ err: error }, 'An OAuth request failed');
-  // A client retries after these, where invalid_grant would make it drop the connection.
+  // A client retries after these errors, whereas invalid_grant would make it drop the connection.
   const code = explainError(error) ? 'temporarily_unavailable' : 'server_error';
   const refusal = new OAuthError(
     code,

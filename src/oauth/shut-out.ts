@@ -4,7 +4,7 @@ import { ClientStore } from './clients/client-store.js';
 import { AuthorizationCodes } from './codes.js';
 
 export interface Selection {
-  /** One client; with none, every client. */
+  /** The client to revoke. Without it, every client is revoked. */
   clientId?: string;
   removeClients?: boolean;
 }

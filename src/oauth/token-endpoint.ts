@@ -53,7 +53,7 @@ export function registerTokenEndpoint(app: FastifyInstance, oauth: OAuthParts): 
 
 function redeemCode(oauth: OAuthParts, client: Client, form: Parameters): Issue {
   const verifier = form.required('code_verifier');
-  // RFC 7636. A short one could be guessed from the challenge, which the browser shows.
+  // A short verifier could be guessed from the challenge, which the browser shows (RFC 7636).
   if (verifier.length < 43) {
     throw new OAuthError('invalid_grant', 'code_verifier must have at least 43 characters.');
   }

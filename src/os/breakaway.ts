@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { findShell, type Invocation, shellInvocation } from './shells.js';
 
-/** Lies in the home while Task Scheduler starts Gatehouse. */
+/** This file exists in the home folder while Task Scheduler is set to start Gatehouse. */
 export const SCHEDULED_TASK_FILE = 'service-task.xml';
 
 const CGROUP_FILE = '/proc/self/cgroup';
@@ -27,7 +27,7 @@ export function findKeeper(homeRoot: string): Keeper | undefined {
   return /\.service$/m.test(cgroup) ? 'systemd' : undefined;
 }
 
-/** Starts the program beyond the keeper's reach. It may itself exit with 0 once that is done. */
+/** A command that starts the program outside the service. It may exit with 0 as soon as it has. */
 export function breakingAway(keeper: Keeper, argv: string[]): Invocation {
   if (keeper === 'systemd') {
     return { argv: ['systemd-run', '--user', '--scope', '--collect', '--quiet', ...argv], env: {} };

@@ -1,4 +1,4 @@
-/** Set in every job, so that the owner's commands can refuse to run there. */
+/** Set in every job's environment, so that the owner's CLI commands can refuse to run there. */
 export const JOB_MARKER = 'GATEHOUSE_JOB';
 
 const ALLOWED_NAMES = new Set(
@@ -26,4 +26,10 @@ export function childEnvironment(source: NodeJS.ProcessEnv = process.env): Recor
     if (isAllowed && value !== undefined) environment[name] = value;
   }
   return environment;
+}
+
+/** The owner's proxy variables, for the tunnel and an update. Other children do not get them. */
+export function proxyEnvironment(source: NodeJS.ProcessEnv = process.env): Record<string, string> {
+  const entries = Object.entries(source).filter(([name]) => /^(https?|all|no)_proxy$/i.test(name));
+  return Object.fromEntries(entries.map(([name, value]) => [name, value ?? '']));
 }

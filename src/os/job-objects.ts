@@ -50,7 +50,7 @@ function kernel32(): Kernel32 {
   return loaded;
 }
 
-/** A tree on Windows. No member can leave it, and all of them end if its holder dies. */
+/** A process tree on Windows. No member can leave it, and all end if the process that holds it dies. */
 export class JobObject implements ProcessTree {
   private handle?: number;
   private leader?: number;
@@ -116,7 +116,7 @@ export class JobObject implements ProcessTree {
     this.suspended.clear();
   }
 
-  /** Ctrl-C on the members' console. The caller has no console of its own, and ignores SIGINT. */
+  /** Sends Ctrl-C to the members' console. The caller has no console of its own, and ignores SIGINT. */
   askToEnd(members: number[]): void {
     void this.resume();
     if (!members.some((pid) => this.kernel.AttachConsole(pid))) return;

@@ -1,17 +1,18 @@
-import { childEnvironment } from './environment.js';
+import { PassThrough } from 'node:stream';
+import { run } from './run.js';
 
 const ES_SYSTEM_REQUIRED = 0x1;
 const ES_CONTINUOUS = 0x8000_0000;
 
-/** Each holds the computer awake for as long as the program that it runs. */
+/** Programs that prevent sleep for as long as the command that they are given runs. */
 const INHIBITORS: Partial<Record<NodeJS.Platform, [string, ...string[]]>> = {
   darwin: ['caffeinate', '-i'],
   linux: ['systemd-inhibit', '--what=sleep', '--who=Gatehouse', '--why=A job is running'],
 };
 
-/** Keeps the computer from sleeping while idle. The hold ends with this process, however it ends. */
+/** Prevents idle sleep. The system drops the inhibitor when this process ends, even by a crash. */
 export class KeepAwake {
-  /** Why the last hold did not work. */
+  /** Why the last attempt to prevent sleep failed. */
   problem?: string;
   private release?: () => void;
 
@@ -30,15 +31,13 @@ export class KeepAwake {
     this.problem = undefined;
     const inhibitor = INHIBITORS[this.platform];
     if (!inhibitor) return holdOnWindows();
-    const { execa } = await import('execa');
     const [program, ...args] = inhibitor;
     // `cat` ends when its input closes.
-    const options = { env: childEnvironment(), extendEnv: false, reject: false };
-    const child = execa(program, [...args, 'cat'], options);
-    void child.then(({ failed, stderr, shortMessage }) => {
-      if (failed) this.problem = stderr || shortMessage;
+    const input = new PassThrough();
+    void run(program, [...args, 'cat'], { input }).then(({ status, stderr, ending }) => {
+      if (status !== 'ok') this.problem = stderr || `${program} ${ending}`;
     });
-    return () => child.stdin.end();
+    return () => input.end();
   }
 }
 

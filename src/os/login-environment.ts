@@ -8,7 +8,7 @@ import { isPowerShell } from './shells.js';
 const FENCE = '_GATEHOUSE_ENVIRONMENT_';
 const PROFILE_TIME_MS = 10 * SECOND;
 
-/** A package manager adds these while it runs a script, such as the one that starts Gatehouse. */
+/** PATH entries that a package manager adds while it runs a script, such as `pnpm start`. */
 const SCRIPT_FOLDER = /[\\/](node_modules[\\/]\.bin|node-gyp-bin)[\\/]?$/;
 
 /**
@@ -25,7 +25,7 @@ export async function loginEnvironment(shell: string): Promise<Record<string, st
   return { ...own, ...login, PATH: [...new Set(folders)].join(delimiter) };
 }
 
-/** Later ones win. Windows ignores the case of names, so there `Path` replaces `PATH`. */
+/** Later layers win. Windows ignores the case of names, so there `Path` replaces `PATH`. */
 export function mergeEnvironments(
   layers: (Record<string, string> | undefined)[],
   platform: NodeJS.Platform = process.platform,
@@ -36,7 +36,7 @@ export function mergeEnvironments(
   );
 }
 
-/** Nothing, if the profile fails or hangs: commands then run with the gateway's own PATH. */
+/** Empty if the shell's profile fails or hangs. Commands then run with the gateway's own PATH. */
 function askProfile(shell: string): Promise<Record<string, string>> {
   const child = spawn(shell, ['-l', '-i', '-c', `echo ${FENCE}; /usr/bin/env; echo ${FENCE}`], {
     cwd: homedir(),

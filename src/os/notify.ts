@@ -27,7 +27,7 @@ $manager::CreateToastNotifier($app).Show([Windows.UI.Notifications.ToastNotifica
 
 let isEnabled = false;
 
-/** Each process that notifies passes its `NOTIFICATIONS` setting here. Until then it is silent. */
+/** Notifications are off until a process passes its `NOTIFICATIONS` setting here. */
 export function enableNotifications(enabled: boolean): void {
   isEnabled = enabled;
 }

@@ -7,7 +7,7 @@ const GROUP_AND_OTHERS = 0o077;
 
 const privateRoots = new Set<string>();
 
-/** Windows ignores modes. There this folder gets an ACL as it is created, and its contents inherit it. */
+/** Windows ignores file modes, so there this folder is created with an ACL that its contents inherit. */
 export function declarePrivateRoot(path: string): void {
   privateRoots.add(path);
 }
@@ -25,13 +25,13 @@ function createWithAcl(folder: string): void {
   try {
     setPrivateAcl(folder);
   } catch (error) {
-    // Left in place, it would be taken for a private folder the next time.
+    // If the folder stayed, the next start would assume that it is private.
     rmdirSync(folder);
     throw error;
   }
 }
 
-/** Whether it is closed to every other account, the system's administrators aside. */
+/** Whether the path is closed to every other account, except the system's administrators. */
 export function isPrivate(path: string): boolean {
   if (process.platform === 'win32') return hasPrivateAcl(path);
   return (statSync(path).mode & GROUP_AND_OTHERS) === 0;

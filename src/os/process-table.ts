@@ -9,9 +9,9 @@ export interface ProcessEntry {
   parent: number;
   /** Its session; on macOS, which does not list sessions, its process group. */
   session: number;
-  /** The id and the start time, which a later process with the same id does not share. */
+  /** The pid with the start time, which tells the process from a later one with the same pid. */
   identity: string;
-  /** The job marker that it inherited. */
+  /** The value of `JOB_MARKER` in the process's environment. */
   marker?: string;
   isSuspended: boolean;
 }

@@ -21,7 +21,7 @@ export interface ProcessTree {
   close?(): void;
 }
 
-/** Politely, then by force. It returns only once nothing is left. */
+/** Asks the processes to end, then kills those that remain. Returns once all have gone. */
 export async function endTree(tree: ProcessTree): Promise<void> {
   let members = await tree.members();
   tree.askToEnd(members);
@@ -48,7 +48,7 @@ export async function endTree(tree: ProcessTree): Promise<void> {
 export class MarkedTree implements ProcessTree {
   private known = new Set<string>();
   private leader?: number;
-  /** The session of a leader that has just ended. It is trusted for one more look. */
+  /** The session of a leader that has just ended. Only the next scan uses it, since ids are reused. */
   private leftSession?: number;
   /** Those that were suspended already, as by Ctrl-Z, and so must stay that way. */
   private suspendedBefore?: Set<string>;
@@ -156,7 +156,7 @@ function signalEach(pids: number[], signal: NodeJS.Signals): void {
     try {
       process.kill(pid, signal);
     } catch (error) {
-      // It has gone already, or it will be reported as a survivor.
+      // The process has already gone, or `endTree` will report it as a survivor.
       if (errorCode(error) !== 'ESRCH' && errorCode(error) !== 'EPERM') throw error;
     }
   }

@@ -1,5 +1,6 @@
-import { type ChildProcess, spawn } from 'node:child_process';
+import { type ChildProcess, spawn, type SpawnOptions } from 'node:child_process';
 import { once } from 'node:events';
+import { Readable } from 'node:stream';
 import { SECOND } from '../lib/durations.js';
 import { errorCode } from '../lib/failure.js';
 import { childEnvironment } from './environment.js';
@@ -11,7 +12,7 @@ export interface RunOptions {
   cwd?: string;
   /** Added to `childEnvironment()`. */
   env?: Record<string, string>;
-  input?: string | Uint8Array;
+  input?: string | Uint8Array | Readable;
   /** Aborting it ends the program, and `run` rejects with its reason. */
   signal?: AbortSignal;
   timeoutMs?: number;
@@ -40,32 +41,26 @@ export interface RunResult {
   stderr: string;
 }
 
-/** Node's `spawn`, except on Windows, where that cannot start a script such as `pnpm.cmd`. */
-export async function loadSpawn(): Promise<typeof spawn> {
-  if (process.platform !== 'win32') return spawn;
-  return (await import('cross-spawn')).default as typeof spawn;
-}
-
 /** Runs a program to its end, without a shell. A program that fails is a result, not an error. */
 export async function run(
   file: string,
   args: string[],
   options: RunOptions = {},
 ): Promise<RunResult> {
-  const { cwd, signal, timeoutMs, maxBytes = Infinity, detached = false } = options;
-  const start = await loadSpawn();
+  const { input, signal, timeoutMs, maxBytes = Infinity } = options;
+  // Node's own spawn cannot start a Windows script such as pnpm.cmd.
+  const start = process.platform === 'win32' ? (await import('cross-spawn')).default : spawn;
   signal?.throwIfAborted();
-  const output = detached ? 'ignore' : 'pipe';
-  const child = start(file, args, {
-    cwd,
-    env: { ...childEnvironment(), ...options.env },
-    stdio: [options.input === undefined ? 'ignore' : 'pipe', output, output],
-    // On Windows a detached program would get a console window of its own.
-    detached: detached && process.platform !== 'win32',
-    windowsHide: true,
-  });
+  let child: ChildProcess;
+  try {
+    child = start(file, args, spawnOptions(options));
+  } catch (error) {
+    return notStarted(error);
+  }
   // A program that exits without reading its input reports the cause itself.
-  child.stdin?.on('error', () => undefined).end(options.input);
+  const stdin = child.stdin?.on('error', () => undefined);
+  if (stdin && input instanceof Readable) input.pipe(stdin);
+  else stdin?.end(input);
 
   let stoppedFor: RunResult['status'] | undefined;
   function stop(status: RunResult['status']): void {
@@ -101,24 +96,22 @@ export async function run(
   const timeout = timeoutMs === undefined ? undefined : AbortSignal.timeout(timeoutMs);
   const onTimeout = (): void => stop('timeout');
   timeout?.addEventListener('abort', onTimeout);
-  let spawnError: string | undefined;
   try {
     await once(child, 'close', { signal });
   } catch (error) {
     if (signal?.aborted) stop('stopped');
     signal?.throwIfAborted();
     if (stoppedFor) throw error;
-    spawnError = errorCode(error) ?? 'unknown';
+    return notStarted(error);
   } finally {
     timeout?.removeEventListener('abort', onTimeout);
   }
 
-  const exitCode = spawnError ? null : child.exitCode;
-  const failure = spawnError === 'ENOENT' ? 'missing' : 'failed';
+  const { exitCode } = child;
   const bytes = Buffer.concat(chunks);
   return {
-    status: stoppedFor ?? (exitCode === 0 ? 'ok' : failure),
-    ending: stoppedFor === 'timeout' ? 'took too long' : describeExit(child, spawnError),
+    status: stoppedFor ?? (exitCode === 0 ? 'ok' : 'failed'),
+    ending: stoppedFor === 'timeout' ? 'timed out' : describeExit(child),
     exitCode,
     stdout: bytes.toString(),
     bytes,
@@ -126,9 +119,27 @@ export async function run(
   };
 }
 
-export function describeExit({ exitCode, signalCode }: ChildProcess, spawnError?: string): string {
-  if (spawnError) return `could not be run (${spawnError})`;
+export function describeExit({ exitCode, signalCode }: ChildProcess): string {
   return signalCode ? `was ended by ${signalCode}` : `exited with code ${exitCode}`;
+}
+
+function spawnOptions({ cwd, env, input, detached }: RunOptions): SpawnOptions {
+  const output = detached ? 'ignore' : 'pipe';
+  return {
+    cwd,
+    env: { ...childEnvironment(), ...env },
+    stdio: [input === undefined ? 'ignore' : 'pipe', output, output],
+    // On Windows a detached program would get a console window of its own.
+    detached: detached && process.platform !== 'win32',
+    windowsHide: true,
+  };
+}
+
+function notStarted(error: unknown): RunResult {
+  const code = errorCode(error);
+  const status = code === 'ENOENT' ? 'missing' : 'failed';
+  const ending = `could not be run (${code})`;
+  return { status, ending, exitCode: null, stdout: '', bytes: Buffer.alloc(0), stderr: '' };
 }
 
 /** SIGTERM comes first, so that a program such as git can remove its lock files. */

@@ -14,7 +14,7 @@ const LINE_VARIABLE = 'GATEHOUSE_LINE';
 const RUN_LINE =
   ". ([scriptblock]::Create($gatehouseLine + [Environment]::NewLine * 2 + '$gatehouseOk = $?'))";
 
-/** A table is held back for 300 ms to size its columns, and an early exit would discard it. */
+/** PowerShell buffers a table for 300 ms to size its columns, and an early exit would discard it. */
 const FLUSH_TABLE = "if ($null -eq $gatehouseOk) { Start-Sleep -Milliseconds 320; '' }";
 
 /** Left alone, PowerShell prints in a legacy code page and exits with 1 for any failure. */
@@ -40,7 +40,7 @@ export function findShell(
 ): string {
   const candidates = configured ? [configured] : usualShells(platform);
   const shell = candidates.map((name) => locate(name)).find(Boolean);
-  // Given "-c", it would print its banner and exit with 0, having run nothing.
+  // Given "-c", cmd.exe would print its banner and exit with 0, having run nothing.
   if (shell && /^cmd(\.exe)?$/i.test(win32.basename(shell))) {
     throw new Failure('shell_not_supported', {
       summary: 'cmd.exe cannot be the shell.',

@@ -13,7 +13,7 @@ const TRUSTED = ['SY', 'BA', 'LA', 'OW', 'CO'];
 
 let knownSid: string | undefined;
 
-/** Accounts go by SID throughout, because their names are translated. */
+/** Accounts are named by SID, because Windows translates their names. */
 export function setPrivateAcl(path: string): void {
   const rights = statSync(path).isDirectory() ? '(OI)(CI)F' : 'F';
   const grants = [ownSid(), SYSTEM_SID].map((sid) => `*${sid}:${rights}`);
@@ -47,7 +47,7 @@ function ownSid(): string {
   throw aclFailure('whoami did not name your account');
 }
 
-/** By its full path: Git for Windows puts another whoami on the PATH. */
+/** The tool is run by its full path, because Git for Windows puts another whoami on the PATH. */
 function runSystemTool(name: string, args: string[]): string {
   const file = join(process.env.SYSTEMROOT ?? 'C:\\Windows', 'System32', `${name}.exe`);
   try {

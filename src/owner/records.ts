@@ -1,5 +1,4 @@
-import type { Home } from '../config/home.js';
-import { loadHome } from '../config/load-home.js';
+import { type Home, loadHome } from '../config/home.js';
 import { loadSettings, secretSettingValues, type Settings } from '../config/settings.js';
 import { Grants } from '../grants/grants.js';
 import { Journal } from '../journal/journal.js';

@@ -1,9 +1,11 @@
-import { type ChildProcess, spawn } from 'node:child_process';
+import type { ChildProcess } from 'node:child_process';
 import { createInterface } from 'node:readline';
-import { execa, type Options } from 'execa';
+import spawn from 'cross-spawn';
+import { errorCode } from '../lib/failure.js';
 import { childEnvironment } from '../os/environment.js';
+import { describeExit } from '../os/run.js';
 
-/** Waits for the end of its input, which is the death of the supervisor, then ends process $1. */
+/** A script that ends process $1 when its input closes, which happens when the supervisor dies. */
 const TETHER = `read -r _; kill "$1" || exit
 for _ in 1 2 3 4 5; do sleep 0.2; kill -0 "$1" || exit; done; kill -9 "$1"`;
 
@@ -17,25 +19,20 @@ export interface Child {
   endWithin(graceMs: number): Promise<void>;
 }
 
-interface ChildOptions extends Pick<Options, 'ipc' | 'stdout'> {
+interface ChildOptions {
+  ipc?: boolean;
+  stdout?: 'inherit' | 'ignore';
   env?: Record<string, string>;
   onLine(line: string): void;
 }
 
 /** Starts a process that cannot outlive this one. */
 export function startChild(file: string, args: string[], options: ChildOptions): Child {
-  const child = execa(file, args, {
+  const child = spawn(file, args, {
     env: { ...childEnvironment(), ...options.env },
-    extendEnv: false,
-    stdin: 'ignore',
-    stdout: options.stdout,
-    ipc: options.ipc,
-    serialization: 'json',
-    buffer: false,
-    reject: false,
-    cleanup: false,
-    forceKillAfterDelay: false,
-    // In a group of its own, it is spared the terminal's Ctrl-C and can be stopped in order.
+    stdio: ['ignore', options.stdout ?? 'pipe', 'pipe', ...(options.ipc ? ['ipc' as const] : [])],
+    windowsHide: true,
+    // In its own process group the child does not get the terminal's Ctrl-C, so shutdown keeps its order.
     detached: process.platform !== 'win32',
   });
   for (const input of [child.stdout, child.stderr]) {
@@ -43,16 +40,17 @@ export function startChild(file: string, args: string[], options: ChildOptions):
   }
   tether(child);
 
-  // Its own children may hold the pipes open long after it has gone.
+  // The child's own children may hold the pipes open long after it has gone.
   child.once('exit', () => {
     setTimeout(() => [child.stdout, child.stderr].forEach((pipe) => pipe?.destroy()), 500).unref();
   });
   const gone = new AbortController();
-  const ended = child.then(({ exitCode, signal, code }) => {
-    gone.abort();
-    if (signal) return `was ended by ${signal}`;
-    return exitCode === undefined ? `could not be run (${code})` : `exited with code ${exitCode}`;
-  });
+  const ended = new Promise<string>((resolve) => {
+    child.once('close', () => resolve(describeExit(child)));
+    child.on('error', (error) => {
+      if (child.pid === undefined) resolve(`could not be run (${errorCode(error)})`);
+    });
+  }).finally(() => gone.abort());
 
   async function endWithin(graceMs: number): Promise<void> {
     const timer = setTimeout(() => child.kill('SIGKILL'), graceMs);

@@ -18,14 +18,14 @@ interface KeeperParts {
   reporter: Reporter;
   limits: Limits;
   onReady(): void;
-  /** Another program took a port while the gateway was away. */
+  /** Called if another program took a port while the gateway was down. */
   onPortLost(error: unknown): void;
 }
 
 /** Keeps one gateway running: replaces it when it ends or stops answering. */
 export class GatewayKeeper {
   status: PartStatus = { state: 'starting', restarts: 0 };
-  /** Of the gateway that last became ready. */
+  /** The issuer of the gateway that last became ready. */
   issuer?: string;
   private current?: GatewayProcess;
   private retry?: NodeJS.Timeout;
@@ -99,7 +99,7 @@ export class GatewayKeeper {
     const { watchEveryMs, probeMs, replaceAfterMs, settledMs } = this.parts.limits;
     const { gone } = gateway.child;
     const startedAt = Date.now();
-    // Counted, not read from the clock, so that time asleep is not held against it.
+    // The silence is summed, not read from the clock, so that time asleep does not count.
     let silentMs = 0;
     while (!gone.aborted && silentMs < replaceAfterMs) {
       await pause(watchEveryMs, gone);
@@ -120,7 +120,7 @@ export class GatewayKeeper {
     this.setStatus('down', { problem, restarts: this.status.restarts + 1 });
     this.parts.reporter.problem(problem);
     const delay = retryDelay(++this.failures, this.parts.limits);
-    // A failed attempt reports itself and sets the next.
+    // A failed attempt reports itself and schedules the next.
     this.retry = setTimeout(() => void this.replace(0).catch(() => {}), delay);
   }
 

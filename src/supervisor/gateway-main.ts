@@ -3,7 +3,7 @@ import { loadSettings } from '../config/settings.js';
 import { type Gateway, startGateway } from '../gateway/gateway.js';
 import { explainError } from '../lib/system-errors.js';
 import { supervisorChecks } from './checks.js';
-import type { FromGateway, ToGateway } from './gateway-messages.js';
+import type { FromGateway, ToGateway } from './gateway-process.js';
 
 const stopRequested = new Promise<void>((resolve) => {
   process.on('message', (message: ToGateway) => {

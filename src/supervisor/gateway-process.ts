@@ -3,10 +3,18 @@ import { SECOND } from '../lib/durations.js';
 import { Failure } from '../lib/failure.js';
 import { builtFile } from '../lib/install.js';
 import { shorten } from '../lib/text.js';
+import { proxyEnvironment } from '../os/environment.js';
 import { mirrorEnvironment } from '../sandbox/registries.js';
 import { type Child, startChild } from './child.js';
-import type { FromGateway, ToGateway } from './gateway-messages.js';
-import { proxyEnvironment } from './proxy.js';
+
+// After an update the old supervisor talks to the new gateway, so these types may only gain fields.
+
+/** Settings travel as a message, so that no secret shows in the child's environment or arguments. */
+export type ToGateway =
+  | { type: 'start'; settings: Record<string, string>; registries?: Record<string, string> }
+  | { type: 'stop' };
+
+export type FromGateway = { type: 'ready' } | { type: 'failed'; code: string; message: string };
 
 /** One run of the gateway, from the code that is on the disk now. */
 export class GatewayProcess {
@@ -18,7 +26,7 @@ export class GatewayProcess {
   constructor(environment: NodeJS.ProcessEnv, log: Log, startMs: number) {
     this.child = startChild(process.execPath, [builtFile('supervisor/gateway-main.js')], {
       ipc: true,
-      // It shows consent PINs there, if that is a terminal.
+      // The gateway prints consent PINs to standard output, if that is a terminal.
       stdout: 'inherit',
       onLine: (line) => {
         if (/^\w*Error\b/.test(line)) this.lastError = ` (${shorten(line, 300)})`;
@@ -35,7 +43,7 @@ export class GatewayProcess {
     return `The gateway ${how}${this.lastError}.`;
   }
 
-  /** Calls in progress get this long to finish. */
+  /** Calls in progress get `graceMs` to finish. */
   stop(graceMs: number): Promise<void> {
     this.send({ type: 'stop' });
     return this.child.endWithin(graceMs);
@@ -60,7 +68,7 @@ export class GatewayProcess {
   }
 
   private send(message: ToGateway): void {
-    // A closed channel shows as the end of the process.
+    // A send error is ignored, since the process's exit reports the same fault.
     if (this.child.process.connected) this.child.process.send(message, () => {});
   }
 }

@@ -12,11 +12,11 @@ import { type Lock, tryLock } from './lock.js';
 
 export interface Controls {
   status(): InstanceStatus;
-  /** Every order is answered with the status once its work is done. */
+  /** Each control command is answered with the status once its handler has finished. */
   orders: Partial<Record<Order, () => unknown>>;
 }
 
-/** Runs `work` as the one instance of this home. It calls `takeOrders` once it can obey them. */
+/** Runs `work` as the only instance for this home. It calls `openControlPort` once it is ready. */
 export async function asOnlyInstance(
   home: Home,
   work: (takeOrders: (controls: Controls) => Promise<void>) => Promise<void>,
@@ -44,7 +44,7 @@ function claim(home: Home, cardFile: string): Lock {
         `Gatehouse is already running for ${home.root}. See "gatehouse status", or end it with "gatehouse stop".`,
       );
     }
-    // Blanks the card of a crashed run, and shows before anything starts that the home can be written.
+    // Clears the file left by a crashed run, and proves early that the home folder can be written.
     writePrivateFile(cardFile, '\n');
     return lock;
   } catch (error) {
@@ -58,7 +58,7 @@ function claim(home: Home, cardFile: string): Lock {
   }
 }
 
-/** A port of its own: Windows has no signals, and the admin listener goes with the gateway. */
+/** Control needs its own port: Windows has no signals, and the admin listener stops with the gateway. */
 async function listen(server: Server, controls: Controls): Promise<InstanceCard> {
   const key = newSecret();
   server.on('request', (request, response) => {

@@ -1,6 +1,6 @@
 import type { Log } from '../journal/log.js';
 
-/** Tells the owner about one part. A problem is shown once, however often it recurs. */
+/** Reports the gateway's or the tunnel's problems. Each is shown once, however often it recurs. */
 export class Reporter {
   private readonly shown = new Set<string>();
 
@@ -16,7 +16,7 @@ export class Reporter {
     this.show(message);
   }
 
-  /** Shown only if a problem was. */
+  /** A recovery is shown only after a problem has been shown. */
   recovered(message: string): void {
     if (this.shown.size === 0) return;
     this.shown.clear();

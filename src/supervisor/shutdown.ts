@@ -1,7 +1,7 @@
 import type { Home } from '../config/home.js';
 import { stopAllJobs } from '../jobs/client-commands.js';
 
-/** The owner's stop ends jobs too. The system's leaves them for the next start. */
+/** A stop by the owner also ends jobs. A stop by the system leaves them for the next start. */
 export type Stopper = 'owner' | 'system';
 
 export interface Shutdown {
@@ -17,7 +17,7 @@ export function listenForShutdown(): Shutdown {
     request = resolve;
     fail = reject;
   });
-  // The handlers stay: a package manager passes on the Ctrl-C that the terminal already sent.
+  // The handlers are never removed, because a package manager repeats the terminal's Ctrl-C.
   process.on('SIGINT', () => request('owner'));
   process.on('SIGTERM', () => request('system'));
   process.on('SIGHUP', () => request('system'));
@@ -32,7 +32,7 @@ export async function shutDown(
   close: () => Promise<void>,
 ): Promise<void> {
   if (stopper === 'system') return close();
-  // Before, so that calls waiting on a job return; after, for a job that one of them started.
+  // Jobs are stopped twice: first so that waiting calls return, then for any that those calls started.
   await stopAllJobs(home).finally(close);
   await stopAllJobs(home);
 }

@@ -4,9 +4,9 @@ import { loadSettings, secretSettingValues, type Settings } from '../config/sett
 import type { InstanceStatus } from '../health/instance.js';
 import { type OpenLog, openLog } from '../journal/log.js';
 import { Redactor } from '../journal/redactor.js';
+import { proxyEnvironment } from '../os/environment.js';
 import { PolicyFile } from '../policy/policy-file.js';
 import { GatewayKeeper, type GatewayPlan } from './gateway-keeper.js';
-import { proxyEnvironment } from './proxy.js';
 import { Reporter } from './reporter.js';
 import { TunnelKeeper } from './tunnel-keeper.js';
 import { chooseProvider } from './tunnels/choose.js';
@@ -27,12 +27,12 @@ const TUNNEL_SETTINGS = [
 ] as const;
 
 export interface SupervisorOptions {
-  /** With the command line's options as settings. */
+  /** The process's environment, with the command line's options added as settings. */
   environment: NodeJS.ProcessEnv;
   show(message: string): void;
-  /** A quick tunnel has an address, and the gateway answers under it. */
+  /** Called once a quick tunnel has an address and the gateway answers at it. */
   onAddress(address: string, isReplacement: boolean): void;
-  /** It cannot go on. */
+  /** Called when the supervisor cannot continue. */
   onFatal(error: unknown): void;
   limits?: Limits;
 }
@@ -130,17 +130,17 @@ export class Supervisor {
     });
   }
 
-  /** The address is the issuer, which a gateway keeps for life. */
+  /** The address is the OAuth issuer, which is fixed at start, so the gateway is restarted. */
   private async moveTo(address: string): Promise<void> {
     const isReplacement = this.quickAddress !== undefined;
     this.quickAddress = address;
     this.logFile.log.info({ address }, 'The quick tunnel has a new address');
-    // The keeper reports a failure and tries again.
+    // The gateway's watchdog reports a failure and retries.
     await this.gateway.replace(this.settings.limits.stopGraceMs).catch(() => {});
     if (!this.isClosed) this.options.onAddress(address, isReplacement);
   }
 
-  /** What the tunnel depends on is pinned, so that an edit of `.env` waits for `restart`. */
+  /** The settings that the tunnel depends on are pinned, so that an edit of `.env` waits for `restart`. */
   private planGateway(): GatewayPlan {
     const { PORT, ADMIN_PORT, TUNNEL, localUrl } = this.settings;
     const issuer = TUNNEL === 'quick' ? (this.quickAddress ?? localUrl) : this.settings.issuer;

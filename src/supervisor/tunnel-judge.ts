@@ -13,12 +13,12 @@ export interface Observation {
 }
 
 export interface Verdict {
-  /** Undefined while the tunnel works, or has not yet had its chance. */
+  /** Undefined while the tunnel works, or is still within its time to connect. */
   problem?: string;
   replace?: boolean;
 }
 
-/** Decides whether one run of a tunnel is worth keeping. Being alive proves nothing. */
+/** Decides whether a tunnel process must be replaced, since one can run and yet forward nothing. */
 export class TunnelJudge {
   private unreadySince?: number;
   private nextProbeAt = 0;
@@ -28,14 +28,14 @@ export class TunnelJudge {
 
   constructor(
     private readonly localUrl: string,
-    /** A quick tunnel's address dies with its process. */
+    /** True for a quick tunnel, whose address is lost when its process ends. */
     private readonly losesAddress: boolean,
     private readonly limits: Limits,
   ) {}
 
   judge({ isReady, address, justWoke }: Observation): Promise<Verdict> {
     if (justWoke) {
-      // Sleep kills connections silently: look now, but allow the network time to return.
+      // Sleep drops connections silently, so probe now, but give the network time to return.
       this.nextProbeAt = 0;
       this.unreadySince = undefined;
     }
@@ -59,7 +59,7 @@ export class TunnelJudge {
     const result = await this.probe(address);
     if (result.outcome === 'ok') this.hasForwarded = true;
     const isDead = result.outcome === 'silent' || result.outcome === 'no_connector';
-    // A restart mends nothing else: not DNS, a 403, or a gateway that is itself away.
+    // A restart fixes only a dead tunnel: not DNS, a 403 or a gateway that is down.
     if (!isDead || (await this.probe(this.localUrl, address)).outcome !== 'ok') {
       this.strikes = 0;
       this.nextProbeAt = Date.now() + this.limits.probeEveryMs;

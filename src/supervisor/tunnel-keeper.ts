@@ -10,7 +10,7 @@ import { TunnelJudge } from './tunnel-judge.js';
 import { TunnelProcess } from './tunnel-process.js';
 import type { TunnelProvider } from './tunnels/provider.js';
 
-/** Until a tunnel first connects, someone may be waiting for it. */
+/** The polling interval until a tunnel first connects, which is short because the owner is waiting. */
 const EAGER_TICK_MS = 250;
 
 interface KeeperParts {
@@ -141,7 +141,7 @@ async function answers(url: string, timeoutMs: number): Promise<boolean> {
   return response?.ok === true;
 }
 
-/** Gives up on the work, with undefined, when the signal comes. */
+/** Resolves with undefined as soon as the signal aborts. */
 function unless<Result>(signal: AbortSignal, work: Promise<Result>): Promise<Result | undefined> {
   return new Promise((resolve, reject) => {
     const giveUp = (): void => resolve(undefined);

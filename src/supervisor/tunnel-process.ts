@@ -30,7 +30,7 @@ export class TunnelProcess {
     this.child = startChild(file, args, { env, onLine: (line) => this.record(line) });
   }
 
-  /** The program's own last complaint, to append to a message. */
+  /** The last error that the program logged, as a sentence to append to a message. */
   get complaint(): string {
     return this.lastError ? ` It said: ${this.redactor.summarizeText(this.lastError, 300)}` : '';
   }

@@ -13,7 +13,7 @@ import { MINUTE, HOUR } from '../../src/lib/durations.js';
 import { callAdmin, callAdminIfUp } from '../../src/owner/client.js';
 import { loadAdminKey } from '../../src/owner/key.js';
 import { stopInstance } from '../../src/supervisor/stop.js';
-import { pollPast, skipAhead } from '../support/clock.js';
+import { freezeClocks, pollPast } from '../support/clock.js';
 import { standInInstance } from '../support/instance.js';
 import { serveOnLoopback } from '../support/loopback.js';
 import { createSite } from '../support/site.js';
@@ -96,7 +96,7 @@ test.each([
 test('stop waits a minute, and then names the process', async () => {
   const site = await createSite();
   const { orders } = await standInInstance(site, {});
-  skipAhead(0);
+  freezeClocks();
   const stopped = stopInstance(site.settings.home).catch(String);
   await pollPast(MINUTE, orders);
   expect(await stopped).toContain(`End process ${process.pid} yourself`);

@@ -2,13 +2,14 @@ import { appendFileSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { StdioClientTransport as LegacyTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
-import { beforeAll, expect, test } from 'vitest';
+import { beforeAll, expect, test, vi } from 'vitest';
 import { SECOND } from '../../src/lib/durations.js';
 import { builtFile } from '../../src/lib/install.js';
 import { MAX_MCP_BODY_BYTES } from '../../src/mcp/endpoint.js';
+import { createHttpServer } from '../../src/lib/http-server.js';
 import { gatewayFetch } from '../../src/mcp/stdio-fetch.js';
 import { onCleanUp } from '../support/cleanup.js';
-import { pollPast, skipAhead } from '../support/clock.js';
+import { freezeClocks, pollPast } from '../support/clock.js';
 import { startGateway, type TestGateway } from '../support/gateway.js';
 import { serveOnLoopback } from '../support/loopback.js';
 import { SDKS } from '../support/sdk-clients.js';
@@ -111,8 +112,10 @@ test('with no gateway, a request fails with the next step', async () => {
 
 test('a request over stdio waits 15 seconds for the gateway', async () => {
   let tries = 0;
-  const { url } = await serveOnLoopback((_, response) => response.writeHead(503).end(`${tries++}`));
-  skipAhead(0);
+  const { url } = await serveOnLoopback((_, response) =>
+    response.writeHead(503, { 'retry-after': 1 }).end(`${tries++}`),
+  );
+  freezeClocks();
   const answer = gatewayFetch(async () => 'token')(url, { method: 'POST' }).catch(String);
   await pollPast(15 * SECOND, () => tries);
   expect(await answer).toContain('not running. Start it');
@@ -130,4 +133,19 @@ test('a line of 10 MiB is refused, and a longer one ends the connection', async 
   const ended = await send(10 * 1024 * 1024 + 1);
   expect([ended.exitCode, ended.stdout]).toEqual([1, '']);
   expect(ended.stderr).toMatch(/10485760 bytes[^]*Restart the client/);
+});
+
+test('a closing listener asks for a retry, without running the request', async () => {
+  const app = createHttpServer({});
+  const handler = vi.fn(async () => 'ran');
+  let answer: Response;
+  app.post('/mcp', handler);
+  app.addHook(
+    'preClose',
+    async () => void (answer = await fetch(`${url}/mcp`, { method: 'POST' })),
+  );
+  const url = await app.listen({ host: '127.0.0.1', port: 0 });
+  await app.close();
+  expect([answer.status, answer.headers.get('retry-after')]).toEqual([503, '1']);
+  expect(handler).not.toHaveBeenCalled();
 });

@@ -111,3 +111,10 @@ export async function pollPast(limit: number, polls: () => number) {
   await twoMorePolls();
   skipAhead(2);
 }
+
+/** As `skipAhead(0)`, and makes `performance.now()`, which `poll` reads, follow the date. */
+export function freezeClocks() {
+  skipAhead(0);
+  const now = vi.spyOn(performance, 'now').mockImplementation(() => Date.now());
+  onTestFinished(() => now.mockRestore());
+}

@@ -36,11 +36,11 @@ export async function examine(): Promise<HealthResult[]> {
     registry.add(...programChecks(), { name: 'settings', run: () => faultOf(error) });
     return registry.report(EVERY_CHECK);
   }
-  // Whatever keeps it from answering is found again, and explained, by the checks.
+  // If the gateway does not answer, the local checks find and explain the cause.
   const results = await askGateway(settings).catch(() => undefined);
   if (!results) return examineStopped(settings);
   const own = new HealthRegistry();
-  // Here, not in the gateway: it compares the service with the command that the owner ran.
+  // The service check runs here, because it compares the service with the CLI that the owner ran.
   own.add(serviceCheck(settings));
   if (!results.some(({ name, state }) => state === 'fault' && HANDSHAKE_CAUSES.includes(name))) {
     own.add({ name: 'handshake', run: () => checkHandshake(settings) });
@@ -79,7 +79,7 @@ async function examineStopped(settings: Settings): Promise<HealthResult[]> {
 
 /** A gateway that is never started, for its features' checks. Undefined if it cannot be built. */
 function assemble(settings: Settings): Core | undefined {
-  // Looking must not create a home.
+  // `doctor` must not create a home folder.
   if (!existsSync(settings.home.root)) return undefined;
   try {
     return buildCore(settings);

@@ -56,7 +56,7 @@ export async function askForCloudflare(walk: Walk): Promise<Changes> {
   return { PUBLIC_URL, TUNNEL_CONFIG, TUNNEL_TOKEN: '' };
 }
 
-/** A token is JSON in base64. The dashboard's whole command, which ends with it, will do too. */
+/** A token is JSON in base64. The whole command from Cloudflare's dashboard is accepted too. */
 function findTokenProblem(text: string): string | undefined {
   const decoded = Buffer.from(text.replace(/^.*\s/, ''), 'base64').toString();
   if (/^\{.*"t":.*\}$/.test(decoded)) return undefined;

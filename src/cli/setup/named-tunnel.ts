@@ -1,11 +1,10 @@
 import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { homedir, hostname as computerName } from 'node:os';
 import { dirname, join } from 'node:path';
-import { execa } from 'execa';
 import { stringify } from 'yaml';
 import { runFile } from '../../health/instance.js';
 import { SECOND } from '../../lib/durations.js';
-import { childEnvironment } from '../../os/environment.js';
+import { run } from '../../os/run.js';
 import { Failure } from '../../lib/failure.js';
 import { createPrivateFolder, writePrivateFile } from '../../os/private-files.js';
 import { shorten } from '../../lib/text.js';
@@ -16,7 +15,7 @@ type Cloudflared = (args: string[], advice: string) => Promise<string>;
 
 const CERTIFICATE = join(homedir(), '.cloudflared', 'cert.pem');
 
-/** Signs in, creates and routes a tunnel, each unless it is done. Gives its configuration file. */
+/** Signs in, creates a tunnel and routes it, skipping finished steps. Returns its configuration file. */
 export async function createNamedTunnel(
   walk: Walk,
   program: string,
@@ -96,29 +95,24 @@ function runnerFor({ settings }: Walk, program: string): Cloudflared {
     const { cloudflaredLoginMs, cloudflaredCommandMs } = settings.limits;
     const timeout = isLogin ? cloudflaredLoginMs : cloudflaredCommandMs;
     writePrivateFile(emptyConfig, '{}\n');
-    const { failed, timedOut, all } = await execa(
-      program,
-      ['tunnel', '--config', emptyConfig, ...args],
-      {
-        env: childEnvironment(),
-        extendEnv: false,
-        stdin: 'ignore',
+    let all = '';
+    const { status } = await run(program, ['tunnel', '--config', emptyConfig, ...args], {
+      timeoutMs: timeout,
+      onOutput(bytes) {
+        all += bytes.toString();
         // Signing in prints the address to open.
-        stdout: isLogin ? ['pipe', 'inherit'] : 'pipe',
-        stderr: isLogin ? ['pipe', 'inherit'] : 'pipe',
-        all: true,
-        timeout,
-        reject: false,
+        if (isLogin) process.stdout.write(bytes);
       },
-    );
+    });
     rmSync(emptyConfig);
-    if (!failed) return all;
-    const complaint = timedOut
-      ? `it took over ${timeout / SECOND} seconds`
-      : shorten(all.trim().split('\n').at(-1) || 'it gave no answer', 400);
+    if (status === 'ok') return all;
+    const reason =
+      status === 'timeout'
+        ? `it took over ${timeout / SECOND} seconds`
+        : shorten(all.trim().split('\n').at(-1) || 'it gave no answer', 400);
     throw new Failure(
       'cloudflared_failed',
-      `"cloudflared tunnel ${args[0]}" failed: ${complaint}\n${advice}`,
+      `"cloudflared tunnel ${args[0]}" failed: ${reason}\n${advice}`,
     );
   };
 }

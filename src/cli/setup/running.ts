@@ -1,17 +1,17 @@
 import { spawn } from 'node:child_process';
 import { closeSync, openSync, readFileSync } from 'node:fs';
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { Settings } from '../../config/settings.js';
 import { askInstance, type InstanceStatus, runFile } from '../../health/instance.js';
 import { MINUTE } from '../../lib/durations.js';
 import { childEnvironment } from '../../os/environment.js';
 import { Failure } from '../../lib/failure.js';
+import { poll } from '../../lib/poll.js';
 import { builtFile } from '../../lib/install.js';
 import { writePrivateFile } from '../../os/private-files.js';
 import { installService, isServiceInstalled } from '../../supervisor/service/service.js';
 import type { Walk } from './walk.js';
 
-/** Makes a Gatehouse that is already running take up the new settings. */
+/** Restarts a running instance, so that it loads the new settings. */
 export async function applySettings(walk: Walk): Promise<void> {
   const { home, TUNNEL } = walk.settings;
   let instance = await askInstance(home, 'status');
@@ -38,17 +38,15 @@ export async function bringUp(walk: Walk): Promise<void> {
     else await startInBackground(walk.settings);
     walk.changed('It runs in the background. "gatehouse stop" ends it.');
   }
-  const deadline = Date.now() + MINUTE;
-  for (;;) {
-    const instance = await askInstance(walk.settings.home, 'status');
-    if (instance && isReady(instance, walk.settings)) return;
-    if (!instance || Date.now() > deadline) {
-      const problem =
-        instance?.gateway.problem ?? instance?.tunnel?.problem ?? 'Gatehouse did not come up.';
-      throw new Failure('not_up', `${problem}\n"gatehouse doctor" and "gatehouse logs" say more.`);
-    }
-    await sleep(200);
-  }
+  const instance = await poll(() => askInstance(walk.settings.home, 'status'), {
+    until: (status) => !status || isReady(status, walk.settings),
+    deadline: performance.now() + MINUTE,
+    intervalMs: 200,
+  });
+  if (instance && isReady(instance, walk.settings)) return;
+  const problem =
+    instance?.gateway.problem ?? instance?.tunnel?.problem ?? 'Gatehouse did not come up.';
+  throw new Failure('not_up', `${problem}\n"gatehouse doctor" and "gatehouse logs" say more.`);
 }
 
 function isReady(
@@ -61,12 +59,12 @@ function isReady(
 }
 
 async function startInBackground({ home }: Settings): Promise<void> {
-  const complaints = runFile(home, 'start.log');
-  writePrivateFile(complaints, '');
-  const stderr = openSync(complaints, 'a');
+  const errorLog = runFile(home, 'start.log');
+  writePrivateFile(errorLog, '');
+  const stderr = openSync(errorLog, 'a');
   const child = spawn(process.execPath, [builtFile('main.js'), 'start'], {
     cwd: home.root,
-    // With GATEHOUSE_HOME set, it would pass over a checkout's .env.
+    // GATEHOUSE_HOME is passed only if the owner set it, since it makes `start` ignore a checkout's .env.
     env: {
       ...childEnvironment(),
       ...(process.env.GATEHOUSE_HOME && { GATEHOUSE_HOME: home.root }),
@@ -78,14 +76,14 @@ async function startInBackground({ home }: Settings): Promise<void> {
   closeSync(stderr);
   child.unref();
   // The supervisor gives up by itself on a first start that fails or hangs.
-  while ((await askInstance(home, 'status'))?.gateway.state !== 'up') {
-    if (child.exitCode !== null || child.signalCode !== null) {
-      throw new Failure(
-        'not_up',
-        readFileSync(complaints, 'utf8').trim() ||
-          'Gatehouse did not start. Run "gatehouse start" to see why.',
-      );
-    }
-    await sleep(200);
-  }
+  const isUp = await poll(async () => (await askInstance(home, 'status'))?.gateway.state === 'up', {
+    until: (up) => up || child.exitCode !== null || child.signalCode !== null,
+    intervalMs: 200,
+  });
+  if (isUp) return;
+  const reason = readFileSync(errorLog, 'utf8').trim();
+  throw new Failure(
+    'not_up',
+    reason || 'Gatehouse did not start. Run "gatehouse start" to see why.',
+  );
 }

@@ -1,4 +1,3 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { Settings } from '../../config/settings.js';
 import { askInstance, runningSettings } from '../../health/instance.js';
 import { type Probe, probe } from '../../health/probe.js';
@@ -6,12 +5,13 @@ import type { Finding } from '../../health/registry.js';
 import { checkPublicAddress } from '../../health/tunnel-checks.js';
 import { SECOND } from '../../lib/durations.js';
 import { Failure } from '../../lib/failure.js';
+import { poll } from '../../lib/poll.js';
 import { checkHandshake } from '../doctor/handshake.js';
 import { applySettings, bringUp } from './running.js';
 import type { Step, Walk } from './walk.js';
 
-/** What a new hostname gives until Cloudflare has spread the word. */
-const PASSING: Probe['outcome'][] = ['no_dns', 'no_connector', 'no_origin', 'silent'];
+/** The outcomes that a new hostname gives until its DNS record and route have propagated. */
+const TRANSIENT: Probe['outcome'][] = ['no_dns', 'no_connector', 'no_origin', 'silent'];
 
 export const trialStep: Step = {
   title: 'Start and check',
@@ -36,20 +36,22 @@ export const trialStep: Step = {
     await applySettings(walk);
     await bringUp(walk);
     await awaitAddress(walk.settings);
-    demand(walk, await checkPublicAddress(walk.settings));
-    demand(walk, await checkHandshake(walk.settings));
+    reportOrFail(walk, await checkPublicAddress(walk.settings));
+    reportOrFail(walk, await checkHandshake(walk.settings));
   },
 };
 
 async function awaitAddress(settings: Settings): Promise<void> {
   if (settings.TUNNEL !== 'quick' && settings.TUNNEL !== 'cloudflare') return;
   const { issuer } = await runningSettings(settings);
-  const deadline = Date.now() + settings.limits.newAddressMs;
-  while (Date.now() < deadline && PASSING.includes((await probe(issuer)).outcome))
-    await sleep(SECOND);
+  await poll(() => probe(issuer), {
+    until: ({ outcome }) => !TRANSIENT.includes(outcome),
+    deadline: performance.now() + settings.limits.newAddressMs,
+    intervalMs: SECOND,
+  });
 }
 
-function demand({ ask }: Walk, finding: Finding | undefined): void {
+function reportOrFail({ ask }: Walk, finding: Finding | undefined): void {
   if (!finding) return;
   if (finding.state !== 'fault') return ask.tell(finding.summary);
   throw new Failure(

@@ -34,7 +34,7 @@ export interface Step {
   title: string;
   /** Options that make the step run although it is done. */
   options: (keyof SetupOptions)[];
-  /** Writes nothing. */
+  /** Reports the step's state, and changes nothing. */
   inspect(walk: Walk): StepState | Promise<StepState>;
   run(walk: Walk): Promise<void>;
 }
@@ -47,7 +47,7 @@ export class Walk {
   readonly ask: Dialogue;
   settings: Settings;
   hasChanged = false;
-  /** A running gateway holds the older settings. */
+  /** True once saved settings differ from those that a running gateway loaded. */
   needsRestart = false;
   private readonly environment: NodeJS.ProcessEnv;
 
@@ -92,7 +92,7 @@ export class Walk {
     this.changed(`Saved in ${envFile}: ${different.map(([name]) => name).join(', ')}`);
   }
 
-  /** A run in the background reads only `.env`. */
+  /** Saves the settings from the environment, because a background run reads only `.env`. */
   saveEnvironment(): void {
     const entries = SETTING_NAMES.filter((name) => name !== 'HOME').flatMap((name) => {
       const value = this.environment[`GATEHOUSE_${name}`];

@@ -87,7 +87,7 @@ function findProblem(answer: string): string | undefined {
   return `${folder} is not a folder. Create it, or name another.`;
 }
 
-/** The default keeps its short name, by which the policy knows to create it. */
+/** The default workspace is saved with its `~`, since the policy creates only that exact path. */
 function toSave(answer: string): string {
   return answer === DEFAULT_WORKSPACE ? answer : absolute(answer);
 }

@@ -31,7 +31,7 @@ interface SmokeRun {
   handshakeOnly?: boolean;
 }
 
-/** Connects as a new client, uses the tools and revokes itself. It rejects at the first failure. */
+/** Connects as a new client, uses the tools and revokes its grant. Rejects at the first failure. */
 export async function runSmoke(run: SmokeRun): Promise<void> {
   const { settings, records, report } = run;
   const { issuer, resource } = await callAdmin<GatewayStatus>(settings, 'status');

@@ -23,7 +23,7 @@ export interface ConnectionOptions {
 
 /** Starts or dials a server and reads its tools. A failure's message says why, for the owner. */
 export async function connect(rules: ServerRules, options: ConnectionOptions): Promise<Connection> {
-  // Kept by name: on Node 20, a timeout that only `any` refers to is collected, and never fires.
+  // The timeout needs a variable: on Node 20, one that only `any` refers to is collected and never fires.
   const timeUp = AbortSignal.timeout(options.timeoutMs);
   const signal = AbortSignal.any([options.signal, timeUp]);
   let stderr = '';

@@ -97,7 +97,7 @@ function toReply(result: CallToolResult): Reply {
   if (texts.length === 0 && result.structuredContent !== undefined) {
     texts.push(JSON.stringify(result.structuredContent));
   }
-  // A line of our own comes first, so that the server's text cannot pass for facts.
+  // Gatehouse's own facts line comes first, so that the server's text cannot imitate it.
   const facts = { parts: result.content.length };
   const error = result.isError ? 'server_error' : undefined;
   return { error, facts, text: texts.join('\n'), images };

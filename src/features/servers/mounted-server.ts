@@ -73,7 +73,7 @@ export class MountedServer {
     );
   }
 
-  /** Never repeated after a fault: the server may have acted before it failed. */
+  /** A failed call is never retried, because the server may have acted before it failed. */
   async call(
     tool: string,
     input: Arguments,
@@ -126,7 +126,7 @@ export class MountedServer {
     this.catalogue.write(tools);
   }
 
-  /** One slow call is no reason to end the others, but a hung server or lost session is. */
+  /** Closes the connection only for a hung server or a lost session, since other calls share it. */
   private async dropIfDead(client: Client): Promise<void> {
     try {
       await client.listTools(undefined, {
@@ -142,7 +142,7 @@ export class MountedServer {
   private forget(client: Client): void {
     if (this.client !== client) return;
     this.client = undefined;
-    // Or the next health check would call it slow without having waited.
+    // Otherwise the next health check would report the server as slow without waiting for it.
     this.patience = undefined;
   }
 }

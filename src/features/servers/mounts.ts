@@ -39,7 +39,7 @@ export class Mounts implements ToolSource {
     );
   }
 
-  /** As `current`, but none while the policy is broken, which every call reports anyway. */
+  /** Like `current`, but empty while the policy is invalid, which every call reports anyway. */
   available(): MountedServer[] {
     try {
       return this.current();
@@ -58,7 +58,7 @@ export class Mounts implements ToolSource {
   async find(name: string, scopes: readonly Scope[]): Promise<Tool | undefined> {
     const server = this.current().find((candidate) => name.startsWith(`${candidate.name}__`));
     if (!server) return undefined;
-    // Before anything starts, and the same whether or not the tool exists.
+    // The scope is checked before a server starts, so the refusal does not reveal which tools exist.
     const scope = serverScope(server.name);
     if (!scopes.includes(scope)) throw new MissingScopes([scope]);
 

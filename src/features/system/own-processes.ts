@@ -1,7 +1,7 @@
 import { builtFile } from '../../lib/install.js';
 import { commandLine, type ProcessInfo } from './survey.js';
 
-/** Whoever started it, a tunnel may be what carries this very call. */
+/** Any tunnel program is protected, whoever started it, because it may be carrying this call. */
 const TUNNEL_PROGRAM = /^(cloudflared|tunnel-client)(\.exe)?$/i;
 
 /** Gatehouse's own processes and their parents. The commands of a job are not among them. */
@@ -11,7 +11,7 @@ export function ownProcesses(processes: ProcessInfo[], hostPids: number[]): Set<
   const parentOf = new Map(processes.map(({ pid, parentPid }) => [pid, parentPid]));
   for (const pid of own) own.add(parentOf.get(pid) ?? pid);
 
-  // The supervisor talks to its gateway over IPC. Its other children keep the tunnel.
+  // An IPC channel means that the parent is the supervisor, whose other children run the tunnel.
   const supervised = new Set(process.connected ? [process.ppid] : []);
   for (const parent of supervised) {
     for (const { pid, parentPid } of processes) {

@@ -20,7 +20,7 @@ export async function survey<Name extends keyof Surveys>(
 
 export async function surveyProcesses(signal: AbortSignal): Promise<ProcessInfo[]> {
   const processes = await survey('processes', signal);
-  // The library answers with an empty list when it cannot look.
+  // systeminformation returns an empty list when it cannot read the processes.
   if (processes.some(({ pid }) => pid === process.pid)) return processes;
   throw new Failure(
     'unavailable',

@@ -23,7 +23,7 @@ const LISTS = {
         user: entry.user || undefined,
         cpu_percent: round(entry.cpu),
         memory_mb: Math.round(entry.memRss / 1024),
-        // Other programs are given their secrets as arguments too.
+        // The command line is redacted, because other programs may have secrets in their arguments.
         command: redactor.redact(shorten(commandLine(entry), 2000)),
       })),
   ports: async (signal) =>

@@ -80,7 +80,7 @@ async function watch(wait: Wait, call: Call, parts: WaitParts): Promise<Result> 
   if (port) await refuseOwnPort(port, parts);
 
   function isThere(): Promise<boolean> {
-    // Guarded at every look: what appears may be a link that leads out.
+    // The path is checked at every poll, because it may appear as a link out of the workspace.
     if (path)
       return isFileThere(call.policy.guard.resolve({ path, access: 'read' }).absolute, text);
     return port ? isPortOpen(port) : isProcessRunning(String(wait.process), call.signal);

@@ -76,7 +76,7 @@ export class Assertions {
       this.store.save({ ...client, jwks });
       return jwks;
     } catch {
-      // The last good copy.
+      // The last good copy of the keys stays in use.
       return client.jwks;
     }
   }

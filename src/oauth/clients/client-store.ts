@@ -27,7 +27,7 @@ export class ClientStore {
     );
   }
 
-  /** Anyone can add a client, so those that never got consent make room for each other. */
+  /** Anyone can register a client, so new ones evict old ones that never got consent. */
   save(client: Client): void {
     this.database.transaction(() => {
       this.database.run(
@@ -46,7 +46,7 @@ export class ClientStore {
     });
   }
 
-  /** Keeps a client for good, even if a flood evicted it while the owner was deciding. */
+  /** Exempts a client from eviction, and restores it if it was evicted while the owner was deciding. */
   keep(client: Client): void {
     if (client.source === 'configured') return;
     this.database.run(
@@ -56,7 +56,7 @@ export class ClientStore {
     );
   }
 
-  /** One client, or with no id all of them. */
+  /** Removes one client, or all clients if no id is given. */
   remove(id?: string): number {
     const sql = 'DELETE FROM clients WHERE @id IS NULL OR id = @id';
     return this.database.run(sql, { id: id ?? null }).changes;

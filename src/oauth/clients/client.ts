@@ -15,7 +15,7 @@ export const SIGNING_ALGORITHMS = ['RS256', 'PS256', 'ES256'];
 export interface Client {
   id: string;
   source: 'registered' | 'document' | 'configured';
-  /** The client's own claim. */
+  /** The client chooses its own name, so the name proves nothing. */
   name: string;
   /** Absent for the pre-registered client, which may use any permitted address. */
   redirectUris?: string[];
@@ -41,7 +41,7 @@ export const metadataSchema = z.object({
   jwks: keySetSchema.nullish(),
 });
 
-/** Without invisible characters, which could make one name look like another. */
+/** Removes invisible characters, which could make one name look like another. */
 export function cleanName(name: string | null | undefined): string {
   return shorten(name?.replace(/[\p{C}\s]+/gu, ' ').trim() || 'Unnamed client', 80);
 }

@@ -20,19 +20,19 @@ export class ClientDirectory {
     private readonly network: PublicNetwork,
   ) {}
 
-  /** A client met before. */
+  /** Finds a client that is already configured or stored. */
   async findKnown(id: string): Promise<Client | undefined> {
     if (id === this.settings.CLIENT_ID) return this.configured(id);
     const stored = this.store.find(id);
     if (stored?.staleAt === undefined || stored.staleAt > Date.now()) return stored;
     return this.fetch(id, stored).catch(() => {
-      // The last good copy stands in while the document is unavailable.
+      // The last good copy is used while the document is unavailable.
       this.store.save({ ...stored, staleAt: Date.now() + MINUTE });
       return stored;
     });
   }
 
-  /** Also fetches a metadata document for the first time. */
+  /** Like `findKnown`, but also fetches the metadata document of a new client. */
   async find(id: string): Promise<Client | undefined> {
     const known = await this.findKnown(id);
     if (known || !isDocumentUrl(id)) return known;

@@ -17,7 +17,7 @@ const documentSchema = metadataSchema.extend({
   token_endpoint_auth_methods_supported: z.array(z.string()).nullish(),
 });
 
-/** HTTPS, with a path, in its normal form: so no dot segment, fragment or password. */
+/** A document URL is HTTPS, has a path and is normalised: no dot segment, fragment or password. */
 export function isDocumentUrl(clientId: string): boolean {
   const url = URL.parse(clientId);
   if (url?.protocol !== 'https:' || url.pathname === '/') return false;

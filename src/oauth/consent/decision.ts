@@ -18,7 +18,7 @@ export async function decide(
   consent.problem = undefined;
   if (form.optional('decision') !== 'approve') return deny(oauth, consent, 'The owner said no.');
 
-  // After GitHub, the choice stands: the PIN page does not ask again.
+  // The scopes chosen before the GitHub sign-in are kept, since the PIN page does not ask again.
   if (consent.login === undefined) {
     const ticked = form.all('scope');
     consent.chosen = consent.scopes
@@ -44,7 +44,7 @@ function afterSignIn(oauth: OAuthParts, consent: PendingConsent, result: SignInR
 function checkPin(oauth: OAuthParts, consent: PendingConsent, typed: string | undefined): string {
   const { pin, client } = consent;
   if (!typed || !pin) return askAgain(consent, 'Enter the PIN shown on your computer.');
-  // Checked here too: parallel guesses all pass the route's check before the first is judged.
+  // The lock is checked again, since parallel guesses all pass the route's check before one is counted.
   if (oauth.lock.isLocked) return consentPath(consent);
   if (oauth.lock.judgeAttempt(() => sameSecret(typed, pin))) return approve(oauth, consent);
 

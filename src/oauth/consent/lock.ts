@@ -11,7 +11,7 @@ export class ConsentLock {
     return this.database.get('SELECT 1 FROM consent_lock') !== undefined;
   }
 
-  /** Counts the attempt before it is judged, so that a failing disk cannot make guesses free. */
+  /** Counts the attempt before the PIN is compared, so that a failing disk cannot allow free guesses. */
   judgeAttempt(isRight: () => boolean): boolean {
     const { database } = this;
     const attempt = database.durably(() => {

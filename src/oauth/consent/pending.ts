@@ -9,11 +9,11 @@ import type { AuthorizationRequest } from './request.js';
 const LIFETIME_MS = 10 * MINUTE;
 const MAX_PENDING = 500;
 const PIN_TRIES = 5;
-/** No vowels, so no words, and nothing that looks like a digit. */
+/** The alphabet has no vowels, so that it spells no words, and no letter that looks like a digit. */
 const CODE_LETTERS = 'BCDFGHJKMNPQRTVWXZ';
 
 export interface PendingConsent extends AuthorizationRequest {
-  /** Unguessable, and so the form's protection against forgery. */
+  /** The id is unguessable, so it also serves as the form's CSRF token. */
   id: string;
   /** The cookie of the one browser that may answer. */
   browser: string;

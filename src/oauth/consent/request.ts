@@ -7,10 +7,10 @@ import type { Parameters } from '../parameters.js';
 import { isPermittedRedirect, matchesRedirect } from '../redirects.js';
 import { checkResource } from '../resource.js';
 
-/** Asked for by habit; they grant nothing here. */
+/** Scopes that clients request by default, and that grant nothing here. */
 const HARMLESS_SCOPES = ['offline_access', 'openid', 'email', 'profile'];
 
-/** Where an answer may be sent. Until this is known, an error is shown and not redirected. */
+/** The verified redirect target. Until it is known, errors are shown and not redirected. */
 export interface Destination {
   client: Client;
   redirectUri: string;

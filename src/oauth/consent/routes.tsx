@@ -44,7 +44,7 @@ export function registerConsent(app: FastifyInstance, oauth: OAuthParts): void {
       try {
         const checked = checkRequest(query, destination, oauth);
         const consent = oauth.pending.open(checked, identifyBrowser(request, reply));
-        // With GitHub, a stranger never gets as far as causing a PIN.
+        // With GitHub sign-in on, no PIN is issued until an allowed account has signed in.
         if (!oauth.github) oauth.pending.issuePin(consent);
         oauth.events.recordAnonymous('consent_requested', {
           client,

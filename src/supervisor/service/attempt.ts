@@ -16,7 +16,7 @@ export function readAttempt(home: Home): Attempt | undefined {
   return JSON.parse(readFileSync(fileOf(home), 'utf8')) as Attempt;
 }
 
-/** False on a full or read-only disk, which the service must outlast. */
+/** Returns false on a full or read-only disk, which must not end the service. */
 export function noteAttempt(home: Home, attempt: Attempt): boolean {
   try {
     writePrivateFile(fileOf(home), JSON.stringify(attempt));
@@ -26,7 +26,7 @@ export function noteAttempt(home: Home, attempt: Attempt): boolean {
   }
 }
 
-/** A service whose note is gone does not try again. */
+/** The service retries only while the attempt file exists. */
 export function cancelRetries(home: Home): void {
   rmSync(fileOf(home), { force: true });
 }

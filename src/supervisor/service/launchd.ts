@@ -1,9 +1,9 @@
 import { rmSync } from 'node:fs';
 import { homedir, userInfo } from 'node:os';
 import { join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { MINUTE } from '../../lib/durations.js';
 import { Failure } from '../../lib/failure.js';
+import { poll } from '../../lib/poll.js';
 import { writePrivateFile } from '../../os/private-files.js';
 import { escapeXml, type Manager, managerProgram, type Service } from './manager.js';
 
@@ -23,13 +23,9 @@ export function launchAgent(service: Service): Manager {
   /** `bootout` returns before the agent has gone, and `bootstrap` fails until it has. */
   async function unload(): Promise<void> {
     await launchctl.succeeds('bootout', target);
-    const deadline = Date.now() + MINUTE;
-    while (await isLoaded()) {
-      if (Date.now() > deadline) {
-        throw new Failure('service_manager', `launchd keeps ${label}. Sign out and in again.`);
-      }
-      await sleep(200);
-    }
+    const deadline = performance.now() + MINUTE;
+    if (await poll(async () => !(await isLoaded()), { deadline, intervalMs: 200 })) return;
+    throw new Failure('service_manager', `launchd keeps ${label}. Sign out and in again.`);
   }
 
   return {

@@ -1,4 +1,4 @@
-// What the system starts at sign-in, with the home and the settings file as its arguments.
+// The autostart entry point. Its arguments are the home folder and the settings file.
 import { userInfo } from 'node:os';
 import { dirname } from 'node:path';
 import { locateHome } from '../../config/home.js';
@@ -13,7 +13,7 @@ for (const signal of ['SIGTERM', 'SIGINT', 'SIGHUP']) process.on(signal, () => s
 
 // The gateway's own children (git, cloudflared, mounted servers) need more than the bare PATH.
 const environment = await loginEnvironment(process.env.SHELL ?? userInfo().shell ?? '/bin/sh');
-// Naming the home would hide a checkout's .env.
+// Setting GATEHOUSE_HOME in every case would make `start` ignore a checkout's .env.
 if (dirname(envFile) === home.root) environment.GATEHOUSE_HOME = home.root;
 
 await runService({ home, environment, stopped: stop.signal });

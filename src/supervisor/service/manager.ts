@@ -1,6 +1,6 @@
 import { homedir } from 'node:os';
 import { DEFAULT_LIMITS } from '../../config/limits.js';
-import { childEnvironment } from '../../os/environment.js';
+import { run, type RunResult } from '../../os/run.js';
 import { Failure } from '../../lib/failure.js';
 import { shorten } from '../../lib/text.js';
 
@@ -11,16 +11,16 @@ export interface Service {
   homeRoot: string;
 }
 
-/** One system's way to run a program at sign-in. */
+/** One system's autostart mechanism: systemd, launchd or Task Scheduler. */
 export interface Manager {
   /** Such as "systemd user unit gatehouse.service". */
   title: string;
   /** The definition that `register` writes. */
   file: string;
-  /** Sets it to run at the next sign-in, and disturbs nothing that runs now. */
+  /** Turns autostart on from the next login, and leaves a running instance alone. */
   register(): Promise<void>;
   isEnabled(): Promise<boolean>;
-  /** Ends an earlier run that is waiting to retry. */
+  /** Starts the service now, replacing an earlier run that is waiting to retry. */
   start(): Promise<void>;
   unregister(): Promise<void>;
 }
@@ -37,26 +37,16 @@ export function managerProgram(
   advice: string,
   timeoutMs: number = DEFAULT_LIMITS.serviceManagerMs,
 ): ManagerProgram {
-  async function complaintOf(args: string[]): Promise<string | undefined> {
-    const { execa } = await import('execa');
-    const { failed, stderr, shortMessage } = await execa(file, [...leading, ...args], {
-      cwd: homedir(),
-      env: childEnvironment(),
-      extendEnv: false,
-      stdin: 'ignore',
-      timeout: timeoutMs,
-      reject: false,
-    });
-    return failed ? shorten(stderr?.trim() || String(shortMessage), 300) : undefined;
-  }
-
+  const call = (args: string[]): Promise<RunResult> =>
+    run(file, [...leading, ...args], { cwd: homedir(), timeoutMs });
   return {
-    succeeds: async (...args) => (await complaintOf(args)) === undefined,
+    succeeds: async (...args) => (await call(args)).status === 'ok',
     async run(...args) {
-      const complaint = await complaintOf(args);
-      if (complaint === undefined) return;
+      const { status, stderr, ending } = await call(args);
+      if (status === 'ok') return;
+      const reason = shorten(stderr || `it ${ending}`, 300);
       const command = [file, ...leading, args[0]].join(' ');
-      throw new Failure('service_manager', `"${command}" failed: ${complaint}\n${advice}`);
+      throw new Failure('service_manager', `"${command}" failed: ${reason}\n${advice}`);
     },
   };
 }

@@ -34,7 +34,7 @@ export async function runService(run: Run): Promise<void> {
   }
 }
 
-/** Undefined after a stop that was asked for. It has no terminal, so it shows no PIN or prompt. */
+/** Returns why the run failed, or undefined after a requested stop. The run has no terminal. */
 async function startOnce({ home, environment, stopped }: Run): Promise<string | undefined> {
   let lines: string[] = [];
   const child = startChild(process.execPath, [builtFile('main.js'), 'start'], {
@@ -64,7 +64,7 @@ async function awaitRetry({ home, stopped }: Run, problem: string, ms: number): 
   return true;
 }
 
-/** The instance lock has the last word, so a doubt counts as "no". */
+/** An error counts as "not running", since the instance lock prevents a second start anyway. */
 function isRunning(home: Home): Promise<boolean> {
   return askInstance(home, 'status').then(Boolean, () => false);
 }

@@ -1,6 +1,5 @@
 import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import type { Home } from '../../config/home.js';
 import type { Settings } from '../../config/settings.js';
@@ -8,6 +7,7 @@ import { askInstance } from '../../health/instance.js';
 import type { Finding, HealthCheck } from '../../health/registry.js';
 import { MINUTE } from '../../lib/durations.js';
 import { Failure } from '../../lib/failure.js';
+import { poll } from '../../lib/poll.js';
 import { writePrivateFile } from '../../os/private-files.js';
 import { printable } from '../../lib/text.js';
 import { stopInstance } from '../stop.js';
@@ -27,7 +27,7 @@ export interface InstalledService {
 /** The command that was installed, kept to notice that Node or Gatehouse has moved. */
 const commandFile = (home: Home): string => join(home.root, 'service.json');
 
-/** Sets Gatehouse to start at sign-in, starts it now, and waits until the gateway is up. */
+/** Turns autostart on, starts Gatehouse now, and waits until the gateway is up. */
 export async function installService(
   settings: Settings,
   platform: NodeJS.Platform = process.platform,
@@ -80,7 +80,7 @@ export async function isServiceInstalled(
   return existsSync(manager.file) && (await manager.isEnabled());
 }
 
-/** Does not apply until a service has been installed. */
+/** The check is skipped until a service has been installed. */
 export function serviceCheck(
   settings: Settings,
   platform: NodeJS.Platform = process.platform,
@@ -126,15 +126,15 @@ function refuseUnfitPaths(command: string[]): void {
 }
 
 async function awaitGateway(home: Home): Promise<void> {
-  const deadline = Date.now() + 2 * MINUTE;
-  while ((await askInstance(home, 'status'))?.gateway.state !== 'up') {
-    const problem = readAttempt(home)?.problem;
-    if (problem !== undefined || Date.now() > deadline) {
-      throw new Failure(
-        'service_not_started',
-        `The service is installed, but Gatehouse did not start. ${problem ?? 'Run "gatehouse start" to see why.'}`,
-      );
-    }
-    await sleep(200);
-  }
+  const isUp = await poll(async () => (await askInstance(home, 'status'))?.gateway.state === 'up', {
+    until: (up) => up || readAttempt(home)?.problem !== undefined,
+    deadline: performance.now() + 2 * MINUTE,
+    intervalMs: 200,
+  });
+  if (isUp) return;
+  const problem = readAttempt(home)?.problem ?? 'Run "gatehouse start" to see why.';
+  throw new Failure(
+    'service_not_started',
+    `The service is installed, but Gatehouse did not start. ${problem}`,
+  );
 }

@@ -22,7 +22,7 @@ export function systemdUnit(service: Service): Manager {
     file,
     isEnabled,
     async register() {
-      // Started before the desktop, it would never learn which display to use.
+      // A service that starts before the desktop never learns which display to use.
       const hasDesktop = await systemctl.succeeds('is-active', DESKTOP);
       writePrivateFile(file, describeUnit(service, hasDesktop));
       await systemctl.run('daemon-reload');

@@ -15,7 +15,7 @@ const ASSETS: Record<string, string> = {
   'darwin x64': 'cloudflared-darwin-amd64.tgz',
   'darwin arm64': 'cloudflared-darwin-arm64.tgz',
   'win32 x64': 'cloudflared-windows-amd64.exe',
-  // Cloudflare has no build for it, and Windows emulates this one.
+  // Cloudflare has no build for Windows on ARM, which emulates the x64 one.
   'win32 arm64': 'cloudflared-windows-amd64.exe',
 };
 
@@ -37,7 +37,7 @@ export async function installRelease(
   install(name, await fetchVerified(releaseUrl, name, timeoutMs), target);
 }
 
-/** By GitHub's digest: for macOS, the release notes give that of the unpacked program instead. */
+/** Uses GitHub's digest, since for macOS the release notes give the unpacked program's instead. */
 async function fetchVerified(releaseUrl: string, name: string, timeoutMs: number): Promise<Buffer> {
   const release = releaseSchema.parse(
     JSON.parse((await fetchBytes(releaseUrl, timeoutMs)).toString()),
@@ -62,7 +62,7 @@ async function fetchBytes(url: string, timeoutMs: number): Promise<Buffer> {
   }
 }
 
-/** Only a whole program gets the name that is looked for. */
+/** The program gets its final name last, so that a partial file is never run. */
 function install(name: string, bytes: Buffer, target: string): void {
   createPrivateFolder(dirname(target));
   const stage = mkdtempSync(`${target}-`);

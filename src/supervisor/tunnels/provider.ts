@@ -1,6 +1,6 @@
 /** How to run one kind of tunnel program. */
 export interface TunnelProvider {
-  /** For messages. */
+  /** The program's name, for messages. */
   name: string;
   /** Tried in turn while the tunnel keeps failing. */
   protocols: readonly string[];
@@ -15,7 +15,7 @@ export interface TunnelLaunch {
   file: string;
   args: string[];
   env?: Record<string, string>;
-  /** Written for this run, and removed after it. */
+  /** Files, by path, that are written for this run and removed after it. */
   privateFiles: Record<string, string>;
   /** True once the credential that it was started with must be replaced. */
   isOutdated?(): Promise<boolean>;

@@ -71,7 +71,7 @@ async function waitUntilIdle(update: Update): Promise<void> {
 }
 
 async function switchOrRollBack(update: Update): Promise<void> {
-  // From here on, stopping half-way would be worse than finishing.
+  // Signals are ignored from here on, since a half-applied update would leave Gatehouse broken.
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => {});
   const { home } = update.settings;
   const backup = await backUpDatabase(home);

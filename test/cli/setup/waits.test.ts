@@ -4,7 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, expect, test, vi } from 'vitest';
 import { DEFAULT_LIMITS, type Limits } from '../../../src/config/limits.js';
 import { MINUTE, HOUR, SECOND } from '../../../src/lib/durations.js';
-import { pollPast, skipAhead, until } from '../../support/clock.js';
+import { freezeClocks, pollPast, skipAhead, until } from '../../support/clock.js';
 import { standInInstance } from '../../support/instance.js';
 import { serveOnLoopback } from '../../support/loopback.js';
 import { createSite } from '../../support/site.js';
@@ -28,7 +28,7 @@ const running = { command: 'start', tunnelKind: 'quick', gateway: { state: 'up' 
 test('setup waits a minute for the tunnel to connect', async () => {
   const tunnel = { state: 'down', problem: 'It is blocked.' };
   const { orders } = await standInInstance(site, { ...running, tunnel });
-  skipAhead(0);
+  freezeClocks();
   const checked = trialStep.run(newWalk()).catch(String);
   await until(() => orders() > 2);
   await pollPast(MINUTE, orders);
@@ -39,7 +39,7 @@ test('setup waits a limited time for a new address to answer', async () => {
   let probes = 0;
   const edge = await serveOnLoopback((_, response) => response.writeHead(530).end(`${probes++}`));
   await standInInstance(site, { ...running, issuer: edge.url, tunnel: { state: 'up' } });
-  skipAhead(0);
+  freezeClocks();
   const checked = trialStep.run(newWalk({ newAddressMs: 5 * SECOND })).catch(String);
   await until(() => probes === 1);
   skipAhead(5 * SECOND - 1);

@@ -8,7 +8,7 @@ import * as pauses from '../../../src/supervisor/pause.js';
 import { managerProgram } from '../../../src/supervisor/service/manager.js';
 import { runService } from '../../../src/supervisor/service/runner.js';
 import { installService } from '../../../src/supervisor/service/service.js';
-import { pollPast, skipAhead } from '../../support/clock.js';
+import { freezeClocks, pollPast, skipAhead } from '../../support/clock.js';
 import { createSite } from '../../support/site.js';
 import { createServiceSite } from './stand-ins.js';
 
@@ -29,7 +29,7 @@ async function withIdleManager(name: string) {
 test('install waits 2 minutes for the gateway', async () => {
   const { settings } = await withIdleManager('systemctl');
   const asked = vi.spyOn(instance, 'askInstance');
-  skipAhead(0);
+  freezeClocks();
   const installed = installService(settings, 'linux').catch(String);
   await pollPast(2 * MINUTE, () => asked.mock.calls.length);
   expect(await installed).toMatch(/did not start. Run "gatehouse start" to see why/);
@@ -37,7 +37,7 @@ test('install waits 2 minutes for the gateway', async () => {
 
 test('launchd has a minute to unload the agent', async () => {
   const { settings, calls } = await withIdleManager('launchctl');
-  skipAhead(0);
+  freezeClocks();
   const installed = installService(settings, 'darwin').catch(String);
   await pollPast(MINUTE, () => calls().match(/(?<=bootout[^]*)print/g)?.length ?? 0);
   expect(await installed).toMatch(/launchd keeps .* Sign out and in again/);
