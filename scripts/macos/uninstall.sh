@@ -1,3 +1,3 @@
 #!/bin/sh
-# Stops Gatehouse starting at sign-in. Your data stays.
+# Turns autostart off. Your data stays.
 exec sh -- "$(dirname -- "$0")/../linux/service.sh" uninstall "$@"

@@ -1,4 +1,4 @@
 #Requires -Version 5.1
-# Starts Gatehouse now, and whenever you sign in.
+# Starts Gatehouse now, and whenever you log in.
 & (Join-Path $PSScriptRoot 'service.ps1') install @args
 exit $LASTEXITCODE

@@ -1,4 +1,4 @@
 #Requires -Version 5.1
-# Stops Gatehouse starting at sign-in. Your data stays.
+# Turns autostart off. Your data stays.
 & (Join-Path $PSScriptRoot 'service.ps1') uninstall @args
 exit $LASTEXITCODE

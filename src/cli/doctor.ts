@@ -5,7 +5,7 @@ import { print, printJson, printTable } from '../lib/terminal.js';
 
 export function define(command: Command): void {
   command
-    .description('Find what is wrong, and say how to mend it')
+    .description('Find what is wrong, and say how to fix it')
     .option('--json', 'print one JSON object')
     .action(doctor);
 }

@@ -21,9 +21,9 @@ async function serve(): Promise<void> {
     tunnelKind: settings.TUNNEL,
     gateway: { state: 'starting', pid: process.pid, restarts: 0 },
   };
-  const orders = { stop: () => shutdown.request('owner') };
-  await asOnlyInstance(settings.home, async (takeOrders) => {
-    await takeOrders({ status: () => status, orders });
+  const handlers = { stop: () => shutdown.request('owner') };
+  await asOnlyInstance(settings.home, async (openControlPort) => {
+    await openControlPort({ status: () => status, handlers });
     const gateway = await startGateway(settings);
     gateway.core.health.add(...supervisorChecks(settings));
     status.gateway.state = 'up';

@@ -5,8 +5,8 @@ import { installService, uninstallService } from '../supervisor/service/service.
 import { print, printError } from '../lib/terminal.js';
 
 export function define(command: Command): void {
-  command.description('Start Gatehouse whenever you sign in to this computer');
-  command.command('install').description('Start now, and at every sign-in').action(install);
+  command.description('Turn autostart on or off');
+  command.command('install').description('Start now, and at every login').action(install);
   command
     .command('uninstall')
     .description('Stop and remove the service, keeping all data')
@@ -20,8 +20,8 @@ async function install(): Promise<void> {
   print(`Installed the ${title} (${file}).`);
   print(
     wasStarted
-      ? 'Gatehouse is running, and will start whenever you sign in.'
-      : 'Gatehouse was already running. The service takes over at your next sign-in.',
+      ? 'Gatehouse is running, and autostart is on.'
+      : 'Gatehouse was already running. The service takes over at your next login.',
   );
   if (settings.TUNNEL === 'quick') {
     print(

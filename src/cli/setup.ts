@@ -8,13 +8,13 @@ import { MODES } from '../policy/schema.js';
 import { connectionSteps } from './connect.js';
 import { printJson, printTable } from '../lib/terminal.js';
 import { gitHubStep } from './setup/github.js';
-import { serviceStep } from './setup/sign-in-start.js';
-import { trialStep } from './setup/trial.js';
-import { type SetupOptions, Walk } from './setup/walk.js';
-import { wayInStep } from './setup/way-in.js';
+import { autostartStep } from './setup/autostart.js';
+import { verifyStep } from './setup/verify.js';
+import { type SetupOptions, Wizard } from './setup/wizard.js';
+import { tunnelStep } from './setup/tunnel.js';
 import { workspacesStep } from './setup/workspaces.js';
 
-const STEPS = [workspacesStep, wayInStep, gitHubStep, serviceStep, trialStep];
+const STEPS = [workspacesStep, tunnelStep, gitHubStep, autostartStep, verifyStep];
 
 const SECRETS_HELP = `
 Unattended, secrets come from the environment: GATEHOUSE_TUNNEL_TOKEN,
@@ -30,7 +30,7 @@ export function define(command: Command): void {
     .option('-y, --yes', 'ask nothing: take the options and the defaults')
     .option('--workspace <dir...>', 'add these folders')
     .addOption(new Option('--mode <mode>', 'how much a client may do unasked').choices(MODES))
-    .addOption(new Option('--tunnel <kind>', 'the way in').choices(tunnels))
+    .addOption(new Option('--tunnel <kind>', 'how clients reach this computer').choices(tunnels))
     .option('--url <address>', 'cloudflare, external: the public address')
     .option('--tunnel-name <name>', 'cloudflare: the tunnel to create')
     .option('--tunnel-id <id>', "openai: the tunnel's id")
@@ -39,23 +39,23 @@ export function define(command: Command): void {
     )
     .option('--github-client-id <id>', 'turn on GitHub sign-in with this OAuth app')
     .option('--github-logins <list>', 'the GitHub accounts that may sign in')
-    .option('--service', 'start at sign-in')
-    .option('--no-service', 'do not offer to start at sign-in')
+    .option('--service', 'turn on autostart')
+    .option('--no-service', 'do not offer autostart')
     .option('--no-start', 'save the answers, but start and check nothing')
     .addHelpText('after', SECRETS_HELP)
-    .action((options: SetupOptions) => (options.check ? report : setUp)(new Walk(options)));
+    .action((options: SetupOptions) => (options.check ? report : setUp)(new Wizard(options)));
 }
 
-async function setUp(walk: Walk): Promise<void> {
-  const { options } = walk;
+async function setUp(wizard: Wizard): Promise<void> {
+  const { options } = wizard;
   intro('Gatehouse setup');
-  const { root } = walk.settings.home;
+  const { root } = wizard.settings.home;
   if (existsSync(root) && !isPrivate(root)) {
     makePrivate(root);
-    walk.changed(`Restricted ${root} to your account, since it will hold secrets.`);
+    wizard.changed(`Restricted ${root} to your account, since it will hold secrets.`);
   }
   for (const [index, step] of STEPS.entries()) {
-    const { status, summary } = await step.inspect(walk);
+    const { status, summary } = await step.inspect(wizard);
     const isRequested = options.change || step.options.some((name) => options[name] !== undefined);
     const heading = `Step ${index + 1} of ${STEPS.length}: ${step.title}\n${printable(summary)}`;
     if (status === 'done' && !isRequested) {
@@ -63,23 +63,23 @@ async function setUp(walk: Walk): Promise<void> {
       continue;
     }
     log.step(heading);
-    await step.run(walk);
+    await step.run(wizard);
   }
   if (options.start) {
-    const settings = await runningSettings(walk.settings);
+    const settings = await runningSettings(wizard.settings);
     log.step('Connect');
-    walk.ask.tell(...connectionSteps(settings, settings.resource));
+    wizard.ask.tell(...connectionSteps(settings, settings.resource));
   }
-  const result = walk.hasChanged ? 'Setup is complete.' : 'Nothing was changed.';
+  const result = wizard.hasChanged ? 'Setup is complete.' : 'Nothing was changed.';
   outro(`${result} "gatehouse connect" shows what to give a client.`);
 }
 
-async function report(walk: Walk): Promise<void> {
+async function report(wizard: Wizard): Promise<void> {
   const steps = await Promise.all(
-    STEPS.map(async (step) => ({ name: step.title, ...(await step.inspect(walk)) })),
+    STEPS.map(async (step) => ({ name: step.title, ...(await step.inspect(wizard)) })),
   );
   const ok = steps.every(({ status }) => status !== 'needed');
-  if (walk.options.json) printJson({ ok, steps });
+  if (wizard.options.json) printJson({ ok, steps });
   else printTable(steps.map(({ status, name, summary }) => [status, name, summary]));
   if (!ok) process.exitCode = 1;
 }

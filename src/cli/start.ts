@@ -11,7 +11,7 @@ import {
   listenForShutdown,
   type Shutdown,
   shutDown,
-  type Stopper,
+  type StoppedBy,
 } from '../supervisor/shutdown.js';
 import { Supervisor } from '../supervisor/supervisor.js';
 import { downloadCloudflared, findCloudflared } from '../supervisor/tunnels/programs.js';
@@ -25,7 +25,7 @@ interface StartOptions {
 const CONNECT = 'Next: run "gatehouse connect" in another terminal. Ctrl-C stops Gatehouse.';
 
 export function define(command: Command): void {
-  const tunnel = new Option('--tunnel <kind>', 'the way in for this run; "quick" needs no account');
+  const tunnel = new Option('--tunnel <kind>', 'the tunnel for this run; "quick" needs no account');
   command
     .description('Run the gateway and the tunnel, and keep them alive')
     .option('--workspace <dir>', 'make this folder the first workspace for this run', parseFolder)
@@ -42,7 +42,7 @@ async function start(options: StartOptions): Promise<void> {
   const settings = loadSettings(environment);
   await offerCloudflared(settings);
 
-  await asOnlyInstance(settings.home, async (takeOrders) => {
+  await asOnlyInstance(settings.home, async (openControlPort) => {
     const shutdown = listenForShutdown();
     const supervisor = new Supervisor({
       environment,
@@ -50,14 +50,14 @@ async function start(options: StartOptions): Promise<void> {
       onAddress: announceAddress,
       onFatal: (error) => shutdown.fail(error),
     });
-    let stopper: Stopper = 'system';
+    let stoppedBy: StoppedBy = 'system';
     try {
-      await takeOrders(controlsOf(supervisor, shutdown));
+      await openControlPort(controlsOf(supervisor, shutdown));
       const stoppedEarly = await Promise.race([supervisor.start(), shutdown.requested]);
       if (!stoppedEarly) await printBanner(settings);
-      stopper = await shutdown.requested;
+      stoppedBy = await shutdown.requested;
     } finally {
-      await shutDown(settings.home, stopper, () => supervisor.close());
+      await shutDown(settings.home, stoppedBy, () => supervisor.close());
     }
   });
 }
@@ -65,7 +65,7 @@ async function start(options: StartOptions): Promise<void> {
 function controlsOf(supervisor: Supervisor, shutdown: Shutdown): Controls {
   return {
     status: () => supervisor.status(),
-    orders: {
+    handlers: {
       stop: () => shutdown.request('owner'),
       restart: () => supervisor.restart(false),
       'restart-all': () => supervisor.restart(true),

@@ -56,8 +56,8 @@ export const DEFAULT_LIMITS = {
 
   // Supervisor
   supervisorStatusMs: 10 * SECOND,
-  /** Any other order to the supervisor, such as a restart. */
-  supervisorOrderMs: 3 * MINUTE,
+  /** Any other control command to the supervisor, such as a restart. */
+  supervisorCommandMs: 3 * MINUTE,
   /** Between the supervisor's checks of the gateway or the tunnel program. */
   watchEveryMs: 2 * SECOND,
   /** Between probes of the public address, while they succeed. */

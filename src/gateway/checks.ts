@@ -44,7 +44,7 @@ function checkLastAttempt(database: Database): Finding | undefined {
   if (!attempt?.problem || Date.now() - attempt.at > HOUR) return undefined;
   return warning(
     `${attempt.client ?? 'A client'} got as far as "${attempt.reached}". ${attempt.problem}`,
-    'If that was you, mend this and connect again. "gatehouse journal" has each step.',
+    'If that was you, fix this and connect again. "gatehouse journal" has each step.',
   );
 }
 

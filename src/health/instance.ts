@@ -32,10 +32,17 @@ export interface InstanceStatus {
 }
 
 /** `hold` and `resume` stop and start the gateway alone, around an update. */
-export type Order = 'status' | 'stop' | 'restart' | 'restart-all' | 'hold' | 'hold-now' | 'resume';
+export type ControlCommand =
+  | 'status'
+  | 'stop'
+  | 'restart'
+  | 'restart-all'
+  | 'hold'
+  | 'hold-now'
+  | 'resume';
 
 /** The content of `instance.json`. The key lasts for one run, so a stale file reveals nothing. */
-export interface InstanceCard {
+export interface InstanceInfo {
   pid: number;
   port: number;
   key: string;
@@ -49,26 +56,26 @@ export function runFile(home: Home, name: string): string {
 /** Sends a control command and waits until it is done. Undefined when nothing is running. */
 export async function askInstance(
   home: Home,
-  order: Order,
+  command: ControlCommand,
   limits: Limits = DEFAULT_LIMITS,
 ): Promise<InstanceStatus | undefined> {
-  const card = await readCard(home);
-  if (!card) return undefined;
-  const response = await fetch(`http://127.0.0.1:${card.port}/${order}`, {
+  const info = await readInstanceInfo(home);
+  if (!info) return undefined;
+  const response = await fetch(`http://127.0.0.1:${info.port}/${command}`, {
     method: 'POST',
-    headers: { authorization: `Bearer ${card.key}` },
+    headers: { authorization: `Bearer ${info.key}` },
     signal: AbortSignal.timeout(
-      order === 'status' ? limits.supervisorStatusMs : limits.supervisorOrderMs,
+      command === 'status' ? limits.supervisorStatusMs : limits.supervisorCommandMs,
     ),
   }).catch((error: Error) => {
     if (error.name !== 'TimeoutError') return undefined;
     throw new Failure('not_answering', {
-      summary: `Gatehouse (process ${card.pid}) does not answer.`,
+      summary: `Gatehouse (process ${info.pid}) does not answer.`,
       fix: 'End that process, then run "gatehouse start".',
     });
   });
   // After a crash, the port may belong to another program.
-  if (response?.headers.get('gatehouse-pid') !== String(card.pid)) return undefined;
+  if (response?.headers.get('gatehouse-pid') !== String(info.pid)) return undefined;
   if (response.ok) return (await response.json()) as InstanceStatus;
   const { error, message } = (await response.json()) as { error: string; message: string };
   throw new Failure(error, message);
@@ -82,9 +89,9 @@ export async function runningSettings(settings: Settings): Promise<Settings> {
   return { ...settings, TUNNEL: tunnelKind, issuer, resource: `${issuer}/mcp` };
 }
 
-export async function readCard(home: Home): Promise<InstanceCard | undefined> {
+export async function readInstanceInfo(home: Home): Promise<InstanceInfo | undefined> {
   try {
-    return JSON.parse(await readFile(runFile(home, 'instance.json'), 'utf8')) as InstanceCard;
+    return JSON.parse(await readFile(runFile(home, 'instance.json'), 'utf8')) as InstanceInfo;
   } catch (error) {
     if (error instanceof SyntaxError || errorCode(error) === 'ENOENT') return undefined;
     throw error;
@@ -97,8 +104,8 @@ export async function ownPorts({
   ADMIN_PORT,
   home,
 }: Pick<Settings, 'PORT' | 'ADMIN_PORT' | 'home'>): Promise<number[]> {
-  const [card, instance] = await Promise.all([readCard(home), askInstance(home, 'status')]);
-  return [PORT, ADMIN_PORT, card?.port, instance?.tunnel?.statusPort].filter(
+  const [info, instance] = await Promise.all([readInstanceInfo(home), askInstance(home, 'status')]);
+  return [PORT, ADMIN_PORT, info?.port, instance?.tunnel?.statusPort].filter(
     (port) => port !== undefined,
   );
 }

@@ -2,7 +2,7 @@ import { spawn } from 'node:child_process';
 import { appendFileSync, closeSync, openSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { breakingAway, findKeeper, type Keeper } from '../os/breakaway.js';
+import { outsideService, findServiceManager, type ServiceManager } from '../os/breakaway.js';
 import { MINUTE, SECOND } from '../lib/durations.js';
 import { childEnvironment } from '../os/environment.js';
 import { Failure } from '../lib/failure.js';
@@ -18,18 +18,18 @@ const START_TIME_MS = 20 * SECOND;
 export async function startHost(
   places: JobPlaces,
   idleMs: number = MINUTE,
-  keeper: Keeper | undefined = findKeeper(places.homeRoot),
+  manager: ServiceManager | undefined = findServiceManager(places.homeRoot),
 ): Promise<string> {
   const logs = join(places.homeRoot, 'logs');
   const logFile = join(logs, 'job-host.txt');
   for (const folder of [places.hosts, logs]) createPrivateFolder(folder);
 
   // A host that the service manager can reach is better than none.
-  for (const leaving of new Set([keeper, undefined])) {
+  for (const leaving of new Set([manager, undefined])) {
     const id = newId('host');
     const node = [process.execPath, '--max-semi-space-size=1'];
     const argv = [...node, builtFile('jobs/host/main.js'), places.homeRoot, id, String(idleMs)];
-    const invocation = leaving ? breakingAway(leaving, argv) : { argv, env: {} };
+    const invocation = leaving ? outsideService(leaving, argv) : { argv, env: {} };
     const isReady = (): boolean => places.card(id) !== undefined;
     if (await launch(invocation, places.hosts, logFile, isReady)) return id;
   }

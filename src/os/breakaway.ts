@@ -17,9 +17,9 @@ $given = @{ CommandLine = $env:GATEHOUSE_PROGRAM; CurrentDirectory = $PWD.Path; 
 exit (Invoke-CimMethod -ClassName Win32_Process -MethodName Create -Arguments $given -ErrorAction Stop).ReturnValue`;
 
 /** The service managers that may end every process of a service, detached or not. */
-export type Keeper = 'systemd' | 'task-scheduler';
+export type ServiceManager = 'systemd' | 'task-scheduler';
 
-export function findKeeper(homeRoot: string): Keeper | undefined {
+export function findServiceManager(homeRoot: string): ServiceManager | undefined {
   if (process.platform === 'win32') {
     return existsSync(join(homeRoot, SCHEDULED_TASK_FILE)) ? 'task-scheduler' : undefined;
   }
@@ -28,8 +28,8 @@ export function findKeeper(homeRoot: string): Keeper | undefined {
 }
 
 /** A command that starts the program outside the service. It may exit with 0 as soon as it has. */
-export function breakingAway(keeper: Keeper, argv: string[]): Invocation {
-  if (keeper === 'systemd') {
+export function outsideService(manager: ServiceManager, argv: string[]): Invocation {
+  if (manager === 'systemd') {
     return { argv: ['systemd-run', '--user', '--scope', '--collect', '--quiet', ...argv], env: {} };
   }
   // A Windows path holds no quote, but a backslash at its end would escape the closing one.

@@ -12,7 +12,7 @@ const PROFILE_TIME_MS = 10 * SECOND;
 const SCRIPT_FOLDER = /[\\/](node_modules[\\/]\.bin|node-gyp-bin)[\\/]?$/;
 
 /**
- * The allowed variables as the owner's own terminal has them. A program started at sign-in gets
+ * The allowed variables as the owner's own terminal has them. A program started by autostart gets
  * a bare PATH, without what the shell's profile adds.
  */
 export async function loginEnvironment(shell: string): Promise<Record<string, string>> {

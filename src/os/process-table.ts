@@ -3,7 +3,10 @@ import { errorCode } from '../lib/failure.js';
 import { JOB_MARKER } from './environment.js';
 import { run } from './run.js';
 
-/** A live process on Linux or macOS. */
+/**
+ * A live process on Linux or macOS, with what it takes to trace it to a job. systeminformation
+ * reports neither sessions nor environments, and is too heavy to load in the job host.
+ */
 export interface ProcessEntry {
   pid: number;
   parent: number;

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { errorCode, Failure } from '../lib/failure.js';
 import { listProcesses, type ProcessEntry, readFromProc } from './process-table.js';
 
-const POLITE_MS = 3000;
+const GRACE_MS = 3000;
 const FORCED_MS = 10_000;
 const POLL_MS = 50;
 const SUSPEND_WAIT_MS = 200;
@@ -31,8 +31,8 @@ export async function endTree(tree: ProcessTree): Promise<void> {
     members = await tree.members();
     if (members.length === 0) return;
     const waited = performance.now() - askedAt;
-    if (waited > POLITE_MS) tree.kill(members);
-    if (waited > POLITE_MS + FORCED_MS) {
+    if (waited > GRACE_MS) tree.kill(members);
+    if (waited > GRACE_MS + FORCED_MS) {
       throw new Failure(
         'still_running',
         `Process ${members.join(', ')} could not be ended. It may run as another user; the owner can end it.`,
@@ -55,7 +55,7 @@ export class MarkedTree implements ProcessTree {
 
   constructor(
     private readonly isOurs: (marker: string) => boolean,
-    private readonly politeSignals: NodeJS.Signals[] = ['SIGTERM'],
+    private readonly gracefulSignals: NodeJS.Signals[] = ['SIGTERM'],
   ) {}
 
   setLeader(pid?: number): void {
@@ -120,7 +120,7 @@ export class MarkedTree implements ProcessTree {
   }
 
   askToEnd(members: number[]): void {
-    for (const signal of this.politeSignals) signalEach(members, signal);
+    for (const signal of this.gracefulSignals) signalEach(members, signal);
     signalEach(members, 'SIGCONT');
   }
 

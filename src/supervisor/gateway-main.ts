@@ -26,16 +26,16 @@ async function run(settings: Record<string, string>): Promise<void> {
   } catch (error) {
     const failure = explainError(error);
     if (!failure) throw error;
-    await tell({ type: 'failed', code: failure.code, message: failure.message });
+    await sendToSupervisor({ type: 'failed', code: failure.code, message: failure.message });
     process.exit(1);
   }
   gateway.core.health.add(...supervisorChecks(gateway.core.settings));
-  await tell({ type: 'ready' });
+  await sendToSupervisor({ type: 'ready' });
   await stopRequested;
   await gateway.stop();
   process.exit(0);
 }
 
-function tell(message: FromGateway): Promise<unknown> {
+function sendToSupervisor(message: FromGateway): Promise<unknown> {
   return new Promise((resolve) => process.send?.(message, undefined, {}, resolve));
 }

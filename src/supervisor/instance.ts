@@ -3,7 +3,12 @@ import { rmSync } from 'node:fs';
 import { createServer, type IncomingMessage, type Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import type { Home } from '../config/home.js';
-import { type InstanceCard, type InstanceStatus, type Order, runFile } from '../health/instance.js';
+import {
+  type InstanceInfo,
+  type InstanceStatus,
+  type ControlCommand,
+  runFile,
+} from '../health/instance.js';
 import { Failure, messageOf } from '../lib/failure.js';
 import { writePrivateFile } from '../os/private-files.js';
 import { newSecret, sameSecret } from '../lib/secrets.js';
@@ -13,29 +18,29 @@ import { type Lock, tryLock } from './lock.js';
 export interface Controls {
   status(): InstanceStatus;
   /** Each control command is answered with the status once its handler has finished. */
-  orders: Partial<Record<Order, () => unknown>>;
+  handlers: Partial<Record<ControlCommand, () => unknown>>;
 }
 
 /** Runs `work` as the only instance for this home. It calls `openControlPort` once it is ready. */
 export async function asOnlyInstance(
   home: Home,
-  work: (takeOrders: (controls: Controls) => Promise<void>) => Promise<void>,
+  work: (openControlPort: (controls: Controls) => Promise<void>) => Promise<void>,
 ): Promise<void> {
-  const cardFile = runFile(home, 'instance.json');
-  const lock = claim(home, cardFile);
+  const infoFile = runFile(home, 'instance.json');
+  const lock = claim(home, infoFile);
   const server = createServer();
   try {
     await work(async (controls) => {
-      writePrivateFile(cardFile, JSON.stringify(await listen(server, controls)));
+      writePrivateFile(infoFile, JSON.stringify(await listen(server, controls)));
     });
   } finally {
     server.close();
-    rmSync(cardFile, { force: true });
+    rmSync(infoFile, { force: true });
     lock.release();
   }
 }
 
-function claim(home: Home, cardFile: string): Lock {
+function claim(home: Home, infoFile: string): Lock {
   try {
     const lock = tryLock(runFile(home, 'instance.lock'));
     if (!lock) {
@@ -45,7 +50,7 @@ function claim(home: Home, cardFile: string): Lock {
       );
     }
     // Clears the file left by a crashed run, and proves early that the home folder can be written.
-    writePrivateFile(cardFile, '\n');
+    writePrivateFile(infoFile, '\n');
     return lock;
   } catch (error) {
     const failure = explainError(error);
@@ -59,13 +64,13 @@ function claim(home: Home, cardFile: string): Lock {
 }
 
 /** Control needs its own port: Windows has no signals, and the admin listener stops with the gateway. */
-async function listen(server: Server, controls: Controls): Promise<InstanceCard> {
+async function listen(server: Server, controls: Controls): Promise<InstanceInfo> {
   const key = newSecret();
   server.on('request', (request, response) => {
     if (!sameSecret(request.headers.authorization ?? '', `Bearer ${key}`)) {
       return void response.writeHead(401, { connection: 'close' }).end();
     }
-    void obey(request, controls).then(([status, body]) => {
+    void handle(request, controls).then(([status, body]) => {
       response.writeHead(status, { 'gatehouse-pid': process.pid, connection: 'close' });
       response.end(JSON.stringify(body));
     });
@@ -74,10 +79,10 @@ async function listen(server: Server, controls: Controls): Promise<InstanceCard>
   return { pid: process.pid, port: (server.address() as AddressInfo).port, key };
 }
 
-async function obey(request: IncomingMessage, controls: Controls): Promise<[number, object]> {
-  const order = request.url?.slice(1) as Order;
+async function handle(request: IncomingMessage, controls: Controls): Promise<[number, object]> {
+  const command = request.url?.slice(1) as ControlCommand;
   try {
-    if (order !== 'status') await (controls.orders[order] ?? refuse)();
+    if (command !== 'status') await (controls.handlers[command] ?? refuse)();
     return [200, controls.status()];
   } catch (error) {
     const { code, message } = explainError(error) ?? new Failure('internal', messageOf(error));

@@ -2,18 +2,18 @@ import type { Home } from '../config/home.js';
 import { stopAllJobs } from '../jobs/client-commands.js';
 
 /** A stop by the owner also ends jobs. A stop by the system leaves them for the next start. */
-export type Stopper = 'owner' | 'system';
+export type StoppedBy = 'owner' | 'system';
 
 export interface Shutdown {
-  requested: Promise<Stopper>;
-  request(stopper: Stopper): void;
+  requested: Promise<StoppedBy>;
+  request(stoppedBy: StoppedBy): void;
   fail(error: unknown): void;
 }
 
 export function listenForShutdown(): Shutdown {
   let request: Shutdown['request'] = () => {};
   let fail: Shutdown['fail'] = () => {};
-  const requested = new Promise<Stopper>((resolve, reject) => {
+  const requested = new Promise<StoppedBy>((resolve, reject) => {
     request = resolve;
     fail = reject;
   });
@@ -28,10 +28,10 @@ export function listenForShutdown(): Shutdown {
 
 export async function shutDown(
   home: Home,
-  stopper: Stopper,
+  stoppedBy: StoppedBy,
   close: () => Promise<void>,
 ): Promise<void> {
-  if (stopper === 'system') return close();
+  if (stoppedBy === 'system') return close();
   // Jobs are stopped twice: first so that waiting calls return, then for any that those calls started.
   await stopAllJobs(home).finally(close);
   await stopAllJobs(home);

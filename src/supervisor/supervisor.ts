@@ -6,9 +6,9 @@ import { type OpenLog, openLog } from '../journal/log.js';
 import { Redactor } from '../journal/redactor.js';
 import { proxyEnvironment } from '../os/environment.js';
 import { PolicyFile } from '../policy/policy-file.js';
-import { GatewayKeeper, type GatewayPlan } from './gateway-keeper.js';
+import { GatewayWatchdog, type GatewayPlan } from './gateway-watchdog.js';
 import { Reporter } from './reporter.js';
-import { TunnelKeeper } from './tunnel-keeper.js';
+import { TunnelWatchdog } from './tunnel-watchdog.js';
 import { chooseProvider } from './tunnels/choose.js';
 import type { TunnelProvider } from './tunnels/provider.js';
 
@@ -42,18 +42,18 @@ export class Supervisor {
   private settings: Settings;
   private provider?: TunnelProvider;
   private quickAddress?: string;
-  private tunnel?: TunnelKeeper;
+  private tunnel?: TunnelWatchdog;
   private isClosed = false;
-  private readonly gateway: GatewayKeeper;
+  private readonly gateway: GatewayWatchdog;
   private readonly redactor = new Redactor();
   private readonly logFile: OpenLog;
-  private readonly turns = new Mutex();
+  private readonly mutex = new Mutex();
 
   constructor(private readonly options: SupervisorOptions) {
     this.settings = this.readSettings();
     this.provider = chooseProvider(this.settings);
     this.logFile = openLog('supervisor', this.settings, this.redactor);
-    this.gateway = new GatewayKeeper({
+    this.gateway = new GatewayWatchdog({
       plan: () => this.planGateway(),
       reporter: this.newReporter(),
       limits: this.settings.limits,
@@ -81,7 +81,7 @@ export class Supervisor {
 
   /** Reads the settings again. Bad ones are refused before anything is stopped. */
   restart(withTunnel: boolean): Promise<void> {
-    return this.turns.runExclusive(async () => {
+    return this.mutex.runExclusive(async () => {
       const settings = this.readSettings();
       const provider = chooseProvider(settings);
       new PolicyFile(settings).current();
@@ -120,7 +120,7 @@ export class Supervisor {
     const { settings, provider, redactor } = this;
     if (!provider || this.tunnel || this.isClosed) return;
     redactor.protect(...secretSettingValues(settings));
-    this.tunnel = new TunnelKeeper({
+    this.tunnel = new TunnelWatchdog({
       settings,
       provider,
       redactor,

@@ -31,7 +31,7 @@ export class TunnelProcess {
   }
 
   /** The last error that the program logged, as a sentence to append to a message. */
-  get complaint(): string {
+  get lastErrorNote(): string {
     return this.lastError ? ` It said: ${this.redactor.summarizeText(this.lastError, 300)}` : '';
   }
 

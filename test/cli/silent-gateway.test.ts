@@ -83,8 +83,8 @@ test("a request of smoke, or of doctor's handshake, has a time limit", async () 
 });
 
 test.each([
-  ['status', { supervisorStatusMs: 50, supervisorOrderMs: HOUR }],
-  ['restart', { supervisorStatusMs: HOUR, supervisorOrderMs: 50 }],
+  ['status', { supervisorStatusMs: 50, supervisorCommandMs: HOUR }],
+  ['restart', { supervisorStatusMs: HOUR, supervisorCommandMs: 50 }],
 ] as const)('a supervisor that does not answer %s in time is named', async (order, limits) => {
   const site = await createSite({ limits });
   await standInInstance(site);

@@ -15,7 +15,7 @@ import { startInProcess } from '../support/in-process.js';
 import { holdSleeps, holdTimers, stopClock } from '../support/clock.js';
 
 // Under a service manager, a host would be tried twice.
-vi.spyOn(breakaway, 'findKeeper').mockReturnValue(undefined);
+vi.spyOn(breakaway, 'findServiceManager').mockReturnValue(undefined);
 
 function newPlaces() {
   const root = temporaryFolder();

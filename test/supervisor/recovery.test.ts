@@ -6,7 +6,7 @@ import fc from 'fast-check';
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import { DEFAULT_LIMITS } from '../../src/config/limits.js';
 import { SECOND } from '../../src/lib/durations.js';
-import { pause, retryDelay } from '../../src/supervisor/pause.js';
+import { sleepOrWake, retryDelay } from '../../src/supervisor/timing.js';
 import { cleanUp, onCleanUp } from '../support/cleanup.js';
 import { skipAhead } from '../support/clock.js';
 import { startEdge } from '../support/cloudflared.js';
@@ -177,7 +177,7 @@ test('retries are jittered, double, and stop growing at a minute', () => {
 test('a wait that overruns by more than 10 seconds counts as sleep', async () => {
   skipAhead(0);
   const woke = (overrun: number) => {
-    const paused = pause(1, new AbortController().signal);
+    const paused = sleepOrWake(1, new AbortController().signal);
     skipAhead(1 + overrun);
     return paused;
   };

@@ -7,23 +7,23 @@ import {
 import { createPrivateFolder } from '../../os/private-files.js';
 import { createNamedTunnel } from './named-tunnel.js';
 import { askPublicUrl, askSetting } from './questions.js';
-import type { Changes, Walk } from './walk.js';
+import type { Changes, Wizard } from './wizard.js';
 
-export async function ensureCloudflared(walk: Walk): Promise<string> {
-  const installed = findCloudflared(walk.settings);
+export async function ensureCloudflared(wizard: Wizard): Promise<string> {
+  const installed = findCloudflared(wizard.settings);
   if (installed) return installed;
   const offer = "cloudflared is not installed. Download it from Cloudflare's GitHub releases?";
-  if (!(await walk.ask.confirm(offer, true))) throw cloudflaredMissing();
-  walk.ask.tell('Downloading…');
-  createPrivateFolder(walk.settings.home.root);
-  const downloaded = await downloadCloudflared(walk.settings);
-  walk.changed(`Saved as ${downloaded}`);
+  if (!(await wizard.ask.confirm(offer, true))) throw cloudflaredMissing();
+  wizard.ask.tell('Downloading…');
+  createPrivateFolder(wizard.settings.home.root);
+  const downloaded = await downloadCloudflared(wizard.settings);
+  wizard.changed(`Saved as ${downloaded}`);
   return downloaded;
 }
 
-export async function askForCloudflare(walk: Walk): Promise<Changes> {
-  const { ask, options, settings } = walk;
-  const program = await ensureCloudflared(walk);
+export async function askForCloudflare(wizard: Wizard): Promise<Changes> {
+  const { ask, options, settings } = wizard;
+  const program = await ensureCloudflared(wizard);
   const usual = settings.TUNNEL_TOKEN && !options.tunnelName ? 'token' : 'create';
   const method = await ask.choose(
     'Where does the tunnel come from?',
@@ -37,22 +37,23 @@ export async function askForCloudflare(walk: Walk): Promise<Changes> {
     ],
     usual,
   );
-  const PUBLIC_URL = await askPublicUrl(walk);
+  const PUBLIC_URL = await askPublicUrl(wizard);
   if (method === 'token') {
     ask.tell(`In the dashboard, route that hostname to the service ${settings.localUrl}.`);
-    const TUNNEL_TOKEN = await askSetting(walk, 'TUNNEL_TOKEN', {
+    const TUNNEL_TOKEN = await askSetting(wizard, 'TUNNEL_TOKEN', {
       message: 'The tunnel token',
       validate: findTokenProblem,
     });
     return { PUBLIC_URL, TUNNEL_TOKEN, TUNNEL_CONFIG: '' };
   }
-  const { issuer } = walk.preview({ PUBLIC_URL });
+  const { issuer } = wizard.preview({ PUBLIC_URL });
   const isRouted = issuer === settings.issuer && !options.tunnelName;
   const kept =
     isRouted && settings.TUNNEL_CONFIG && existsSync(settings.TUNNEL_CONFIG)
-      ? walk.given('TUNNEL_CONFIG')
+      ? wizard.given('TUNNEL_CONFIG')
       : undefined;
-  const TUNNEL_CONFIG = kept ?? (await createNamedTunnel(walk, program, new URL(issuer).hostname));
+  const TUNNEL_CONFIG =
+    kept ?? (await createNamedTunnel(wizard, program, new URL(issuer).hostname));
   return { PUBLIC_URL, TUNNEL_CONFIG, TUNNEL_TOKEN: '' };
 }
 

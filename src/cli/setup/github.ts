@@ -1,7 +1,7 @@
 import { checkGitHub, gitHubCallback } from '../../health/settings-checks.js';
 import { Failure } from '../../lib/failure.js';
 import { askSetting } from './questions.js';
-import type { Step, Walk } from './walk.js';
+import type { Step, Wizard } from './wizard.js';
 
 export const gitHubStep: Step = {
   title: 'GitHub sign-in',
@@ -24,11 +24,11 @@ export const gitHubStep: Step = {
           summary: 'Off: it needs a lasting public address. A PIN guards each new connection.',
         };
   },
-  async run(walk) {
-    const { ask, options, settings } = walk;
+  async run(wizard) {
+    const { ask, options, settings } = wizard;
     const isWanted =
       settings.GITHUB_CLIENT_ID !== undefined ||
-      (hasLastingAddress(walk) &&
+      (hasLastingAddress(wizard) &&
         (await ask.confirm('Require your GitHub account as well as the PIN?', false)));
     if (!isWanted) return;
     ask.tell(
@@ -37,19 +37,19 @@ export const gitHubStep: Step = {
       `  Authorization callback URL  ${gitHubCallback(settings)}`,
     );
     const changes = {
-      GITHUB_CLIENT_ID: await askSetting(walk, 'GITHUB_CLIENT_ID', {
+      GITHUB_CLIENT_ID: await askSetting(wizard, 'GITHUB_CLIENT_ID', {
         message: "The app's client ID",
         option: ['--github-client-id', options.githubClientId],
       }),
-      GITHUB_CLIENT_SECRET: await askSetting(walk, 'GITHUB_CLIENT_SECRET', {
+      GITHUB_CLIENT_SECRET: await askSetting(wizard, 'GITHUB_CLIENT_SECRET', {
         message: 'Its client secret',
       }),
-      GITHUB_LOGINS: await askSetting(walk, 'GITHUB_LOGINS', {
+      GITHUB_LOGINS: await askSetting(wizard, 'GITHUB_LOGINS', {
         message: 'Your GitHub user name',
         option: ['--github-logins', options.githubLogins],
       }),
     };
-    const { state, summary } = await checkGitHub(walk.preview(changes));
+    const { state, summary } = await checkGitHub(wizard.preview(changes));
     if (state === 'fault') {
       throw new Failure(
         'invalid_answer',
@@ -57,10 +57,10 @@ export const gitHubStep: Step = {
       );
     }
     if (state === 'warning') ask.tell(summary);
-    walk.save(changes);
+    wizard.save(changes);
   },
 };
 
-function hasLastingAddress({ settings }: Pick<Walk, 'settings'>): boolean {
+function hasLastingAddress({ settings }: Pick<Wizard, 'settings'>): boolean {
   return settings.TUNNEL === 'cloudflare' || settings.TUNNEL === 'external';
 }

@@ -8,7 +8,7 @@ import { run } from '../../os/run.js';
 import { Failure } from '../../lib/failure.js';
 import { createPrivateFolder, writePrivateFile } from '../../os/private-files.js';
 import { shorten } from '../../lib/text.js';
-import type { Walk } from './walk.js';
+import type { Wizard } from './wizard.js';
 
 /** Runs `cloudflared tunnel …` and gives its output. */
 type Cloudflared = (args: string[], advice: string) => Promise<string>;
@@ -17,21 +17,21 @@ const CERTIFICATE = join(homedir(), '.cloudflared', 'cert.pem');
 
 /** Signs in, creates a tunnel and routes it, skipping finished steps. Returns its configuration file. */
 export async function createNamedTunnel(
-  walk: Walk,
+  wizard: Wizard,
   program: string,
   hostname: string,
 ): Promise<string> {
-  const { home, localUrl } = walk.settings;
-  const name = await walk.ask.text({
+  const { home, localUrl } = wizard.settings;
+  const name = await wizard.ask.text({
     message: 'A name for the tunnel',
     source: '--tunnel-name',
-    given: walk.options.tunnelName,
+    given: wizard.options.tunnelName,
     fallback: `gatehouse-${computerName().toLowerCase().replace(/\W+/g, '-')}`,
     validate: (answer) =>
       /^\w[\w-]*$/.test(answer) ? undefined : 'Use letters, digits and hyphens.',
   });
-  const cloudflared = runnerFor(walk, program);
-  await signIn(walk, cloudflared);
+  const cloudflared = runnerFor(wizard, program);
+  await signIn(wizard, cloudflared);
 
   const credentials = join(home.root, 'keys', `cloudflared-${name}.json`);
   if (!existsSync(credentials)) {
@@ -40,7 +40,7 @@ export async function createNamedTunnel(
       ['create', '--credentials-file', credentials, name],
       'If the name is taken, run "gatehouse setup" again and choose another.',
     );
-    walk.changed(`Created the tunnel ${name}.`);
+    wizard.changed(`Created the tunnel ${name}.`);
   }
   const { TunnelID: tunnel } = JSON.parse(readFileSync(credentials, 'utf8')) as {
     TunnelID: string;
@@ -52,13 +52,13 @@ export async function createNamedTunnel(
   const config = stringify({ tunnel, 'credentials-file': credentials, ingress });
   if (!existsSync(file) || readFileSync(file, 'utf8') !== config) {
     writePrivateFile(file, config);
-    walk.needsRestart = true;
-    walk.changed(`Routed ${hostname} to it.`);
+    wizard.needsRestart = true;
+    wizard.changed(`Routed ${hostname} to it.`);
   }
   return file;
 }
 
-async function signIn({ ask }: Walk, cloudflared: Cloudflared): Promise<void> {
+async function signIn({ ask }: Wizard, cloudflared: Cloudflared): Promise<void> {
   if (existsSync(CERTIFICATE)) return;
   const advice = 'Run "cloudflared tunnel login" yourself, or set GATEHOUSE_TUNNEL_TOKEN.';
   if (ask.isInteractive) {
@@ -87,7 +87,7 @@ async function route(cloudflared: Cloudflared, tunnel: string, hostname: string)
   );
 }
 
-function runnerFor({ settings }: Walk, program: string): Cloudflared {
+function runnerFor({ settings }: Wizard, program: string): Cloudflared {
   // The owner's own config.yml could name another tunnel, which would then get the route.
   const emptyConfig = runFile(settings.home, 'cloudflared-setup.yml');
   return async (args, advice) => {

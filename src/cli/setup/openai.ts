@@ -5,39 +5,39 @@ import { createTunnelGrant, findTunnelGrant } from '../../grants/tunnel-grant.js
 import { Failure } from '../../lib/failure.js';
 import { PolicyFile } from '../../policy/policy-file.js';
 import { askSetting } from './questions.js';
-import type { Changes, Walk } from './walk.js';
+import type { Changes, Wizard } from './wizard.js';
 
-export async function askForOpenAi(walk: Walk): Promise<Changes> {
-  walk.ask.tell(
+export async function askForOpenAi(wizard: Wizard): Promise<Changes> {
+  wizard.ask.tell(
     "Create a tunnel in your OpenAI organization's settings, and an API key with the",
     'Tunnels Read and Use permissions.',
   );
   return {
     PUBLIC_URL: '',
-    OPENAI_TUNNEL_ID: await askSetting(walk, 'OPENAI_TUNNEL_ID', {
+    OPENAI_TUNNEL_ID: await askSetting(wizard, 'OPENAI_TUNNEL_ID', {
       message: "The tunnel's id",
-      option: ['--tunnel-id', walk.options.tunnelId],
+      option: ['--tunnel-id', wizard.options.tunnelId],
     }),
-    OPENAI_API_KEY: await askSetting(walk, 'OPENAI_API_KEY', { message: 'The API key' }),
+    OPENAI_API_KEY: await askSetting(wizard, 'OPENAI_API_KEY', { message: 'The API key' }),
   };
 }
 
 /** Undefined while the tunnel has no live grant. */
-export function tunnelScopes(walk: Walk): Scope[] | undefined {
-  if (!existsSync(walk.settings.home.database)) return undefined;
-  return walk.withRecords(({ grants }) => findTunnelGrant(grants)?.scopes);
+export function tunnelScopes(wizard: Wizard): Scope[] | undefined {
+  if (!existsSync(wizard.settings.home.database)) return undefined;
+  return wizard.withRecords(({ grants }) => findTunnelGrant(grants)?.scopes);
 }
 
-export async function ensureTunnelGrant(walk: Walk): Promise<void> {
-  const granted = tunnelScopes(walk);
-  const scopes = await askForScopes(walk, granted);
+export async function ensureTunnelGrant(wizard: Wizard): Promise<void> {
+  const granted = tunnelScopes(wizard);
+  const scopes = await askForScopes(wizard, granted);
   if (isDeepStrictEqual(scopes.toSorted(), granted?.toSorted())) return;
-  walk.withRecords(({ grants }) => createTunnelGrant(grants, scopes));
-  walk.changed(`Granted ${scopes.join(' ')}. "gatehouse revoke" takes that back.`);
+  wizard.withRecords(({ grants }) => createTunnelGrant(grants, scopes));
+  wizard.changed(`Granted ${scopes.join(' ')}. "gatehouse revoke" takes that back.`);
 }
 
-async function askForScopes(walk: Walk, granted: Scope[] | undefined): Promise<Scope[]> {
-  const { ask, options, settings } = walk;
+async function askForScopes(wizard: Wizard, granted: Scope[] | undefined): Promise<Scope[]> {
+  const { ask, options, settings } = wizard;
   // A grant that the owner revoked must not come back unasked.
   if (!granted && !options.scopes && !ask.isInteractive) {
     throw new Failure('invalid_answer', '--scopes: This is needed, such as --scopes read,write.');

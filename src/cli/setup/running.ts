@@ -9,18 +9,18 @@ import { poll } from '../../lib/poll.js';
 import { builtFile } from '../../lib/install.js';
 import { writePrivateFile } from '../../os/private-files.js';
 import { installService, isServiceInstalled } from '../../supervisor/service/service.js';
-import type { Walk } from './walk.js';
+import type { Wizard } from './wizard.js';
 
 /** Restarts a running instance, so that it loads the new settings. */
-export async function applySettings(walk: Walk): Promise<void> {
-  const { home, TUNNEL } = walk.settings;
+export async function applySettings(wizard: Wizard): Promise<void> {
+  const { home, TUNNEL } = wizard.settings;
   let instance = await askInstance(home, 'status');
-  if (instance && walk.needsRestart) {
-    walk.ask.tell('Restarting Gatehouse with the new settings…');
+  if (instance && wizard.needsRestart) {
+    wizard.ask.tell('Restarting Gatehouse with the new settings…');
     // A quick tunnel would lose its address; the others may have a changed configuration file.
     instance = await askInstance(home, TUNNEL === 'quick' ? 'restart' : 'restart-all');
   }
-  walk.needsRestart = false;
+  wizard.needsRestart = false;
   const lacksTunnel = instance?.command === 'serve' && TUNNEL !== 'none' && TUNNEL !== 'external';
   if (!instance || (instance.tunnelKind === TUNNEL && !lacksTunnel)) return;
   throw new Failure(
@@ -30,20 +30,20 @@ export async function applySettings(walk: Walk): Promise<void> {
 }
 
 /** Starts Gatehouse if need be, and waits for its gateway and its tunnel. */
-export async function bringUp(walk: Walk): Promise<void> {
-  if (!(await askInstance(walk.settings.home, 'status'))) {
-    walk.saveEnvironment();
-    walk.ask.tell('Starting Gatehouse…');
-    if (await isServiceInstalled(walk.settings)) await installService(walk.settings);
-    else await startInBackground(walk.settings);
-    walk.changed('It runs in the background. "gatehouse stop" ends it.');
+export async function ensureRunning(wizard: Wizard): Promise<void> {
+  if (!(await askInstance(wizard.settings.home, 'status'))) {
+    wizard.saveEnvironment();
+    wizard.ask.tell('Starting Gatehouse…');
+    if (await isServiceInstalled(wizard.settings)) await installService(wizard.settings);
+    else await startInBackground(wizard.settings);
+    wizard.changed('It runs in the background. "gatehouse stop" ends it.');
   }
-  const instance = await poll(() => askInstance(walk.settings.home, 'status'), {
-    until: (status) => !status || isReady(status, walk.settings),
+  const instance = await poll(() => askInstance(wizard.settings.home, 'status'), {
+    until: (status) => !status || isReady(status, wizard.settings),
     deadline: performance.now() + MINUTE,
     intervalMs: 200,
   });
-  if (instance && isReady(instance, walk.settings)) return;
+  if (instance && isReady(instance, wizard.settings)) return;
   const problem =
     instance?.gateway.problem ?? instance?.tunnel?.problem ?? 'Gatehouse did not come up.';
   throw new Failure('not_up', `${problem}\n"gatehouse doctor" and "gatehouse logs" say more.`);

@@ -7,7 +7,7 @@ import { expandTilde } from '../../os/user-paths.js';
 import { parsePolicy } from '../../policy/parse.js';
 import { PolicyFile } from '../../policy/policy-file.js';
 import { DEFAULT_WORKSPACE, type Mode, MODES, type PolicyRules } from '../../policy/schema.js';
-import type { Step, Walk } from './walk.js';
+import type { Step, Wizard } from './wizard.js';
 
 const MODE_HINTS: Record<Mode, string> = {
   'read-only': 'no changes at all',
@@ -25,24 +25,24 @@ export const workspacesStep: Step = {
     const paths = rules.workspaces.map(({ path }) => path).join(', ');
     return { status: 'done', summary: `${paths}, in ${rules.mode} mode.` };
   },
-  async run(walk) {
-    const rules = savedRules(walk.settings);
+  async run(wizard) {
+    const rules = savedRules(wizard.settings);
     const listed = rules?.workspaces.map(({ path }) => absolute(path)) ?? [];
-    const folders = await askForFolders(walk, rules === undefined);
+    const folders = await askForFolders(wizard, rules === undefined);
     const added = [...new Set(folders)].filter((path) => !listed.includes(absolute(path)));
     const choices = MODES.map((value) => ({ value, label: value, hint: MODE_HINTS[value] }));
     const mode =
-      walk.options.mode ??
-      (await walk.ask.choose(
+      wizard.options.mode ??
+      (await wizard.ask.choose(
         'How much may a client do unasked?',
         choices,
         rules?.mode ?? 'standard',
       ));
     if (added.length === 0 && mode === rules?.mode) return;
 
-    const { settings } = walk;
+    const { settings } = wizard;
     const workspaces = added.map((path) => ({ path }));
-    walk.withRecords((records) => {
+    wizard.withRecords((records) => {
       const editor = new PolicyEditor({
         redactor: records.redactor,
         journal: records.journal,
@@ -53,7 +53,7 @@ export const workspacesStep: Step = {
       const entries = added.map((path) => `  - path: ${JSON.stringify(path)}\n`).join('');
       editor.replace(`# Changes apply without a restart.\nmode: ${mode}\nworkspaces:\n${entries}`);
     });
-    walk.changed(`Saved in ${settings.home.policy}`);
+    wizard.changed(`Saved in ${settings.home.policy}`);
   },
 };
 
@@ -61,7 +61,7 @@ function savedRules({ home }: Settings): PolicyRules | undefined {
   return existsSync(home.policy) ? parsePolicy(readTextFile(home.policy), home.policy) : undefined;
 }
 
-async function askForFolders({ ask, options }: Walk, isFirst: boolean): Promise<string[]> {
+async function askForFolders({ ask, options }: Wizard, isFirst: boolean): Promise<string[]> {
   const askOne = (message: string, fallback: string, given?: string): Promise<string> =>
     ask.text({ message, source: '--workspace', given, fallback, validate: findProblem });
   if (options.workspace) {

@@ -5,7 +5,7 @@ import { buffer } from 'node:stream/consumers';
 import { SECOND } from '../../lib/durations.js';
 import { errorCode } from '../../lib/failure.js';
 import { isAlive } from '../../os/process-table.js';
-import { surveyProcesses } from './survey.js';
+import { queryProcesses } from './query.js';
 
 const PROBE_MS = 2 * SECOND;
 const SEARCHED_BYTES = 8 * 1024 * 1024;
@@ -71,7 +71,7 @@ export async function askUrl(
 export async function isProcessRunning(wanted: string, signal: AbortSignal): Promise<boolean> {
   if (!/^\d+$/.test(wanted)) {
     const bare = (name: string): string => name.toLowerCase().replace(/\.exe$/, '');
-    return (await surveyProcesses(signal)).some(({ name }) => bare(name) === bare(wanted));
+    return (await queryProcesses(signal)).some(({ name }) => bare(name) === bare(wanted));
   }
   return isAlive(Number(wanted));
 }

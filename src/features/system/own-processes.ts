@@ -1,5 +1,5 @@
 import { builtFile } from '../../lib/install.js';
-import { commandLine, type ProcessInfo } from './survey.js';
+import { commandLine, type ProcessInfo } from './query.js';
 
 /** Any tunnel program is protected, whoever started it, because it may be carrying this call. */
 const TUNNEL_PROGRAM = /^(cloudflared|tunnel-client)(\.exe)?$/i;

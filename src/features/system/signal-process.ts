@@ -6,7 +6,7 @@ import { Failure, Refusal } from '../../lib/failure.js';
 import { poll } from '../../lib/poll.js';
 import { isProcessRunning } from './conditions.js';
 import { ownProcesses } from './own-processes.js';
-import { surveyProcesses } from './survey.js';
+import { queryProcesses } from './query.js';
 
 const ENDING_SIGNALS = ['SIGTERM', 'SIGKILL', 'SIGINT'];
 const OTHER_SIGNALS = ['SIGHUP', 'SIGQUIT', 'SIGSTOP', 'SIGCONT', 'SIGUSR1', 'SIGUSR2'];
@@ -24,7 +24,7 @@ export function signalProcess(hostPids: () => number[]): Tool {
     effect: 'destroy',
     async handler({ pid, signal: given = 'SIGTERM' }, call) {
       const signal = signalNamed(given);
-      const processes = await surveyProcesses(call.signal);
+      const processes = await queryProcesses(call.signal);
       const target = processes.find((entry) => entry.pid === pid);
       if (target && ownProcesses(processes, hostPids()).has(pid)) {
         throw new Refusal(

@@ -5,7 +5,7 @@ import { defineTool, type Tool } from '../../calls/tool.js';
 import type { Redactor } from '../../journal/redactor.js';
 import type { Facts } from '../../lib/failure.js';
 import { shorten } from '../../lib/text.js';
-import { commandLine, type Survey, survey, surveyProcesses } from './survey.js';
+import { commandLine, type QueryResult, query, queryProcesses } from './query.js';
 
 const MAX_ROWS = 100;
 const SUMMARY_DISKS = 10;
@@ -14,7 +14,7 @@ type List = (signal: AbortSignal, redactor: Redactor) => Promise<Facts[]>;
 
 const LISTS = {
   processes: async (signal, redactor) =>
-    (await surveyProcesses(signal))
+    (await queryProcesses(signal))
       .sort((left, right) => right.cpu - left.cpu || right.memRss - left.memRss)
       .map((entry) => ({
         pid: entry.pid,
@@ -27,7 +27,7 @@ const LISTS = {
         command: redactor.redact(shorten(commandLine(entry), 2000)),
       })),
   ports: async (signal) =>
-    (await survey('ports', signal))
+    (await query('ports', signal))
       .sort((left, right) => Number(left.localPort) - Number(right.localPort))
       .map((port) => ({
         port: port.localPort,
@@ -37,7 +37,7 @@ const LISTS = {
         process: port.process || undefined,
       })),
   network: async (signal) =>
-    (await survey('network', signal)).map((adapter) => ({
+    (await query('network', signal)).map((adapter) => ({
       interface: adapter.iface,
       state: adapter.operstate,
       type: adapter.type,
@@ -45,7 +45,7 @@ const LISTS = {
       ip6: adapter.ip6 || undefined,
       default: adapter.default || undefined,
     })),
-  disks: async (signal) => (await survey('disks', signal)).map(diskFacts),
+  disks: async (signal) => (await query('disks', signal)).map(diskFacts),
 } satisfies Record<string, List>;
 
 export function systemInfo(redactor: Redactor): Tool {
@@ -60,7 +60,7 @@ export function systemInfo(redactor: Redactor): Tool {
     scope: 'mcp:process',
     effect: 'read',
     async handler({ view = 'summary', filter = '' }, { signal }) {
-      if (view === 'summary') return summary(await survey('machine', signal));
+      if (view === 'summary') return summary(await query('machine', signal));
       const list: List = LISTS[view];
       return listReply(view, await list(signal, redactor), filter.toLowerCase());
     },
@@ -82,7 +82,7 @@ function listReply(view: string, rows: Facts[], filter: string): Reply {
   return { facts: { [view]: matching.length }, text: lines.join('\n') };
 }
 
-function summary({ os, memory, batteries, disks }: Survey<'machine'>): Reply {
+function summary({ os, memory, batteries, disks }: QueryResult<'machine'>): Reply {
   const rows: Facts[] = [
     {
       cpu: cpus()[0]?.model.trim(),
@@ -112,7 +112,7 @@ function summary({ os, memory, batteries, disks }: Survey<'machine'>): Reply {
   };
 }
 
-function diskFacts({ mount, type, size, available }: Survey<'disks'>[number]): Facts {
+function diskFacts({ mount, type, size, available }: QueryResult<'disks'>[number]): Facts {
   return { disk: mount, type, size_gb: gigabytes(size), free_gb: gigabytes(available) };
 }
 

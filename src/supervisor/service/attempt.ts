@@ -17,7 +17,7 @@ export function readAttempt(home: Home): Attempt | undefined {
 }
 
 /** Returns false on a full or read-only disk, which must not end the service. */
-export function noteAttempt(home: Home, attempt: Attempt): boolean {
+export function recordAttempt(home: Home, attempt: Attempt): boolean {
   try {
     writePrivateFile(fileOf(home), JSON.stringify(attempt));
     return true;

@@ -9,12 +9,12 @@ import { systemdUnit } from './systemd.js';
 import { scheduledTask } from './task-scheduler.js';
 
 /** Homebrew's links, which outlast the versioned folder that Node reports as its own. */
-const LASTING_NODES = ['/opt/homebrew/bin/node', '/usr/local/bin/node'];
+const STABLE_NODE_PATHS = ['/opt/homebrew/bin/node', '/usr/local/bin/node'];
 
 export function serviceCommand({ home, envFile }: Settings): string[] {
   const isThisNode = (path: string): boolean =>
     existsSync(path) && realpathSync(path) === process.execPath;
-  const node = LASTING_NODES.find(isThisNode) ?? process.execPath;
+  const node = STABLE_NODE_PATHS.find(isThisNode) ?? process.execPath;
   return [node, builtFile('supervisor/service/main.js'), home.root, envFile];
 }
 

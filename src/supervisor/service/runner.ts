@@ -5,8 +5,8 @@ import { MINUTE, SECOND } from '../../lib/durations.js';
 import { builtFile } from '../../lib/install.js';
 import { shorten } from '../../lib/text.js';
 import { startChild } from '../child.js';
-import { pause, retryDelay } from '../pause.js';
-import { cancelRetries, noteAttempt, readAttempt } from './attempt.js';
+import { sleepOrWake, retryDelay } from '../timing.js';
+import { cancelRetries, recordAttempt, readAttempt } from './attempt.js';
 
 const BACK_OFF = { firstRetryMs: 10 * SECOND, longestRetryMs: 5 * MINUTE };
 const LINES_KEPT = 6;
@@ -18,7 +18,7 @@ interface Run {
 }
 
 /**
- * Runs `gatehouse start` until it ends well. Task Scheduler does not restart a program that
+ * Runs `gatehouse start` until it exits with 0. Task Scheduler does not restart a program that
  * exits with an error, and launchd does not back off, so every system gets this loop.
  */
 export async function runService(run: Run): Promise<void> {
@@ -42,20 +42,20 @@ async function startOnce({ home, environment, stopped }: Run): Promise<string | 
     stdout: 'ignore',
     onLine: (line) => (lines = [...lines, shorten(line, 400)].slice(-LINES_KEPT)),
   });
-  const isNoted = noteAttempt(home, { pid: child.process.pid });
+  const isRecorded = recordAttempt(home, { pid: child.process.pid });
   stopped.addEventListener('abort', () => child.process.kill('SIGTERM'), { signal: child.gone });
   if (stopped.aborted) child.process.kill('SIGTERM');
   const how = await child.ended;
-  if (child.process.exitCode === 0 || (isNoted && !readAttempt(home))) return undefined;
+  if (child.process.exitCode === 0 || (isRecorded && !readAttempt(home))) return undefined;
   return [`"gatehouse start" ${how}.`, ...lines].join('\n');
 }
 
 /** False if the owner meanwhile stopped Gatehouse, or started it by hand. */
 async function awaitRetry({ home, stopped }: Run, problem: string, ms: number): Promise<boolean> {
-  const isNoted = noteAttempt(home, { problem });
+  const isRecorded = recordAttempt(home, { problem });
   for (let waited = 0; waited < ms && !stopped.aborted; waited += SECOND) {
-    await pause(SECOND, stopped);
-    if (isNoted && !readAttempt(home)) return false;
+    await sleepOrWake(SECOND, stopped);
+    if (isRecorded && !readAttempt(home)) return false;
     if (await isRunning(home)) {
       if (readAttempt(home)?.problem === problem) cancelRetries(home);
       return false;

@@ -35,7 +35,7 @@ export async function installService(
   const { home } = settings;
   const manager = managerFor(settings, platform);
   const command = serviceCommand(settings);
-  refuseUnfitPaths(command);
+  refuseControlCharacters(command);
   const wasInstalled = existsSync(manager.file);
   const wasRunning = (await askInstance(home, 'status')) !== undefined;
   writePrivateFile(commandFile(home), JSON.stringify(command));
@@ -97,7 +97,7 @@ async function examine(
   const { title } = managerFor(settings, platform);
   const fault = (summary: string, fix = REINSTALL): Finding => ({ state: 'fault', summary, fix });
   if (!(await isServiceInstalled(settings, platform))) {
-    return fault(`The ${title} was removed or disabled, so Gatehouse will not start at sign-in.`);
+    return fault(`The ${title} was removed or disabled, so autostart is off.`);
   }
   const command = JSON.parse(readFileSync(commandFile(home), 'utf8')) as string[];
   const missing = command.slice(0, 2).find((path) => !existsSync(path));
@@ -106,21 +106,21 @@ async function examine(
   if (problem && !(await askInstance(home, 'status'))) {
     return fault(
       `The service cannot start Gatehouse: ${problem.replaceAll('\n', ' ')}`,
-      'Mend that. The service tries again by itself, or at once with "gatehouse service install".',
+      'Fix that. The service tries again by itself, or at once with "gatehouse service install".',
     );
   }
   if (!isDeepStrictEqual(command, serviceCommand(settings))) {
     const summary = `The ${title} uses another Node, copy of Gatehouse or .env than this command.`;
     return { state: 'warning', summary, fix: REINSTALL };
   }
-  return { state: 'ok', summary: `Starts at sign-in (${title}).` };
+  return { state: 'ok', summary: `Autostart is on (${title}).` };
 }
 
-function refuseUnfitPaths(command: string[]): void {
-  const unfit = command.find((path) => /\p{Cc}/u.test(path));
-  if (unfit === undefined) return;
+function refuseControlCharacters(command: string[]): void {
+  const invalid = command.find((path) => /\p{Cc}/u.test(path));
+  if (invalid === undefined) return;
   throw new Failure('invalid_path', {
-    summary: `${printable(unfit)} holds a control character.`,
+    summary: `${printable(invalid)} holds a control character.`,
     fix: 'Use another folder.',
   });
 }

@@ -51,7 +51,7 @@ function describeTask({ command }: Service, conhost: string): string {
   const user = escapeXml([process.env.USERDOMAIN, userInfo().username].filter(Boolean).join('\\'));
   return `<?xml version="1.0" encoding="UTF-16"?>
 <Task version="1.2" xmlns="http://schemas.microsoft.com/windows/2004/02/mit/task">
-  <RegistrationInfo><Description>Starts Gatehouse at sign-in.</Description></RegistrationInfo>
+  <RegistrationInfo><Description>Starts Gatehouse at login.</Description></RegistrationInfo>
   <Triggers>
     <LogonTrigger><Enabled>true</Enabled><UserId>${user}</UserId></LogonTrigger>
   </Triggers>

@@ -24,7 +24,7 @@ describe.skipIf(process.platform === 'win32')('setup in a terminal', () => {
       ['The public address', edge.namedUrl + ENTER],
       ['A name for the tunnel', `laptop${ENTER}`],
       ['Require your GitHub account', ENTER],
-      ['whenever you sign in', 'n'],
+      ['whenever you log in', 'n'],
     ]);
     expect(first).toEqual({ exitCode: 0, screen: expect.stringContaining('Setup is complete') });
     expect(first.screen).toContain('/argotunnel');
@@ -49,7 +49,7 @@ describe.skipIf(process.platform === 'win32')('setup in a terminal', () => {
     const before = await state();
     const second = await walkThrough(site, [
       ['Require your GitHub account', ENTER],
-      ['whenever you sign in', ENTER],
+      ['whenever you log in', ENTER],
     ]);
     expect(second).toEqual({ exitCode: 0, screen: expect.stringContaining('Nothing was changed') });
     expect(await state()).toEqual(before);
@@ -73,7 +73,7 @@ describe.skipIf(process.platform === 'win32')('setup in a terminal', () => {
       ['client ID', app.GATEHOUSE_GITHUB_CLIENT_ID + ENTER],
       ['client secret', app.GATEHOUSE_GITHUB_CLIENT_SECRET + ENTER],
       ['user name', `owner${ENTER}`],
-      ['whenever you sign in', 'n'],
+      ['whenever you log in', 'n'],
     ]);
     expect({ exitCode, screen }).toMatchObject({ exitCode: 0 });
     expect(screen).toContain(`${edge.namedUrl}/oauth/github/callback`);

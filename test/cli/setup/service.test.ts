@@ -15,7 +15,7 @@ test.skipIf(process.platform === 'win32')(
     expect([site.isRegistered(), site.isRunnerAlive()]).toEqual([true, true]);
     expect(await site.cli(['doctor'])).toMatchObject({
       exitCode: 0,
-      stdout: expect.stringMatching(/ok +service +Starts at sign-in/),
+      stdout: expect.stringMatching(/ok +service +Autostart is on/),
     });
     expect((await site.cli(args)).stdout).toContain('Nothing was changed');
     expect(site.runnerPid()).toBe(pid);

@@ -14,13 +14,13 @@ for (const [name, value] of Object.entries(site.env)) vi.stubEnv(name, value);
 afterAll(() => void vi.unstubAllEnvs());
 // Only now: the user's folder is looked up as they load.
 const { createNamedTunnel } = await import('../../../src/cli/setup/named-tunnel.js');
-const { trialStep } = await import('../../../src/cli/setup/trial.js');
-const { Walk } = await import('../../../src/cli/setup/walk.js');
+const { verifyStep } = await import('../../../src/cli/setup/verify.js');
+const { Wizard } = await import('../../../src/cli/setup/wizard.js');
 
-function newWalk(limits: Partial<Limits> = {}) {
-  const walk = new Walk({ start: true, yes: true, tunnelName: 'test' });
-  walk.settings.limits = { ...DEFAULT_LIMITS, ...limits };
-  return walk;
+function newWizard(limits: Partial<Limits> = {}) {
+  const wizard = new Wizard({ start: true, yes: true, tunnelName: 'test' });
+  wizard.settings.limits = { ...DEFAULT_LIMITS, ...limits };
+  return wizard;
 }
 
 const running = { command: 'start', tunnelKind: 'quick', gateway: { state: 'up' } };
@@ -29,7 +29,7 @@ test('setup waits a minute for the tunnel to connect', async () => {
   const tunnel = { state: 'down', problem: 'It is blocked.' };
   const { orders } = await standInInstance(site, { ...running, tunnel });
   freezeClocks();
-  const checked = trialStep.run(newWalk()).catch(String);
+  const checked = verifyStep.run(newWizard()).catch(String);
   await until(() => orders() > 2);
   await pollPast(MINUTE, orders);
   expect(await checked).toMatch(/It is blocked.\n"gatehouse doctor"/);
@@ -40,7 +40,7 @@ test('setup waits a limited time for a new address to answer', async () => {
   const edge = await serveOnLoopback((_, response) => response.writeHead(530).end(`${probes++}`));
   await standInInstance(site, { ...running, issuer: edge.url, tunnel: { state: 'up' } });
   freezeClocks();
-  const checked = trialStep.run(newWalk({ newAddressMs: 5 * SECOND })).catch(String);
+  const checked = verifyStep.run(newWizard({ newAddressMs: 5 * SECOND })).catch(String);
   await until(() => probes === 1);
   skipAhead(5 * SECOND - 1);
   await until(() => probes === 2);
@@ -59,9 +59,9 @@ test.each([
   rmSync(account, { recursive: true, force: true });
   mkdirSync(account);
   if (command !== 'login') writeFileSync(join(account, 'cert.pem'), '');
-  const walk = newWalk(limits);
-  Object.assign(walk.ask, { isInteractive: true, tell() {}, text: async () => 'test' });
-  const created = createNamedTunnel(walk, program, 'gate.example.com').catch(String);
+  const wizard = newWizard(limits);
+  Object.assign(wizard.ask, { isInteractive: true, tell() {}, text: async () => 'test' });
+  const created = createNamedTunnel(wizard, program, 'gate.example.com').catch(String);
   expect(await created).toContain(
     `"cloudflared tunnel ${command}" failed: it took over 0.05 seconds`,
   );

@@ -4,7 +4,7 @@ import { rmSync, symlinkSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { readCard } from '../../../src/health/instance.js';
+import { readInstanceInfo } from '../../../src/health/instance.js';
 import { JobPlaces } from '../../../src/jobs/places.js';
 import { builtFile } from '../../../src/lib/install.js';
 import { onCleanUp, temporaryFolder } from '../../support/cleanup.js';
@@ -58,7 +58,7 @@ describe('system_info', () => {
     const { port } = await serveOnLoopback(() => {});
     const folder = temporaryFolder();
     for (const name of ['ss', 'grep']) symlinkSync(programPath(name), join(folder, name));
-    const argv = [process.execPath, builtFile('features/system/survey-process.js'), 'ports'];
+    const argv = [process.execPath, builtFile('features/system/query-process.js'), 'ports'];
     const { body } = await runToEnd(client, { argv, env: { PATH: folder } });
     expect(body).toMatch(new RegExp(`"localPort":"${port}"[^}]*"pid":${process.pid},`));
   });
@@ -166,8 +166,8 @@ describe('wait_for', () => {
   });
 
   test('refuses the port on which Gatehouse takes orders', async () => {
-    await expect.poll(() => readCard(gateway.settings.home)).toBeDefined();
-    const card = await readCard(gateway.settings.home);
+    await expect.poll(() => readInstanceInfo(gateway.settings.home)).toBeDefined();
+    const card = await readInstanceInfo(gateway.settings.home);
     expect((await lookOnce({ port: card?.port })).facts.error).toBe('protected_port');
   });
 

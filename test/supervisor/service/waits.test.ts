@@ -4,7 +4,7 @@ import { afterEach, expect, test, vi } from 'vitest';
 import * as instance from '../../../src/health/instance.js';
 import { MINUTE, SECOND } from '../../../src/lib/durations.js';
 import * as children from '../../../src/supervisor/child.js';
-import * as pauses from '../../../src/supervisor/pause.js';
+import * as timing from '../../../src/supervisor/timing.js';
 import { managerProgram } from '../../../src/supervisor/service/manager.js';
 import { runService } from '../../../src/supervisor/service/runner.js';
 import { installService } from '../../../src/supervisor/service/service.js';
@@ -55,7 +55,7 @@ test('the pause after a failed start doubles from 10 seconds to 5 minutes, until
   skipAhead(0);
   vi.spyOn(Math, 'random').mockReturnValue(1);
   vi.spyOn(process.stderr, 'write').mockReturnValue(true);
-  vi.spyOn(pauses, 'pause').mockImplementation(async (milliseconds) => {
+  vi.spyOn(timing, 'sleepOrWake').mockImplementation(async (milliseconds) => {
     seconds[seconds.length - 1] += milliseconds / SECOND;
     return false;
   });

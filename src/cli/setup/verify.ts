@@ -7,13 +7,13 @@ import { SECOND } from '../../lib/durations.js';
 import { Failure } from '../../lib/failure.js';
 import { poll } from '../../lib/poll.js';
 import { checkHandshake } from '../doctor/handshake.js';
-import { applySettings, bringUp } from './running.js';
-import type { Step, Walk } from './walk.js';
+import { applySettings, ensureRunning } from './running.js';
+import type { Step, Wizard } from './wizard.js';
 
 /** The outcomes that a new hostname gives until its DNS record and route have propagated. */
 const TRANSIENT: Probe['outcome'][] = ['no_dns', 'no_connector', 'no_origin', 'silent'];
 
-export const trialStep: Step = {
+export const verifyStep: Step = {
   title: 'Start and check',
   options: [],
   async inspect({ settings, hasChanged }) {
@@ -28,16 +28,16 @@ export const trialStep: Step = {
     const summary = finding?.summary ?? 'Gatehouse is running.';
     return { status: finding?.state === 'fault' ? 'needed' : 'done', summary };
   },
-  async run(walk) {
-    if (!walk.options.start) {
-      const command = (await askInstance(walk.settings.home, 'status')) ? 'restart' : 'start';
-      return walk.ask.tell(`Not checked. Run "gatehouse ${command}", then "gatehouse doctor".`);
+  async run(wizard) {
+    if (!wizard.options.start) {
+      const command = (await askInstance(wizard.settings.home, 'status')) ? 'restart' : 'start';
+      return wizard.ask.tell(`Not checked. Run "gatehouse ${command}", then "gatehouse doctor".`);
     }
-    await applySettings(walk);
-    await bringUp(walk);
-    await awaitAddress(walk.settings);
-    reportOrFail(walk, await checkPublicAddress(walk.settings));
-    reportOrFail(walk, await checkHandshake(walk.settings));
+    await applySettings(wizard);
+    await ensureRunning(wizard);
+    await awaitAddress(wizard.settings);
+    reportOrFail(wizard, await checkPublicAddress(wizard.settings));
+    reportOrFail(wizard, await checkHandshake(wizard.settings));
   },
 };
 
@@ -51,7 +51,7 @@ async function awaitAddress(settings: Settings): Promise<void> {
   });
 }
 
-function reportOrFail({ ask }: Walk, finding: Finding | undefined): void {
+function reportOrFail({ ask }: Wizard, finding: Finding | undefined): void {
   if (!finding) return;
   if (finding.state !== 'fault') return ask.tell(finding.summary);
   throw new Failure(

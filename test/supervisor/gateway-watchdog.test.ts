@@ -3,7 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { afterEach, expect, test, vi, describe } from 'vitest';
 import { DEFAULT_LIMITS, type Limits } from '../../src/config/limits.js';
 import { SECOND, HOUR } from '../../src/lib/durations.js';
-import * as pauses from '../../src/supervisor/pause.js';
+import * as timing from '../../src/supervisor/timing.js';
 import type { Supervisor } from '../../src/supervisor/supervisor.js';
 import { cleanUp } from '../support/cleanup.js';
 import { skipAhead, until } from '../support/clock.js';
@@ -78,7 +78,7 @@ test('a silent gateway is replaced once the unanswered probes add up to the limi
 
 test('15 seconds of work start the back-off afresh', async () => {
   skipAhead(0);
-  const delays = vi.spyOn(pauses, 'retryDelay');
+  const delays = vi.spyOn(timing, 'retryDelay');
   const { status } = await superviseBriskly(await createSite());
   for (const [crashes, work] of [0, 15 * SECOND - 1, 15 * SECOND].entries()) {
     await until(() => status().gateway.pid);

@@ -22,21 +22,21 @@ interface Choice<Value> {
 }
 
 /** Asks the owner in a terminal. Unattended, it takes the defaults or names the missing option. */
-export class Dialogue {
+export class Prompter {
   constructor(readonly isInteractive: boolean) {}
 
   async text(question: Question): Promise<string> {
     const { message, source, given, fallback, isSecret } = question;
-    const tidy = (typed: string | undefined): string => typed?.trim() || fallback || '';
+    const normalize = (typed: string | undefined): string => typed?.trim() || fallback || '';
     function validate(typed: string | undefined): string | undefined {
-      const answer = tidy(typed);
+      const answer = normalize(typed);
       if (!answer && fallback === undefined) return 'This is needed.';
       return question.validate?.(answer);
     }
     if (given !== undefined || !this.isInteractive) {
       const problem = validate(given);
       if (problem) throw new Failure('invalid_answer', `${source}: ${problem}`);
-      return tidy(given);
+      return normalize(given);
     }
     const typed = isSecret
       ? prompts.password({
@@ -45,7 +45,7 @@ export class Dialogue {
           clearOnError: true,
         })
       : prompts.text({ message, validate, placeholder: fallback, defaultValue: fallback });
-    return tidy(answered(await typed));
+    return normalize(answered(await typed));
   }
 
   async choose<Value extends string>(

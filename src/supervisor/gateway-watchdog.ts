@@ -4,7 +4,7 @@ import type { PartStatus } from '../health/instance.js';
 import { probe } from '../health/probe.js';
 import { errorCode, messageOf } from '../lib/failure.js';
 import { GatewayProcess } from './gateway-process.js';
-import { pause, retryDelay } from './pause.js';
+import { sleepOrWake, retryDelay } from './timing.js';
 import type { Reporter } from './reporter.js';
 
 export interface GatewayPlan {
@@ -13,7 +13,7 @@ export interface GatewayPlan {
   issuer: string;
 }
 
-interface KeeperParts {
+interface WatchdogParts {
   plan(): GatewayPlan;
   reporter: Reporter;
   limits: Limits;
@@ -23,7 +23,7 @@ interface KeeperParts {
 }
 
 /** Keeps one gateway running: replaces it when it ends or stops answering. */
-export class GatewayKeeper {
+export class GatewayWatchdog {
   status: PartStatus = { state: 'starting', restarts: 0 };
   /** The issuer of the gateway that last became ready. */
   issuer?: string;
@@ -31,18 +31,18 @@ export class GatewayKeeper {
   private retry?: NodeJS.Timeout;
   private failures = 0;
   private mode: 'running' | 'held' | 'closed' = 'running';
-  private readonly turns = new Mutex();
+  private readonly mutex = new Mutex();
 
-  constructor(private readonly parts: KeeperParts) {}
+  constructor(private readonly parts: WatchdogParts) {}
 
   /** Rejects if the gateway does not start. Nothing is tried again. */
   start(): Promise<void> {
-    return this.turns.runExclusive(() => this.launch());
+    return this.mutex.runExclusive(() => this.launch());
   }
 
   /** Rejects if the new gateway does not start, and goes on trying. Does nothing while held. */
   replace(graceMs: number): Promise<void> {
-    return this.turns.runExclusive(async () => {
+    return this.mutex.runExclusive(async () => {
       await this.halt(graceMs);
       await this.launch().catch((error: unknown) => {
         if (errorCode(error) === 'port_in_use') this.parts.onPortLost(error);
@@ -55,7 +55,7 @@ export class GatewayKeeper {
   /** Stops the gateway until `resume`. */
   async hold(graceMs: number): Promise<void> {
     if (this.mode === 'running') this.mode = 'held';
-    await this.turns.runExclusive(() => this.halt(graceMs));
+    await this.mutex.runExclusive(() => this.halt(graceMs));
     this.setStatus('down', {
       problem: 'An update stopped the gateway. If none is running, run "gatehouse restart".',
     });
@@ -69,7 +69,7 @@ export class GatewayKeeper {
   async close(graceMs: number): Promise<void> {
     this.mode = 'closed';
     await this.halt(graceMs);
-    await this.turns.waitForUnlock();
+    await this.mutex.waitForUnlock();
   }
 
   private async launch(): Promise<void> {
@@ -102,7 +102,7 @@ export class GatewayKeeper {
     // The silence is summed, not read from the clock, so that time asleep does not count.
     let silentMs = 0;
     while (!gone.aborted && silentMs < replaceAfterMs) {
-      await pause(watchEveryMs, gone);
+      await sleepOrWake(watchEveryMs, gone);
       const { outcome } = await probe(localUrl, { issuer, timeoutMs: probeMs });
       if (this.current !== gateway) return;
       silentMs =

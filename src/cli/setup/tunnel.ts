@@ -4,11 +4,11 @@ import { chooseProvider } from '../../supervisor/tunnels/choose.js';
 import { askForCloudflare, ensureCloudflared } from './cloudflare.js';
 import { askForOpenAi, ensureTunnelGrant, tunnelScopes } from './openai.js';
 import { askPublicUrl } from './questions.js';
-import type { Changes, Step, StepState, Walk } from './walk.js';
+import type { Changes, Step, StepState, Wizard } from './wizard.js';
 
 type Kind = Settings['TUNNEL'];
 
-const WAYS: { value: Kind; label: string; hint: string }[] = [
+const TUNNELS: { value: Kind; label: string; hint: string }[] = [
   {
     value: 'quick',
     label: 'A quick tunnel',
@@ -24,35 +24,35 @@ const WAYS: { value: Kind; label: string; hint: string }[] = [
   { value: 'none', label: 'None', hint: 'clients on this computer only' },
 ];
 
-export const wayInStep: Step = {
+export const tunnelStep: Step = {
   title: 'The way in',
   options: ['tunnel', 'url', 'tunnelName', 'tunnelId', 'scopes'],
   inspect,
-  async run(walk) {
-    const { ask, options, settings } = walk;
-    const isChosen = walk.given('TUNNEL') !== undefined;
+  async run(wizard) {
+    const { ask, options, settings } = wizard;
+    const isChosen = wizard.given('TUNNEL') !== undefined;
     // Publishing the computer is never a default that nobody saw.
     if (!isChosen && !options.tunnel && !ask.isInteractive) {
-      const kinds = WAYS.map(({ value }) => value).join(', ');
+      const kinds = TUNNELS.map(({ value }) => value).join(', ');
       throw new Failure('invalid_answer', `--tunnel: This is needed. Choose one of ${kinds}.`);
     }
     const kind =
       options.tunnel ??
       (await ask.choose(
         'How will clients reach this computer?',
-        WAYS,
+        TUNNELS,
         isChosen ? settings.TUNNEL : 'quick',
       ));
-    const changes = { TUNNEL: kind, ...(await askForDetails(walk, kind)) };
-    chooseProvider(walk.preview(changes));
-    walk.save(changes);
-    if (kind === 'openai') await ensureTunnelGrant(walk);
+    const changes = { TUNNEL: kind, ...(await askForDetails(wizard, kind)) };
+    chooseProvider(wizard.preview(changes));
+    wizard.save(changes);
+    if (kind === 'openai') await ensureTunnelGrant(wizard);
   },
 };
 
-function inspect(walk: Walk): StepState {
-  const { settings } = walk;
-  if (!walk.given('TUNNEL')) return { status: 'needed', summary: 'None has been chosen.' };
+function inspect(wizard: Wizard): StepState {
+  const { settings } = wizard;
+  if (!wizard.given('TUNNEL')) return { status: 'needed', summary: 'None has been chosen.' };
   try {
     chooseProvider(settings);
   } catch (error) {
@@ -64,7 +64,7 @@ function inspect(walk: Walk): StepState {
     case 'quick':
       return { status: 'optional', summary: 'A quick tunnel, whose address changes.' };
     case 'openai':
-      return tunnelScopes(walk)
+      return tunnelScopes(wizard)
         ? { status: 'done', summary: `OpenAI's tunnel ${settings.OPENAI_TUNNEL_ID}.` }
         : { status: 'needed', summary: "OpenAI's tunnel has no grant." };
     default:
@@ -72,26 +72,26 @@ function inspect(walk: Walk): StepState {
   }
 }
 
-async function askForDetails(walk: Walk, kind: Kind): Promise<Changes> {
+async function askForDetails(wizard: Wizard, kind: Kind): Promise<Changes> {
   switch (kind) {
     case 'none':
       return { PUBLIC_URL: '' };
     case 'quick':
-      walk.ask.tell(
+      wizard.ask.tell(
         'A quick tunnel gets a new address each time it starts, and you must then connect',
         'ChatGPT again. Run "gatehouse setup" later for an address that lasts.',
       );
-      await ensureCloudflared(walk);
+      await ensureCloudflared(wizard);
       return { PUBLIC_URL: '' };
     case 'cloudflare':
-      return askForCloudflare(walk);
+      return askForCloudflare(wizard);
     case 'openai':
-      return askForOpenAi(walk);
+      return askForOpenAi(wizard);
     case 'external':
-      walk.ask.tell(
-        `Lead your tunnel to ${walk.settings.localUrl}, and pass the Host header on unchanged.`,
-        `Never publish the admin port, ${walk.settings.ADMIN_PORT}.`,
+      wizard.ask.tell(
+        `Lead your tunnel to ${wizard.settings.localUrl}, and pass the Host header on unchanged.`,
+        `Never publish the admin port, ${wizard.settings.ADMIN_PORT}.`,
       );
-      return { PUBLIC_URL: await askPublicUrl(walk) };
+      return { PUBLIC_URL: await askPublicUrl(wizard) };
   }
 }

@@ -1,8 +1,8 @@
 import { installService, isServiceInstalled } from '../../supervisor/service/service.js';
 import { applySettings } from './running.js';
-import type { Step } from './walk.js';
+import type { Step } from './wizard.js';
 
-export const serviceStep: Step = {
+export const autostartStep: Step = {
   title: 'Start at sign-in',
   options: ['service'],
   async inspect({ settings }) {
@@ -10,20 +10,23 @@ export const serviceStep: Step = {
       ? { status: 'done', summary: 'On.' }
       : { status: 'optional', summary: 'Off.' };
   },
-  async run(walk) {
-    const { ask, options } = walk;
-    if (await isServiceInstalled(walk.settings))
+  async run(wizard) {
+    const { ask, options } = wizard;
+    if (await isServiceInstalled(wizard.settings))
       return ask.tell('"gatehouse service uninstall" turns it off.');
     // Enter keeps things as they are on a second run, and a quick tunnel is only a trial.
-    const isAdvised = walk.hasChanged && walk.settings.TUNNEL !== 'quick';
+    const isAdvised = wizard.hasChanged && wizard.settings.TUNNEL !== 'quick';
     const isWanted =
       options.service ??
       (options.start &&
-        (await ask.confirm('Start Gatehouse whenever you sign in to this computer?', isAdvised)));
+        (await ask.confirm(
+          'Turn on autostart, so that Gatehouse runs whenever you log in?',
+          isAdvised,
+        )));
     if (!isWanted) return;
-    walk.saveEnvironment();
-    await applySettings(walk);
-    const { title } = await installService(walk.settings);
-    walk.changed(`Installed the ${title}.`);
+    wizard.saveEnvironment();
+    await applySettings(wizard);
+    const { title } = await installService(wizard.settings);
+    wizard.changed(`Installed the ${title}.`);
   },
 };

@@ -1,11 +1,11 @@
-// Prints one survey as JSON: `survey-process.js <name>`. The library starts shell commands with
+// Prints one query as JSON: `query-process.js <name>`. The library starts shell commands with
 // its process's whole environment, so it must not run inside the gateway.
 import { execFileSync } from 'node:child_process';
 import * as si from 'systeminformation';
 
 type Connection = Awaited<ReturnType<typeof si.networkConnections>>[number];
 
-const SURVEYS = {
+const QUERIES = {
   async machine() {
     const [os, memory, batteries, disks] = await Promise.all([
       si.osInfo(),
@@ -21,7 +21,7 @@ const SURVEYS = {
   disks: () => si.fsSize(),
 };
 
-export type Surveys = typeof SURVEYS;
+export type Queries = typeof QUERIES;
 
 function isListening({ state }: Connection): boolean {
   return state === 'LISTEN';
@@ -37,4 +37,4 @@ function withOwners(ports: Connection[]): Connection[] {
   });
 }
 
-console.log(JSON.stringify(await SURVEYS[process.argv[2] as keyof Surveys]()));
+console.log(JSON.stringify(await QUERIES[process.argv[2] as keyof Queries]()));

@@ -4,7 +4,7 @@ import { loadSettings, type Settings } from '../../config/settings.js';
 import { openRecords, type Records } from '../../owner/records.js';
 import { Failure } from '../../lib/failure.js';
 import type { Mode } from '../../policy/schema.js';
-import { Dialogue } from './dialogue.js';
+import { Prompter } from './prompter.js';
 
 export interface SetupOptions {
   workspace?: string[];
@@ -35,16 +35,16 @@ export interface Step {
   /** Options that make the step run although it is done. */
   options: (keyof SetupOptions)[];
   /** Reports the step's state, and changes nothing. */
-  inspect(walk: Walk): StepState | Promise<StepState>;
-  run(walk: Walk): Promise<void>;
+  inspect(wizard: Wizard): StepState | Promise<StepState>;
+  run(wizard: Wizard): Promise<void>;
 }
 
 /** An empty value removes the setting. */
 export type Changes = Partial<Record<SettingName, string>>;
 
 /** One run of `setup`: its answers so far, and whether they changed anything. */
-export class Walk {
-  readonly ask: Dialogue;
+export class Wizard {
+  readonly ask: Prompter;
   settings: Settings;
   hasChanged = false;
   /** True once saved settings differ from those that a running gateway loaded. */
@@ -52,7 +52,7 @@ export class Walk {
   private readonly environment: NodeJS.ProcessEnv;
 
   constructor(readonly options: SetupOptions) {
-    this.ask = new Dialogue(Boolean(process.stdin.isTTY) && !options.yes);
+    this.ask = new Prompter(Boolean(process.stdin.isTTY) && !options.yes);
     // GitHub's settings are valid only together, and its secret comes from the environment.
     this.environment = {
       ...process.env,

@@ -2,7 +2,7 @@ import type { Limits } from '../config/limits.js';
 import { type Probe, probe, resolves } from '../health/probe.js';
 import { explainProbe } from '../health/tunnel-checks.js';
 
-const STRIKES = 3;
+const MAX_FAILED_PROBES = 3;
 
 export interface Observation {
   /** Whether the program says that it is connected. */
@@ -12,17 +12,17 @@ export interface Observation {
   justWoke: boolean;
 }
 
-export interface Verdict {
+export interface TunnelHealth {
   /** Undefined while the tunnel works, or is still within its time to connect. */
   problem?: string;
   replace?: boolean;
 }
 
 /** Decides whether a tunnel process must be replaced, since one can run and yet forward nothing. */
-export class TunnelJudge {
+export class TunnelMonitor {
   private unreadySince?: number;
   private nextProbeAt = 0;
-  private strikes = 0;
+  private failedProbes = 0;
   private hasForwarded = false;
   private readonly startedAt = Date.now();
 
@@ -33,18 +33,18 @@ export class TunnelJudge {
     private readonly limits: Limits,
   ) {}
 
-  judge({ isReady, address, justWoke }: Observation): Promise<Verdict> {
+  check({ isReady, address, justWoke }: Observation): Promise<TunnelHealth> {
     if (justWoke) {
       // Sleep drops connections silently, so probe now, but give the network time to return.
       this.nextProbeAt = 0;
       this.unreadySince = undefined;
     }
-    if (!isReady) return this.judgeUnready(address);
+    if (!isReady) return this.checkUnready(address);
     this.unreadySince = undefined;
-    return this.judgeForwarding(address);
+    return this.checkForwarding(address);
   }
 
-  private async judgeUnready(address: string | undefined): Promise<Verdict> {
+  private async checkUnready(address: string | undefined): Promise<TunnelHealth> {
     this.unreadySince ??= Date.now();
     if (this.losesAddress && address && (await this.isOffline(address))) {
       this.unreadySince = undefined;
@@ -54,20 +54,20 @@ export class TunnelJudge {
     return { problem: 'The tunnel could not connect.', replace: true };
   }
 
-  private async judgeForwarding(address: string | undefined): Promise<Verdict> {
+  private async checkForwarding(address: string | undefined): Promise<TunnelHealth> {
     if (!address || Date.now() < this.nextProbeAt) return {};
     const result = await this.probe(address);
     if (result.outcome === 'ok') this.hasForwarded = true;
     const isDead = result.outcome === 'silent' || result.outcome === 'no_connector';
     // A restart fixes only a dead tunnel: not DNS, a 403 or a gateway that is down.
     if (!isDead || (await this.probe(this.localUrl, address)).outcome !== 'ok') {
-      this.strikes = 0;
+      this.failedProbes = 0;
       this.nextProbeAt = Date.now() + this.limits.probeEveryMs;
       return {};
     }
     // The edge takes a while to learn of a new connector.
     const isNew = !this.hasForwarded && Date.now() - this.startedAt < this.limits.replaceAfterMs;
-    if (++this.strikes < STRIKES || isNew) return {};
+    if (++this.failedProbes < MAX_FAILED_PROBES || isNew) return {};
     const { summary } = explainProbe(result, address, this.localUrl);
     return { problem: `The tunnel forwards nothing. ${summary}`, replace: true };
   }

@@ -4,16 +4,16 @@ import type { Redactor } from '../journal/redactor.js';
 import { messageOf } from '../lib/failure.js';
 import { explainError } from '../lib/system-errors.js';
 import { findFreePort } from './free-port.js';
-import { pause, retryDelay } from './pause.js';
+import { sleepOrWake, retryDelay } from './timing.js';
 import type { Reporter } from './reporter.js';
-import { TunnelJudge } from './tunnel-judge.js';
+import { TunnelMonitor } from './tunnel-monitor.js';
 import { TunnelProcess } from './tunnel-process.js';
 import type { TunnelProvider } from './tunnels/provider.js';
 
 /** The polling interval until a tunnel first connects, which is short because the owner is waiting. */
 const EAGER_TICK_MS = 250;
 
-interface KeeperParts {
+interface WatchdogParts {
   settings: Settings;
   provider: TunnelProvider;
   /** The owner's proxy variables. */
@@ -25,7 +25,7 @@ interface KeeperParts {
 }
 
 /** Keeps one tunnel connected, from construction until `close`. */
-export class TunnelKeeper {
+export class TunnelWatchdog {
   readonly status: TunnelStatus = { state: 'starting', restarts: 0 };
   private readonly closing = new AbortController();
   private readonly running: Promise<void>;
@@ -34,7 +34,7 @@ export class TunnelKeeper {
   private connectedAt?: number;
   private hadAddress = false;
 
-  constructor(private readonly parts: KeeperParts) {
+  constructor(private readonly parts: WatchdogParts) {
     this.running = this.keepRunning();
   }
 
@@ -52,7 +52,7 @@ export class TunnelKeeper {
       );
       if (signal.aborted || problem === undefined) continue;
       this.noteFailure(problem);
-      if (await pause(retryDelay(this.failures, this.parts.settings.limits), signal))
+      if (await sleepOrWake(retryDelay(this.failures, this.parts.settings.limits), signal))
         this.failures = 0;
     }
   }
@@ -86,7 +86,7 @@ export class TunnelKeeper {
       // Requests in flight may finish, unless the tunnel is known to be dead.
       await tunnel.stop(problem === undefined ? settings.limits.tunnelStopMs : 0);
     }
-    return problem && problem + tunnel.complaint;
+    return problem && problem + tunnel.lastErrorNote;
   }
 
   private async watch(tunnel: TunnelProcess, statusUrl: string): Promise<string | undefined> {
@@ -94,10 +94,17 @@ export class TunnelKeeper {
     const { limits } = settings;
     const { gone, ended } = tunnel.child;
     const over = AbortSignal.any([gone, this.closing.signal]);
-    const judge = new TunnelJudge(settings.localUrl, provider.findAddress !== undefined, limits);
+    const monitor = new TunnelMonitor(
+      settings.localUrl,
+      provider.findAddress !== undefined,
+      limits,
+    );
     let address = settings.TUNNEL === 'cloudflare' ? settings.issuer : undefined;
     while (!over.aborted) {
-      const justWoke = await pause(this.connectedAt ? limits.watchEveryMs : EAGER_TICK_MS, over);
+      const justWoke = await sleepOrWake(
+        this.connectedAt ? limits.watchEveryMs : EAGER_TICK_MS,
+        over,
+      );
       if (justWoke) reporter.log.info('The computer woke from sleep');
       const isReady = await answers(statusUrl + provider.readyPath, limits.probeMs);
       if (isReady) address ??= await this.adoptAddress(statusUrl);
@@ -105,9 +112,9 @@ export class TunnelKeeper {
       if (isReady) this.markUp();
       else if (this.status.state === 'up') this.status.state = 'starting';
 
-      const verdict = await unless(over, judge.judge({ isReady, address, justWoke }));
-      if (verdict?.replace) return verdict.problem;
-      if (verdict?.problem) this.markDown(verdict.problem);
+      const health = await untilAborted(over, monitor.check({ isReady, address, justWoke }));
+      if (health?.replace) return health.problem;
+      if (health?.problem) this.markDown(health.problem);
       if (await tunnel.launch.isOutdated?.()) return undefined;
     }
     return gone.aborted ? `${provider.name} ${await ended}.` : undefined;
@@ -142,7 +149,10 @@ async function answers(url: string, timeoutMs: number): Promise<boolean> {
 }
 
 /** Resolves with undefined as soon as the signal aborts. */
-function unless<Result>(signal: AbortSignal, work: Promise<Result>): Promise<Result | undefined> {
+function untilAborted<Result>(
+  signal: AbortSignal,
+  work: Promise<Result>,
+): Promise<Result | undefined> {
   return new Promise((resolve, reject) => {
     const giveUp = (): void => resolve(undefined);
     signal.addEventListener('abort', giveUp);

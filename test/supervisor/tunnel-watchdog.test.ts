@@ -6,8 +6,8 @@ import { DEFAULT_LIMITS } from '../../src/config/limits.js';
 import { Redactor } from '../../src/journal/redactor.js';
 import { SECOND } from '../../src/lib/durations.js';
 import { Reporter } from '../../src/supervisor/reporter.js';
-import { TunnelJudge } from '../../src/supervisor/tunnel-judge.js';
-import { TunnelKeeper } from '../../src/supervisor/tunnel-keeper.js';
+import { TunnelMonitor } from '../../src/supervisor/tunnel-monitor.js';
+import { TunnelWatchdog } from '../../src/supervisor/tunnel-watchdog.js';
 import { TunnelProcess } from '../../src/supervisor/tunnel-process.js';
 import { chooseProvider } from '../../src/supervisor/tunnels/choose.js';
 import { cleanUp, onCleanUp } from '../support/cleanup.js';
@@ -19,7 +19,7 @@ const log = pino({ enabled: false });
 
 afterEach(cleanUp);
 
-/** A judge at the real pace, of a tunnel whose edge answers with `edge.status`. */
+/** A monitor at the real pace, of a tunnel whose edge answers with `edge.status`. */
 async function judgeTunnel() {
   const edge = { status: 200, probes: 0 };
   const health = (): string => JSON.stringify({ issuer: address });
@@ -29,13 +29,13 @@ async function judgeTunnel() {
   });
   const gateway = await serveOnLoopback((_request, response) => response.end(health()));
   skipAhead(0);
-  const judge = new TunnelJudge(gateway.url, false, DEFAULT_LIMITS);
+  const monitor = new TunnelMonitor(gateway.url, false, DEFAULT_LIMITS);
   /** Whether it is replaced, at a look after each of these waits. */
   async function replaces(waits: number[], isReady = true) {
     const verdicts: boolean[] = [];
     for (const wait of waits) {
       skipAhead(wait);
-      verdicts.push((await judge.judge({ isReady, address, justWoke: false })).replace === true);
+      verdicts.push((await monitor.check({ isReady, address, justWoke: false })).replace === true);
     }
     return verdicts;
   }
@@ -64,7 +64,7 @@ test('the third failure in a row changes the protocol, unless 15 seconds of work
   }
   const { settings } = await createSite({ limits: { firstRetryMs: 1 } });
   skipAhead(0);
-  const keeper = new TunnelKeeper({
+  const watchdog = new TunnelWatchdog({
     settings,
     provider: { name: 'stand-in', protocols: ['auto', 'http2'], readyPath: '/', prepare },
     proxy: {},
@@ -72,8 +72,8 @@ test('the third failure in a row changes the protocol, unless 15 seconds of work
     redactor: new Redactor(),
     onAddress: async () => {},
   });
-  onCleanUp(() => keeper.close());
-  const { status } = keeper;
+  onCleanUp(() => watchdog.close());
+  const { status } = watchdog;
   const protocols = [];
   for (const [run, work] of [0, 0, 15 * SECOND, 0, 15 * SECOND - 1, 0].entries()) {
     await until(() => status.restarts === run && status.state === 'up');
@@ -106,7 +106,7 @@ test('a tunnel program that does not stop in time is killed', async () => {
     log,
     new Redactor(),
   );
-  await vi.waitUntil(() => tunnel.complaint, 30_000);
+  await vi.waitUntil(() => tunnel.lastErrorNote, 30_000);
   await tunnel.stop(50);
   expect(await tunnel.child.ended).toBe('was ended by SIGKILL');
 });

@@ -6,10 +6,10 @@ import { SECOND } from '../lib/durations.js';
 const SLEEP_GAP_MS = 10 * SECOND;
 
 /**
- * Waits, until the signal at the latest. Gives true, early, if the computer woke from sleep
- * meanwhile. No portable event reports that, so it is read from a jump of the clock.
+ * Sleeps for the duration, or until the signal aborts. Returns true early if the computer woke
+ * from sleep meanwhile, which is inferred from a jump of the clock since no portable event says so.
  */
-export async function pause(durationMs: number, signal: AbortSignal): Promise<boolean> {
+export async function sleepOrWake(durationMs: number, signal: AbortSignal): Promise<boolean> {
   for (let left = durationMs; left > 0 && !signal.aborted; left -= 2 * SECOND) {
     const step = Math.min(left, 2 * SECOND);
     const before = Date.now();

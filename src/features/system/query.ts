@@ -1,25 +1,25 @@
 import { run } from '../../os/run.js';
 import { Failure } from '../../lib/failure.js';
 import { builtFile } from '../../lib/install.js';
-import type { Surveys } from './survey-process.js';
+import type { Queries } from './query-process.js';
 
-export type Survey<Name extends keyof Surveys> = Awaited<ReturnType<Surveys[Name]>>;
-export type ProcessInfo = Survey<'processes'>[number];
+export type QueryResult<Name extends keyof Queries> = Awaited<ReturnType<Queries[Name]>>;
+export type ProcessInfo = QueryResult<'processes'>[number];
 
-export async function survey<Name extends keyof Surveys>(
+export async function query<Name extends keyof Queries>(
   name: Name,
   signal: AbortSignal,
-): Promise<Survey<Name>> {
-  const script = builtFile('features/system/survey-process.js');
+): Promise<QueryResult<Name>> {
+  const script = builtFile('features/system/query-process.js');
   const { status, ending, stdout, stderr } = await run(process.execPath, [script, name], {
     signal,
   });
-  if (status !== 'ok') throw new Error(`The ${name} survey ${ending}: ${stderr}`);
-  return JSON.parse(stdout) as Survey<Name>;
+  if (status !== 'ok') throw new Error(`The ${name} query ${ending}: ${stderr}`);
+  return JSON.parse(stdout) as QueryResult<Name>;
 }
 
-export async function surveyProcesses(signal: AbortSignal): Promise<ProcessInfo[]> {
-  const processes = await survey('processes', signal);
+export async function queryProcesses(signal: AbortSignal): Promise<ProcessInfo[]> {
+  const processes = await query('processes', signal);
   // systeminformation returns an empty list when it cannot read the processes.
   if (processes.some(({ pid }) => pid === process.pid)) return processes;
   throw new Failure(
