@@ -111,7 +111,8 @@ export async function run(
   const bytes = Buffer.concat(chunks);
   return {
     status: stoppedFor ?? (exitCode === 0 ? 'ok' : 'failed'),
-    ending: stoppedFor === 'timeout' ? 'timed out' : describeExit(child),
+    ending:
+      stoppedFor === 'timeout' ? `timed out after ${timeoutMs} milliseconds` : describeExit(child),
     exitCode,
     stdout: bytes.toString(),
     bytes,
