@@ -27,6 +27,7 @@ describe.skipIf(process.platform === 'win32')('a pause', () => {
       `suspends whole trees with the gateway down, and holds across a restart (confine: ${confine})`,
       async () => {
         const site = await startGateway({
+          ownProcess: true,
           policy: (path) => ({ workspaces: [{ path, confine }] }),
         });
         const client = await site.connect();
