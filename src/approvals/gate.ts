@@ -1,12 +1,16 @@
-import { setTimeout as sleep } from 'node:timers/promises';
+import { resolve } from 'node:path';
 import type { Settings } from '../config/settings.js';
+import type { Jobs } from '../jobs/jobs.js';
 import type { Journal } from '../journal/journal.js';
 import type { Log } from '../journal/log.js';
 import type { Redactor } from '../journal/redactor.js';
 import { Failure, Refusal } from '../lib/failure.js';
 import { notify } from '../os/notify.js';
+import { expandTilde } from '../os/user-paths.js';
 import type { Policy } from '../policy/policy-file.js';
-import { type Action, type Clearance, ROUTINE } from './action.js';
+import { SCRATCH_ROOT } from '../sandbox/permissions.js';
+import type { Action, Clearance, Question } from './action.js';
+import { SecretMasks } from './secret-masks.js';
 import {
   type Approval,
   type ApprovalOrigin,
@@ -19,12 +23,11 @@ import { type Dialect, programName } from '../policy/commands/command.js';
 import { Pause } from './pause.js';
 import type { Database } from '../store/database.js';
 import { IdempotencyKeys } from './idempotency-keys.js';
-import { verdictOn } from './verdict.js';
+import { refuseIfReadOnly, type Verdict, verdictOn } from './verdict.js';
 
 export const APPROVAL_REQUIRED = 'approval_required';
 
-/** The database is polled because the command line decides from another process. */
-const POLL_MS = 100;
+const ASK_MODE = 'In "ask" mode, every change asks.';
 
 interface GateParts {
   settings: Settings;
@@ -32,10 +35,11 @@ interface GateParts {
   redactor: Redactor;
   journal: Journal;
   log: Log;
+  jobs: Pick<Jobs, 'sandboxObstacle'>;
 }
 
 /** A question that does not come from a tool call, such as a local agent's. */
-export interface Question {
+interface AgentQuestion {
   grantId: string;
   tool: string;
   reason: string;
@@ -47,11 +51,13 @@ export interface Question {
 export class Gate {
   readonly approvals: Approvals;
   readonly pause: Pause;
+  readonly masks: SecretMasks;
   private readonly dialect: Dialect;
   private readonly idempotency: IdempotencyKeys;
 
   constructor(private readonly parts: GateParts) {
-    this.approvals = new Approvals(parts.database, parts.journal, parts.settings.home);
+    this.approvals = new Approvals(parts);
+    this.masks = new SecretMasks(parts.database, parts.redactor);
     this.pause = new Pause(parts.database, parts.journal);
     this.idempotency = new IdempotencyKeys(parts.database);
     this.dialect = dialectOf(parts.settings.SHELL);
@@ -70,33 +76,42 @@ export class Gate {
 
   /** Why the call may run now. Throws if it may not. */
   async admit(action: Action): Promise<Clearance> {
-    const { question, isTrusted } = await verdictOn(action, this.dialect);
-    if (isTrusted) return { kind: 'trusted' };
-    if (question) {
-      if (this.repeatsApprovedCall(action)) return { kind: 'repeat', question };
-      return this.requireApproval(action, question, 'call');
-    }
-    // A step asked last time. Settle that first, or the steps before it would run yet again.
-    const earlier = this.findOpen(action);
-    return earlier?.origin === 'step' ? this.settle(earlier) : ROUTINE;
+    refuseIfReadOnly(action);
+    const workspace = action.request?.kind === 'sandbox' ? action.paths[0]?.workspace : undefined;
+    const verdict = await verdictOn(action, {
+      dialect: this.dialect,
+      obstacle: workspace?.confine ? await this.parts.jobs.sandboxObstacle() : undefined,
+      remembered: workspace ? this.approvals.remembered.of(action.grantId, workspace.root) : [],
+      scratchRoot: SCRATCH_ROOT,
+    });
+    const { question, isTrusted, sandbox } = verdict;
+    const isRepeat = question && this.repeatsApprovedCall(action);
+    let approved: Clearance['approved'] = [];
+    if (!question) approved = this.settleEarlier(action);
+    else if (!isRepeat) approved = this.requireApproval(action, question, 'call');
+    this.masks.add(secretsOpenedBy(action, verdict));
+    return { isTrusted, approved, sandbox, pending: isRepeat ? question : undefined };
   }
 
   /** Behind `call.ask`. Gives the call's new clearance. */
   askMidway(action: Action, clearance: Clearance, reason: string, inEveryMode = false): Clearance {
     this.pause.refuseIfPaused();
-    const { kind } = clearance;
-    if (kind === 'approved' || (kind === 'trusted' && !inEveryMode)) return clearance;
-    return this.requireApproval(action, reason, 'step');
+    const { approved, isTrusted } = clearance;
+    // Approving the call as a whole covers only what the owner was told then.
+    if (approved === 'every step' || approved.includes(reason) || (isTrusted && !inEveryMode))
+      return clearance;
+    return { ...clearance, approved: this.requireApproval(action, { reasons: [reason] }, 'step') };
   }
 
   /** Behind `call.beforeNewWork`. Gives the call's new clearance. */
-  admitNewWork(action: Action, clearance: Clearance): Clearance {
-    if (clearance.kind !== 'repeat') return clearance;
-    return this.requireApproval(action, clearance.question, 'call');
+  admitNewWork(action: Action, { pending, ...clearance }: Clearance): Clearance {
+    return pending
+      ? { ...clearance, approved: this.requireApproval(action, pending, 'call') }
+      : clearance;
   }
 
   /** Puts a question to the owner. Follow it with `waitForDecision`. */
-  request({ details, ...question }: Question): Approval {
+  request({ details, ...question }: AgentQuestion): Approval {
     const unbound = { fingerprint: '', paths: [] };
     const approval = this.create({ ...question, ...unbound, origin: 'agent' }, details);
     const { grantId, client, tool, reason, id } = approval;
@@ -109,12 +124,9 @@ export class Gate {
 
   /** The state once the owner has decided or the approval has expired; `waiting` if aborted first. */
   async waitForDecision(id: string, signal: AbortSignal): Promise<ApprovalState> {
-    while (!signal.aborted) {
-      const { state } = this.approvals.get(id);
-      if (state !== 'waiting') return state;
-      await sleep(POLL_MS);
-    }
-    return 'waiting';
+    const stateNow = (): ApprovalState => this.approvals.get(id).state;
+    await this.approvals.watcher.until(() => stateNow() !== 'waiting', signal);
+    return stateNow();
   }
 
   /** Where the owner decides: from anywhere with GitHub sign-in, else on this computer. */
@@ -123,21 +135,51 @@ export class Gate {
     return `${GITHUB_CLIENT_ID ? issuer : `${adminUrl}/dashboard`}/approvals/${id}`;
   }
 
-  private requireApproval(action: Action, reason: string, origin: ApprovalOrigin): Clearance {
+  private requireApproval(
+    action: Action,
+    question: Question,
+    origin: ApprovalOrigin,
+  ): Clearance['approved'] {
     const binding = bindingOf(action);
-    const { command } = binding;
-    // Terminal input may finish a line that earlier calls began.
-    const given = action.input as Record<string, unknown>;
-    const isImplied = typeof command === 'string' && !Object.values(given).includes(command);
-    const approval =
-      this.approvals.findOpen(binding) ??
-      this.create({ ...binding, reason, origin }, isImplied ? { command, ...given } : given);
-    return this.settle(approval);
+    const reason = question.reasons.join(' ') || ASK_MODE;
+    let approval = this.approvals.findOpen(binding);
+    if (approval && origin === 'call' && !this.hasShown(approval, question)) {
+      this.approvals.expire(approval);
+      approval = undefined;
+    }
+    approval ??= this.create(
+      { ...binding, reason, origin, offer: question.offer },
+      detailsOf(action),
+    );
+    this.spend(approval, question.advice);
+    return approval.origin === 'step' ? 'every step' : question.reasons;
   }
 
-  private settle(approval: Approval): Clearance {
+  /** False if a reason has arisen since the owner was asked. A denial stands whatever the reasons. */
+  private hasShown({ reason, origin, state }: Approval, { reasons }: Question): boolean {
+    if (origin === 'step' || state === 'denied' || reason === this.shown(reasons.join(' ')))
+      return true;
+    return reasons.every((one) => reason.includes(this.shown(one)));
+  }
+
+  /** For a call that needs no approval now, but asked before. */
+  private settleEarlier(action: Action): Clearance['approved'] {
+    const earlier = this.findOpen(action);
+    // A step's question comes first, or the steps before it would run yet again.
+    if (earlier?.origin === 'step') {
+      this.spend(earlier);
+      return 'every step';
+    }
+    // Left open, it would let the call run once more after a remembered approval is withdrawn.
+    if (earlier?.state === 'approved') this.approvals.spend(earlier);
+    if (earlier?.state === 'waiting') this.approvals.expire(earlier);
+    return [];
+  }
+
+  /** Uses up an approval, or throws the reply for one that is denied or undecided. */
+  private spend(approval: Approval, advice?: string): void {
     const { id, state, reason, origin } = approval;
-    if (state === 'approved' && this.approvals.spend(approval)) return { kind: 'approved' };
+    if (state === 'approved' && this.approvals.spend(approval)) return;
     if (state !== 'waiting') {
       throw new Refusal(
         'approval_denied',
@@ -148,7 +190,7 @@ export class Gate {
     const effect = origin === 'step' ? 'That step has not run.' : 'Nothing has run.';
     throw new Failure(
       APPROVAL_REQUIRED,
-      `This needs the owner's approval. ${reason} ${effect}\nAsk the owner to decide at ${this.linkTo(id)} or with "gatehouse approve ${id}". Then repeat exactly this call.`,
+      `This needs the owner's approval. ${reason} ${effect}\nAsk the owner to decide at ${this.linkTo(id)} or with "gatehouse approve ${id}". Then repeat exactly this call.${advice ? `\n${advice}` : ''}`,
       { approval_id: id },
     );
   }
@@ -166,11 +208,15 @@ export class Gate {
     return this.approvals.findOpen(bindingOf(action));
   }
 
+  private shown(reason: string): string {
+    return this.parts.redactor.summarizeText(reason, 4000);
+  }
+
   private create(request: Omit<NewApproval, 'arguments'>, details: object): Approval {
     const { redactor, log } = this.parts;
     const approval = this.approvals.create({
       ...request,
-      reason: redactor.summarizeText(request.reason, 1000),
+      reason: this.shown(request.reason),
       // Redacting by pattern could hide a part of the command from the owner.
       arguments: redactor.maskOwn(JSON.stringify(details)),
     });
@@ -186,9 +232,33 @@ function bindingOf(action: Action): Binding {
     grantId: action.grantId,
     tool: action.tool,
     fingerprint: action.fingerprint(),
-    paths: action.paths.map(({ absolute }) => absolute),
+    paths: [...action.paths.map(({ absolute }) => absolute), ...requestedPaths(action)],
     command: action.command?.(),
   };
+}
+
+function requestedPaths({ request }: Action): string[] {
+  if (request?.kind === 'folder') return [request.path];
+  return [...(request?.permissions?.read ?? []), ...(request?.permissions?.write ?? [])];
+}
+
+/** The arguments, and the whole command where terminal input finishes a line that earlier calls began. */
+function detailsOf(action: Action): object {
+  const given = action.input as Record<string, unknown>;
+  const command = action.command?.();
+  const isImplied = typeof command === 'string' && !Object.values(given).includes(command);
+  return isImplied ? { command, ...given } : given;
+}
+
+/** The secret files that the wider sandbox opens, or that a command outside it names. */
+function secretsOpenedBy({ policy }: Action, { sandbox, commands }: Verdict): string[] {
+  const named =
+    sandbox === 'outside'
+      ? commands.flatMap(({ args, folder = '' }) =>
+          args.map((word) => resolve(folder, expandTilde(word.replace(/^--[\w-]+=/, '')))),
+        )
+      : [...(sandbox?.read ?? []), ...(sandbox?.write ?? [])];
+  return named.filter((path) => policy.guard.isHidden(path));
 }
 
 /** False for most reads, which then skip the gate altogether. */

@@ -1,12 +1,18 @@
-import type { Home } from '../config/home.js';
+import type { Settings } from '../config/settings.js';
 import type { Ending } from '../journal/entry.js';
 import type { Journal } from '../journal/journal.js';
+import type { Redactor } from '../journal/redactor.js';
 import { DAY, HOUR, MINUTE } from '../lib/durations.js';
 import { Failure, Refusal } from '../lib/failure.js';
+import { formatFacts } from '../lib/reply.js';
 import { newId } from '../lib/secrets.js';
 import { shorten } from '../lib/text.js';
 import type { Database } from '../store/database.js';
+import type { Offer } from './action.js';
+import { describePermission, RememberedApprovals } from './remembered.js';
 import { Seal } from './seal.js';
+import { DecisionWatcher } from './watcher.js';
+import { addWorkspace } from './workspace-request.js';
 
 const TIME_TO_DECIDE = HOUR;
 /** How long a decision stands. A denial outlasts a model's retries, but not a change of mind. */
@@ -37,6 +43,7 @@ export interface NewApproval extends Binding {
   reason: string;
   /** JSON. */
   arguments: string;
+  offer?: Offer;
 }
 
 export interface Approval {
@@ -69,16 +76,26 @@ const WHY_CLOSED: Record<Exclude<ApprovalState, 'waiting'>, string> = {
   expired: 'has expired. Have the call repeated, and it will ask again',
 };
 
+interface ApprovalsParts {
+  settings: Settings;
+  database: Database;
+  journal: Journal;
+  redactor: Redactor;
+}
+
 /** The questions put to the owner, and the answers. */
 export class Approvals {
+  readonly remembered: RememberedApprovals;
+  readonly watcher: DecisionWatcher;
   private readonly seal: Seal;
+  private readonly database: Database;
 
-  constructor(
-    private readonly database: Database,
-    private readonly journal: Journal,
-    home: Home,
-  ) {
-    this.seal = new Seal(home);
+  constructor(private readonly parts: ApprovalsParts) {
+    const { database, journal, settings } = parts;
+    this.database = database;
+    this.seal = new Seal(settings.home);
+    this.remembered = new RememberedApprovals(database, journal, this.seal);
+    this.watcher = new DecisionWatcher(settings.home);
   }
 
   create(request: NewApproval): Approval {
@@ -92,13 +109,14 @@ export class Approvals {
     const id = newId('approval');
     this.database.run(
       `INSERT INTO approvals VALUES (@id, @grantId, @tool, @origin, @binding, @paths,
-         @reason, 'waiting', @now, @now + ${TIME_TO_DECIDE}, @arguments)`,
+         @reason, 'waiting', @now, @now + ${TIME_TO_DECIDE}, @arguments, @offer)`,
       {
         ...request,
         id,
         binding: this.digestOf(request),
         paths: JSON.stringify(request.paths),
         arguments: this.seal.encrypt(request.arguments),
+        offer: request.offer ? this.seal.encrypt(JSON.stringify(request.offer)) : null,
         now: Date.now(),
       },
     );
@@ -125,6 +143,15 @@ export class Approvals {
     return json ? (JSON.parse(json) as Record<string, unknown>) : undefined;
   }
 
+  /** What approving it for longer would let the client do. Empty if it can be approved only once. */
+  describeOffer(id: string): string[] {
+    const offer = this.offerOf(id);
+    if (offer?.kind !== 'remember') return [];
+    return offer.permissions.map(
+      (one) => `${this.parts.redactor.maskOwn(describePermission(one))} in ${offer.workspace}`,
+    );
+  }
+
   /** Oldest first. */
   waiting(): Approval[] {
     return this.select(`state = 'waiting' AND ${OPEN} ORDER BY approvals.expires_at`);
@@ -145,19 +172,23 @@ export class Approvals {
     return this.selectBound(binding, "approvals.state = 'used'") !== undefined;
   }
 
-  /** `by` says where the owner decided, for the journal. */
-  decide(id: string, decision: Decision, by: string): Approval {
-    return this.database.durably(() => {
+  /** `by` says where the owner decided, for the journal. `forMs` may be `Infinity`, for always. */
+  decide(id: string, decision: Decision, by: string, forMs?: number): Approval {
+    this.database.durably(() => {
       const approval = this.get(id);
       const isWithdrawal = approval.state === 'approved' && decision === 'denied';
       if (approval.state !== 'waiting' && !isWithdrawal) {
         throw new Failure('approval_closed', `${id} ${WHY_CLOSED[approval.state]}.`);
       }
+      if (decision === 'approved') this.grantOffer(approval, forMs);
       this.move(approval, decision, Date.now() + STANDS_FOR[decision]);
       const event = decision === 'approved' ? 'approve' : 'deny';
-      this.note(event, approval, { outcome: 'ok', detail: `approval_id=${id} by=${by}` });
-      return this.get(id);
+      const lasts = forMs === Infinity ? 'always' : forMs && `${Math.round(forMs / MINUTE)}m`;
+      const detail = formatFacts({ approval_id: id, by, for: lasts });
+      this.note(event, approval, { outcome: 'ok', detail });
     });
+    this.watcher.announce();
+    return this.get(id);
   }
 
   /** True for one caller only. It is on the disk first, so that no crash can revive it. */
@@ -167,9 +198,15 @@ export class Approvals {
     );
   }
 
-  /** Closes a waiting approval that nobody needs any more. */
+  /** Closes an undecided or unused approval that nobody needs any more. */
   expire(approval: Approval): void {
-    if (!this.move({ ...approval, state: 'waiting' }, 'expired')) return;
+    if (
+      !this.move(
+        { ...approval, state: approval.state === 'approved' ? 'approved' : 'waiting' },
+        'expired',
+      )
+    )
+      return;
     const detail = `approval_id=${approval.id}`;
     this.note('approval_expired', approval, { outcome: 'refused', detail });
   }
@@ -183,11 +220,37 @@ export class Approvals {
     const overdue = this.select(`approvals.state = 'waiting' AND NOT (${OPEN})`);
     for (const approval of overdue) this.expire(approval);
     this.database.run('DELETE FROM approvals WHERE expires_at < ?', Date.now() - 7 * DAY);
+    this.remembered.prune();
+  }
+
+  private offerOf(id: string): Offer | undefined {
+    const sql = 'SELECT offer FROM approvals WHERE id = ? AND offer IS NOT NULL';
+    const row = this.database.get<{ offer: Buffer }>(sql, id);
+    const json = row && this.seal.decrypt(row.offer);
+    return json ? (JSON.parse(json) as Offer) : undefined;
+  }
+
+  private grantOffer({ id, grantId }: Approval, forMs: number | undefined): void {
+    const offer = this.offerOf(id);
+    if (offer?.kind === 'folder' && !Number.isFinite(forMs)) return addWorkspace(offer, this.parts);
+    if (forMs === undefined) return;
+    if (offer?.kind !== 'remember') {
+      const why = offer
+        ? 'adds a workspace, which stays until you remove it'
+        : 'can be approved only once';
+      throw new Failure(
+        'not_rememberable',
+        `${id} ${why}. Nothing changed: approve it without a time.`,
+      );
+    }
+    const expiresAt = forMs === Infinity ? null : Date.now() + forMs;
+    for (const permission of offer.permissions)
+      this.remembered.add(grantId, offer.workspace, permission, expiresAt);
   }
 
   private move(approval: Approval, state: ApprovalState, expiresAt = approval.expiresAt): boolean {
     const { changes } = this.database.run(
-      'UPDATE approvals SET state = ?, expires_at = ?, arguments = NULL WHERE id = ? AND state = ?',
+      'UPDATE approvals SET state = ?, expires_at = ?, arguments = NULL, offer = NULL WHERE id = ? AND state = ?',
       state,
       expiresAt,
       approval.id,
@@ -213,7 +276,7 @@ export class Approvals {
 
   private note(event: string, approval: Approval, ending: Ending): void {
     const { grantId, client, tool, reason } = approval;
-    this.journal.record(
+    this.parts.journal.record(
       { kind: 'owner', tool: event, grantId, client, arguments: { tool, reason } },
       ending,
     );

@@ -1,4 +1,5 @@
 import { Refusal } from '../lib/failure.js';
+import { isAutostartFile } from '../policy/autostart-files.js';
 import type { Command, Dialect } from '../policy/commands/command.js';
 import {
   allowsCommand,
@@ -8,37 +9,47 @@ import {
   type Subject,
 } from '../policy/rules.js';
 import { type Mode, MODES } from '../policy/schema.js';
-import { isAutostartFile } from '../policy/autostart-files.js';
-import type { Action } from './action.js';
+import type { Action, Clearance, Permission, Question } from './action.js';
+import { CommandMemory } from './command-memory.js';
+import { type Concern, planSandbox, type SandboxPlan, type SandboxState } from './sandbox-exit.js';
 
 const DISCARDED_OUTPUT = /^(\/dev\/(null|stdout|stderr)|\$null|nul)$/i;
 
-interface Verdict {
-  /** Why the owner must approve first. */
-  question?: string;
-  /** True if the owner wants no question about this call, even at a risky step. */
-  isTrusted?: boolean;
+export interface Verdict extends Pick<Clearance, 'isTrusted' | 'sandbox'> {
+  /** What the owner must approve first. */
+  question?: Question;
+  commands: Command[];
 }
 
-/** Applies the mode and the owner's rules: deny, then ask, then allow. Throws if they refuse. */
-export async function verdictOn(action: Action, dialect: Dialect): Promise<Verdict> {
-  const mode = modeOf(action);
-  if (mode === 'read-only' && !action.isHarmless) {
+export interface Circumstances extends Omit<SandboxState, 'remembered'> {
+  dialect: Dialect;
+  /** What the owner has allowed this connection in the call's workspace. */
+  remembered: Permission[];
+}
+
+export function refuseIfReadOnly(action: Action): void {
+  if (modeOf(action) === 'read-only' && !action.isHarmless) {
     throw new Refusal(
       'read_only_mode',
       'Gatehouse is in read-only mode here. Only the owner can change that.',
     );
   }
+}
 
-  const { deny, ask, allow } = action.policy.rules.rules;
-  const commands = await commandsOf(action, dialect);
+/** Applies the mode, the owner's rules and the sandbox. Throws if they refuse the call. */
+export async function verdictOn(action: Action, circumstances: Circumstances): Promise<Verdict> {
+  const { request, policy, paths } = action;
+  const mode = modeOf(action);
+
+  const { deny, ask, allow } = policy.rules.rules;
+  const commands = await commandsOf(action, circumstances.dialect);
   if (!commands) {
     throw new Refusal(
       'too_deeply_nested',
       'The command is nested too deeply to tell what it runs. Write it more simply.',
     );
   }
-  const subject: Subject = { tool: action.tool, paths: action.paths, commands };
+  const subject: Subject = { tool: action.tool, paths, commands };
   const denial = findRestriction(deny, subject);
   if (denial) {
     throw new Refusal(
@@ -46,23 +57,63 @@ export async function verdictOn(action: Action, dialect: Dialect): Promise<Verdi
       `The owner's policy denies ${describeRule(denial)}. Do not work around it; only the owner can change it.`,
     );
   }
-  const asking = findRestriction(ask, subject);
-  if (asking) return { question: `The policy asks before ${describeRule(asking)}.` };
 
   const allowances = findAllowances(allow, subject);
-  const isAllowed = mode === 'unrestricted' || allowances.some((rule) => !rule.command);
-  if (isAllowed || action.isHarmless) return { isTrusted: true };
+  const allowsTool = allowances.some((rule) => !rule.command);
+  const isTrusted = mode === 'unrestricted' || allowsTool || action.isHarmless;
+  if (request?.kind === 'folder') {
+    const reach = request.access === 'write' ? 'read and change' : 'read';
+    const reasons = [
+      `Approving adds ${request.path} as a workspace, which every client may then ${reach}.`,
+    ];
+    return { isTrusted, commands, question: { reasons, offer: request } };
+  }
+
   // A rule allows a command, not the files that a redirection makes it write.
   const unlisted = commands.flatMap((command): Command[] => {
     if (!allowances.some((rule) => allowsCommand(rule, command))) return [command];
     return writesFiles(command) ? [{ ...command, program: '', args: [] }] : [];
   });
-  const risk = (await action.risk()) ?? (await riskOf(action, unlisted));
   const isListed =
     unlisted.length < commands.length &&
     unlisted.every((command) => command.isWrapper && !writesFiles(command));
-  const asksAnyway = mode === 'ask' && !isListed;
-  return { question: risk ?? (asksAnyway ? 'In "ask" mode, every change asks.' : undefined) };
+  const risks = isTrusted
+    ? []
+    : [(await action.risk()) ?? [], await risksOf(action, unlisted)].flat();
+
+  const workspace = paths[0]?.workspace;
+  const plan: SandboxPlan =
+    request && workspace?.confine
+      ? await planSandbox(action, request, commands, circumstances)
+      : { concerns: [] };
+  const memory = new CommandMemory(action, circumstances.remembered);
+  const ruleSettles = ({ id, yieldsToRule }: Concern): boolean =>
+    yieldsToRule === true &&
+    (memory.isPlain ? allowsTool || isListed : allowsTool && id === 'no sandbox');
+  const concerns: Concern[] = [
+    ...risks.map((text) => ({ text })),
+    ...plan.concerns.filter((one) => !ruleSettles(one)),
+  ];
+  const verdict = { isTrusted, commands, sandbox: plan.sandbox };
+  const reasons = concerns.map(({ text }) => text);
+
+  const asking = findRestriction(ask, subject);
+  if (asking) {
+    // The owner's rule says to ask every time, so nothing is offered to remember.
+    const question = {
+      reasons: [`The policy asks before ${describeRule(asking)}.`, ...reasons],
+      advice: plan.advice,
+    };
+    return { ...verdict, question };
+  }
+  const asksAnyway = mode === 'ask' && !isTrusted && !isListed;
+  if ((concerns.length === 0 && !asksAnyway) || memory.settles(concerns)) return verdict;
+
+  const permissions = memory.permissionsFor(concerns);
+  const offer = workspace &&
+    permissions && { kind: 'remember' as const, workspace: workspace.root, permissions };
+  const advice = [plan.advice, memory.advice].filter(Boolean).join('\n') || undefined;
+  return { ...verdict, question: { reasons, offer, advice } };
 }
 
 /** The strictest mode among the workspaces that the call changes, or else that it names. */
@@ -84,13 +135,13 @@ async function commandsOf(action: Action, dialect: Dialect): Promise<Command[] |
   return recogniseCommands(given, dialect, folder);
 }
 
-async function riskOf(action: Action, commands: Command[]): Promise<string | undefined> {
+async function risksOf(action: Action, commands: Command[]): Promise<string[]> {
   // The path of a tool that runs commands is only the folder that they start in.
   if (!action.command) {
     const file = action.paths.find(
       ({ access, absolute }) => access === 'write' && isAutostartFile(absolute),
     );
-    return file && `It changes ${file.shown}, which runs at sign-in.`;
+    return file ? [`It changes ${file.shown}, which runs at sign-in.`] : [];
   }
   const { riskOfCommand } = await import('./risks/commands.js');
   // Every reason is given, or a mild first one would hide a grave second.
@@ -99,7 +150,7 @@ async function riskOf(action: Action, commands: Command[]): Promise<string | und
     action.signal.throwIfAborted();
     risks.add(await riskOfCommand(command, action.policy.guard));
   }
-  return [...risks].filter(Boolean).join(' ') || undefined;
+  return [...risks].filter((risk) => risk !== undefined);
 }
 
 function writesFiles({ writes }: Command): boolean {

@@ -17,6 +17,8 @@ import { failureReply, formatFacts, renderReply, type Reply } from '../lib/reply
 import { allPaths, type Call, type Caller, isHarmless, type Tool } from './tool.js';
 import type { Toolbox } from './toolbox.js';
 
+const INCIDENTAL_ARGUMENTS = ['yield_time_ms', 'justification', 'prefix_rule'];
+
 export interface CallRequest {
   caller: Caller;
   name: string;
@@ -142,6 +144,8 @@ export class CallPath {
     if (tool.effect !== 'read') trace.journalId = journal.start(eventOf(request, tool));
     if (!isHarmless(tool, input)) {
       for (const hook of this.hooks) trace.facts = { ...trace.facts, ...(await hook(call)) };
+      // A checkpoint can take many seconds, in which the owner may pause or revoke.
+      this.requireStillAllowed(caller, scopes);
     }
     return tool.handler(input, call);
   }
@@ -163,7 +167,7 @@ export class CallPath {
       paths: guardPaths(policy.guard, tool.paths?.(input, caller) ?? {}),
       fingerprint: () =>
         (fingerprint ??= this.parts.seal.digest(
-          canonicalJson([caller.grant.id, tool.name, input]),
+          canonicalJson([caller.grant.id, tool.name, 'jsonSchema' in tool ? input : workOf(input)]),
         )),
       clearance: ROUTINE,
       async ask(reason, options) {
@@ -220,7 +224,14 @@ export class CallPath {
   }
 }
 
+/** The arguments that decide what is done. A client that repeats a call often rewords the rest. */
+function workOf(input: unknown): unknown {
+  const entries = Object.entries(input as object);
+  return Object.fromEntries(entries.filter(([name]) => !INCIDENTAL_ARGUMENTS.includes(name)));
+}
+
 function actionOf(tool: Tool, input: unknown, call: Call): Action {
+  let request: Action['request'];
   return {
     tool: tool.name,
     grantId: call.caller.grant.id,
@@ -231,6 +242,10 @@ function actionOf(tool: Tool, input: unknown, call: Call): Action {
     isHarmless: isHarmless(tool, input),
     fingerprint: () => call.fingerprint(),
     command: tool.command && (() => tool.command?.(input, call)),
+    // On first use, so that a refusal by the mode comes before a fault in the request.
+    get request() {
+      return (request ??= tool.request?.(input, call));
+    },
     risk: () => tool.risk?.(input, call),
   };
 }

@@ -1,5 +1,5 @@
 import type { z } from 'zod';
-import type { Clearance } from '../approvals/action.js';
+import type { AccessRequest, Clearance } from '../approvals/action.js';
 import type { Limits } from '../config/limits.js';
 import type { Access } from '../grants/access-tokens.js';
 import type { Scope } from '../grants/scopes.js';
@@ -36,7 +36,7 @@ export interface Call<Requests extends PathRequests = PathRequests> {
   paths: GuardedPaths<Requests>;
   /** Why the gate let it run. A question in mid-call may raise it. */
   clearance: Clearance;
-  /** Equal for calls with the same grant, tool and arguments. */
+  /** Equal for calls with the same grant, tool and arguments, however long they wait. */
   fingerprint(): string;
   /** When the reply is due, in `performance.now()` time. Waiting must end before it. */
   deadline: number;
@@ -73,6 +73,8 @@ export interface ToolDeclaration<Input, Requests extends PathRequests> {
   risk?(input: Input, call: Call<Requests>): string | undefined | Promise<string | undefined>;
   /** The command that these arguments would run, as a shell line or argv. It starts in the first path. */
   command?(input: Input, call: Call<Requests>): string | string[] | undefined;
+  /** What the call needs that only the owner can give. Every tool that starts a process declares it. */
+  request?(input: Input, call: Call<Requests>): AccessRequest | undefined;
   /** The arguments as the journal may keep them. It also gets arguments that failed validation. */
   recorded?(input: Record<string, unknown>): unknown;
   handler(input: Input, call: Call<Requests>): Reply | Promise<Reply>;

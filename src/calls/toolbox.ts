@@ -1,5 +1,5 @@
 import { BUILT_IN_SCOPES, type Scope } from '../grants/scopes.js';
-import { Failure } from '../lib/failure.js';
+import { Failure, messageOf } from '../lib/failure.js';
 import { once } from '../lib/once.js';
 import { didYouMean, shorten } from '../lib/text.js';
 import type { Tool } from './tool.js';
@@ -27,6 +27,7 @@ export interface ToolFamily {
 export class Toolbox {
   private tools = new Map<string, Tool>();
   private readonly unloaded = new Set<ToolFamily>();
+  private readonly loadErrors = new Map<ToolFamily, unknown>();
   private source?: ToolSource;
 
   add({ scopes, load }: ToolFamily): void {
@@ -51,11 +52,26 @@ export class Toolbox {
     throw unknownTool(name, await this.builtIn(scopes));
   }
 
+  /** Why some tools are missing from the list, if any are. */
+  loadFailure(): Failure | undefined {
+    if (this.loadErrors.size === 0) return undefined;
+    const scopes = new Set([...this.loadErrors.keys()].flatMap((family) => family.scopes));
+    const [cause] = this.loadErrors.values();
+    return new Failure('tools_not_loaded', {
+      summary: `Some tools of ${[...scopes].join(', ')} could not be loaded (${messageOf(cause)}).`,
+      fix: 'Try again. If it lasts, the owner can install Gatehouse again and run "gatehouse restart".',
+      cause,
+    });
+  }
+
   async builtInTool(name: string): Promise<Tool | undefined> {
     for (const family of this.unloaded) {
       if (this.tools.has(name)) break;
       await this.load(family);
     }
+    // The tool may belong to the family that failed, so "no such tool" could be untrue.
+    const failure = this.loadFailure();
+    if (failure && !this.tools.has(name)) throw failure;
     return this.tools.get(name);
   }
 
@@ -66,11 +82,17 @@ export class Toolbox {
     return [...this.tools.values()].filter((tool) => scopes.includes(tool.scope));
   }
 
+  /** A family that fails is tried again at the next use, and meanwhile the others are served. */
   private async load(family: ToolFamily): Promise<void> {
-    const loaded = await family.load();
-    const all = [...this.tools.values(), ...loaded].sort(byScopeAndName);
-    this.tools = new Map(all.map((tool) => [tool.name, tool]));
-    this.unloaded.delete(family);
+    try {
+      const loaded = await family.load();
+      const all = [...this.tools.values(), ...loaded].sort(byScopeAndName);
+      this.tools = new Map(all.map((tool) => [tool.name, tool]));
+      this.unloaded.delete(family);
+      this.loadErrors.delete(family);
+    } catch (error) {
+      this.loadErrors.set(family, error);
+    }
   }
 }
 

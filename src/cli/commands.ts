@@ -25,6 +25,7 @@ export const COMMANDS: Record<string, () => Promise<CommandFile>> = {
   journal: () => import('./journal.js'),
   approve: () => import('./approve.js'),
   deny: () => import('./deny.js'),
+  allowed: () => import('./allowed.js'),
   pause: () => import('./pause.js'),
   resume: () => import('./resume.js'),
   undo: () => import('../features/files/undo-command.js'),

@@ -1,40 +1,60 @@
 import type { Command } from 'commander';
+import { parseDuration } from '../approvals/remembered.js';
 import { type Approval, Approvals, type Decision } from '../approvals/store.js';
 import { formatTime, print, printJson } from '../lib/terminal.js';
+import { labelOf } from '../owner/approval-details.js';
 import { withRecords } from '../owner/records.js';
+
+interface Options {
+  json?: boolean;
+  for?: string;
+  always?: boolean;
+}
 
 export function defineDecision(command: Command, decision: Decision): void {
   command
     .argument('[id]', 'the approval; without it, those that wait are listed')
     .option('--json', 'print JSON')
-    .action((id: string | undefined, { json }: { json?: boolean }) =>
-      withRecords(({ database, journal }, { home }) => {
-        const approvals = new Approvals(database, journal, home);
-        if (id === undefined) list(approvals, json);
-        else decide(approvals, id.trim().toLowerCase(), decision, json);
+    .action((id: string | undefined, options: Options) =>
+      withRecords(({ database, journal, redactor }, settings) => {
+        const approvals = new Approvals({ settings, database, journal, redactor });
+        if (id === undefined) list(approvals, options.json);
+        else decide(approvals, id.trim().toLowerCase(), decision, options);
       }),
     );
 }
 
 function list(approvals: Approvals, json = false): void {
-  const waiting = approvals
-    .waiting()
-    .map((approval) => ({ ...approval, arguments: approvals.argumentsOf(approval.id) }));
+  const waiting = approvals.waiting().map((approval) => ({
+    ...approval,
+    arguments: approvals.argumentsOf(approval.id),
+    canRemember: approvals.describeOffer(approval.id),
+  }));
   if (json) return printJson(waiting);
   if (waiting.length === 0) return print('Nothing is waiting for your approval.');
-  for (const approval of waiting) print(...describe(approval, approval.arguments), '');
+  for (const approval of waiting) {
+    const offer = approval.canRemember.map((line) => `  with --for 1h or --always, it may ${line}`);
+    print(...describe(approval, approval.arguments), ...offer, '');
+  }
   print('Decide with "gatehouse approve ID" or "gatehouse deny ID".');
 }
 
-function decide(approvals: Approvals, id: string, decision: Decision, json = false): void {
+function decide(approvals: Approvals, id: string, decision: Decision, options: Options): void {
   const details = approvals.argumentsOf(id);
-  const approval = approvals.decide(id, decision, 'cli');
-  if (json) return printJson(approval);
-  const result =
-    decision === 'approved'
-      ? 'Approved. It runs once, when the client repeats the call.'
-      : 'Denied. It will not run.';
-  print(...describe(approval, details), '', result);
+  const offer = approvals.describeOffer(id);
+  const forMs = parseDuration(options);
+  const approval = approvals.decide(id, decision, 'cli', forMs);
+  if (options.json) return printJson(approval);
+  print(...describe(approval, details), '');
+  if (decision === 'denied') print('Denied. It will not run.');
+  else if (approval.tool === 'request_access')
+    print('Approved. The folder is a workspace in policy.yaml.');
+  else if (forMs === undefined) print('Approved. It runs once, when the client repeats the call.');
+  else {
+    const until = forMs === Infinity ? 'you withdraw it' : formatTime(Date.now() + forMs);
+    print(`Approved. Until ${until}, ${approval.client} may ${offer.join(', and ')}.`);
+    print('"gatehouse allowed" lists and withdraws what is remembered.');
+  }
 }
 
 function describe(approval: Approval, details: Record<string, unknown> = {}): string[] {
@@ -42,7 +62,9 @@ function describe(approval: Approval, details: Record<string, unknown> = {}): st
   return [
     `${id}  ${formatTime(createdAt)}`,
     `  ${client} wants to use ${tool}. ${reason}`,
-    ...Object.entries(details).map(([name, value]) => `  ${name}: ${JSON.stringify(value)}`),
+    ...Object.entries(details).map(
+      ([name, value]) => `  ${labelOf(name, tool)}: ${JSON.stringify(value)}`,
+    ),
     ...paths.map((path) => `  real path: ${path}`),
   ];
 }

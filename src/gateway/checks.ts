@@ -1,3 +1,4 @@
+import type { Toolbox } from '../calls/toolbox.js';
 import type { Services } from '../features/feature.js';
 import { tunnelChecks } from '../health/tunnel-checks.js';
 import { signInChecks } from '../oauth/health.js';
@@ -5,7 +6,7 @@ import { lastAttempt } from '../owner/connection-attempt.js';
 import type { Settings } from '../config/settings.js';
 import { homeChecks } from '../health/home-checks.js';
 import { programChecks } from '../health/program-checks.js';
-import { type Finding, type HealthCheck, ok, warning } from '../health/registry.js';
+import { faultOf, type Finding, type HealthCheck, ok, warning } from '../health/registry.js';
 import { settingsChecks } from '../health/settings-checks.js';
 import { HOUR } from '../lib/durations.js';
 import { policyChecks } from '../policy/health.js';
@@ -24,6 +25,7 @@ export function gatewayChecks({
   database,
   grants,
   gate,
+  toolbox,
 }: Services): HealthCheck[] {
   return [
     ...foundationChecks(settings, policy),
@@ -35,8 +37,14 @@ export function gatewayChecks({
     { name: 'last connection', isOnRequest: true, run: () => checkLastAttempt(database) },
     ...signInChecks({ database, grants }),
     { name: 'pause', run: () => (gate.pause.since() === undefined ? undefined : PAUSED) },
+    { name: 'tools', run: () => checkTools(toolbox) },
     ...tunnelChecks(settings),
   ];
+}
+
+function checkTools(toolbox: Toolbox): Finding | undefined {
+  const failure = toolbox.loadFailure();
+  return failure && faultOf(failure);
 }
 
 function checkLastAttempt(database: Database): Finding | undefined {

@@ -19,7 +19,8 @@ import type { DashboardPage } from '../owner/dashboard/page.js';
 import { loadAdminKey } from '../owner/key.js';
 import type { ApiRoutes, Upgrade } from '../owner/listener.js';
 import { announceConnections } from '../owner/notices.js';
-import { PolicyEditor } from '../owner/settings/policy-editor.js';
+import { PolicyEditor } from '../policy/policy-editor.js';
+import { summarizeConfinement } from '../policy/confinement-summary.js';
 import { gatewayChecks } from './checks.js';
 import * as features from './features.js';
 import { buildServices } from './services.js';
@@ -66,6 +67,7 @@ function buildOAuth({
   network,
   grants,
   lifecycle,
+  jobs,
 }: Services): OAuthParts {
   const graceMs = settings.REFRESH_GRACE_SECONDS * SECOND;
   const refreshTokens = new RefreshTokens(database, grants, graceMs);
@@ -84,6 +86,7 @@ function buildOAuth({
     grants,
     accessTokens,
     refreshTokens,
+    confinement: () => summarizeConfinement(policy, () => jobs.sandboxObstacle()),
   });
 }
 

@@ -45,7 +45,28 @@ export function buildServices(settings: Settings, wiring?: Wiring): Services {
   const network = new PublicNetwork(wiring);
   const toolbox = new Toolbox();
   const seal = new Seal(settings.home);
-  const gate = new Gate({ settings, database, redactor, journal, log });
+
+  const lifecycle = new Lifecycle((err) => log.error({ err }, 'Background work failed'));
+  lifecycle.onStop(() => logFile.close());
+  lifecycle.onStop(() => database.close());
+  lifecycle.onStop(() => journal.flush());
+  lifecycle.onStop(() => network.close());
+  lifecycle.onStart(() => journal.markInterrupted());
+
+  const jobs = buildJobs(
+    {
+      settings,
+      database,
+      grants,
+      redactor,
+      log,
+      policy,
+      revocations,
+      lifecycle,
+    },
+    () => gate.pause.isOn(),
+  );
+  const gate: Gate = new Gate({ settings, database, redactor, journal, log, jobs });
   const calls = new CallPath({
     toolbox,
     grants,
@@ -57,13 +78,7 @@ export function buildServices(settings: Settings, wiring?: Wiring): Services {
     log,
     limits: settings.limits,
   });
-
-  const lifecycle = new Lifecycle((err) => log.error({ err }, 'Background work failed'));
-  lifecycle.onStop(() => logFile.close());
-  lifecycle.onStop(() => database.close());
-  lifecycle.onStop(() => journal.flush());
-  lifecycle.onStop(() => network.close());
-  lifecycle.onStart(() => journal.markInterrupted());
+  lifecycle.onStart(() => gate.masks.restore());
   lifecycle.onStart(() => gate.approvals.expireThoseOfAgents());
   lifecycle.every(SECOND, () => revocations.sweep());
   lifecycle.every(MINUTE, () => gate.approvals.prune());
@@ -97,17 +112,7 @@ export function buildServices(settings: Settings, wiring?: Wiring): Services {
     changes,
     checkpoints,
     history,
-    jobs: buildJobs({
-      settings,
-      database,
-      gate,
-      grants,
-      redactor,
-      log,
-      policy,
-      revocations,
-      lifecycle,
-    }),
+    jobs,
     openDesktop: once(() => openDesktop(settings, lifecycle, revocations)),
   };
 }
@@ -138,33 +143,26 @@ function buildChanges({
   return { changes, checkpoints, history };
 }
 
-function buildJobs({
-  settings,
-  database,
-  gate,
-  grants,
-  redactor,
-  log,
-  policy,
-  revocations,
-  lifecycle,
-}: Pick<
-  Services,
-  | 'settings'
-  | 'database'
-  | 'gate'
-  | 'grants'
-  | 'redactor'
-  | 'log'
-  | 'policy'
-  | 'revocations'
-  | 'lifecycle'
->): Jobs {
+function buildJobs(
+  {
+    settings,
+    database,
+    grants,
+    redactor,
+    log,
+    policy,
+    revocations,
+    lifecycle,
+  }: Pick<
+    Services,
+    'settings' | 'database' | 'grants' | 'redactor' | 'log' | 'policy' | 'revocations' | 'lifecycle'
+  >,
+  isPaused: () => boolean,
+): Jobs {
   const store = new JobStore(database);
   const confinement = new Confinement(settings, policy, new FileRules({ policy, database }));
   const launcher = new Launcher(settings, confinement);
   const places = new JobPlaces(settings.home.root);
-  const isPaused = (): boolean => gate.pause.isOn();
   const jobs = new Jobs({ store, places, launcher, grants, redactor, log, isPaused });
 
   lifecycle.onStart(() => jobs.recover());

@@ -63,7 +63,7 @@ const BUILT_IN: readonly ScopeInfo[] = [
     scope: 'mcp:shell',
     group: 'account',
     label: 'Run commands',
-    allows: 'Run any command as you. Only a confined workspace holds commands inside.',
+    allows: 'Run commands: in a sandbox, unless you approve or the policy turns it off.',
   },
   {
     scope: 'mcp:browser',

@@ -6,6 +6,7 @@ import { describeScopes, type ScopeInfo } from '../grants/scopes.js';
 import type { Journal } from '../journal/journal.js';
 import type { Log } from '../journal/log.js';
 import type { PublicNetwork } from '../lib/public-network.js';
+import type { ConfinementSummary } from '../policy/confinement-summary.js';
 import type { PolicyFile } from '../policy/policy-file.js';
 import type { Database } from '../store/database.js';
 import { Assertions } from './clients/assertions.js';
@@ -28,6 +29,7 @@ interface Foundations {
   grants: Grants;
   accessTokens: AccessTokens;
   refreshTokens: RefreshTokens;
+  confinement: () => Promise<ConfinementSummary>;
 }
 
 /** What the authorization server's routes share. */

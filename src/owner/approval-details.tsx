@@ -15,6 +15,12 @@ export function readable(text: string): string {
   return text.replace(/[^\n\t]+/g, printable);
 }
 
+/** An argument's name as the owner sees it. The client's own account must not pass for Gatehouse's. */
+export function labelOf(argument: string, tool: string): string {
+  const isClaim = argument === (tool === 'request_access' ? 'reason' : 'justification');
+  return isClaim ? 'the client claims' : argument;
+}
+
 interface DetailsProps {
   approval: Approval;
   details: Record<string, unknown>;
@@ -23,7 +29,7 @@ interface DetailsProps {
 /** Exactly what would run: every argument in full, and where its paths really lead. */
 export function ApprovalDetails({ approval, details }: DetailsProps): VNode {
   const rows = Object.entries(details).map(([name, value]) => [
-    name,
+    labelOf(name, approval.tool),
     typeof value === 'string' ? value : JSON.stringify(value, undefined, 2),
   ]);
   if (approval.origin === 'step') rows.push(['covers', 'Every step, risky or not.']);

@@ -112,6 +112,18 @@ export class PathGuard {
     return { absolute, shown: this.show(absolute), access: request.access, workspace: verdict };
   }
 
+  /** The real path of something that the owner is asked to open up. It may lie outside every workspace. */
+  resolveRequested(request: Pick<PathRequest, 'path' | 'base'>): string {
+    const typed = this.rules.path.resolve(
+      request.base ?? this.firstRoot,
+      this.spelling(request.path),
+    );
+    if (this.isForeignShare(typed)) throw this.outside(request.path);
+    const absolute = this.system.realPath(typed);
+    if (this.isOwn(absolute)) throw ownPath(request.path);
+    return absolute;
+  }
+
   /** For entries met while walking a guarded folder. It does not look at the disk or follow links. */
   permits(absolute: string, access: PathAccess): boolean {
     return !(this.judge(absolute, access, absolute) instanceof Refusal);
@@ -123,12 +135,7 @@ export class PathGuard {
   }
 
   private judge(absolute: string, access: PathAccess, name: string): Workspace | Refusal {
-    if (this.isOwn(absolute)) {
-      return new Refusal(
-        'protected_path',
-        `${name} belongs to Gatehouse itself, which no tool may touch.`,
-      );
-    }
+    if (this.isOwn(absolute)) return ownPath(name);
     const workspace = this.workspacesAround(absolute)[0]?.workspace;
     if (!workspace) return this.outside(name);
     if (this.isHidden(absolute)) return hidden(name);
@@ -152,7 +159,8 @@ export class PathGuard {
     );
   }
 
-  private isHidden(absolute: string): boolean {
+  /** Whether it matches a secret or denied pattern, inside a workspace or not. */
+  isHidden(absolute: string): boolean {
     let isDenied = false;
     for (const area of this.workspacesAround(absolute)) {
       const relative = below(this.rules, area.workspace.root, absolute);
@@ -193,9 +201,16 @@ export class PathGuard {
     const roots = this.workspaces.map(({ root }) => root).join(', ');
     return new Refusal(
       'outside_workspace',
-      `${name} is outside the workspaces (${roots}). Only the owner can add one, in policy.yaml.`,
+      `${name} is outside the workspaces (${roots}). Ask the owner for its folder with request_access.`,
     );
   }
+}
+
+function ownPath(name: string): Refusal {
+  return new Refusal(
+    'protected_path',
+    `${name} belongs to Gatehouse itself, which no tool may touch.`,
+  );
 }
 
 function hidden(name: string): Refusal {

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { fault, type Finding, type HealthCheck, ok, warning } from '../health/registry.js';
-import { messageOf } from '../lib/failure.js';
+import { Failure, messageOf } from '../lib/failure.js';
 import type { PolicyFile } from './policy-file.js';
 
 export function policyChecks(policy: PolicyFile): HealthCheck[] {
@@ -15,7 +15,7 @@ function checkPolicy(policy: PolicyFile): Finding {
     return ok(`The mode is ${policy.current().rules.mode}.`);
   } catch (error) {
     return fault(
-      messageOf(error).replace(/ The owner must.*$/, ''),
+      error instanceof Failure ? error.summary : messageOf(error),
       'Correct the file, or reset it under Settings on the dashboard.',
     );
   }

@@ -27,31 +27,42 @@ export function parsePolicy(text: string, fileName: string): PolicyRules {
   const document = parsePolicyDocument(text);
   const [syntaxError] = document.errors;
   if (syntaxError) {
-    throw invalidPolicy(fileName, syntaxError.message.replace(/:\n[^]*/, ''));
+    throw new InvalidPolicy(fileName, syntaxError.message.replace(/:\n[^]*/, ''));
   }
   // YAML reads a bare *.log as an alias.
   visit(document, {
     Alias(_key, alias) {
       if (alias.resolve(document)) return;
-      throw invalidPolicy(fileName, `put *${alias.source} in quotes`);
+      throw new InvalidPolicy(fileName, `put *${alias.source} in quotes`);
     },
   });
   const content: unknown = document.toJS();
+  // A crash or a full disk leaves an empty file, and the defaults may be wider than what it held.
+  if (content === null)
+    throw new InvalidPolicy(
+      fileName,
+      'it is empty, and needs at least a line such as "mode: standard"',
+    );
   // A misread letter would make a deny pattern match nothing.
   if (JSON.stringify(content).includes('\ufffd')) {
-    throw invalidPolicy(fileName, 'it must be saved as UTF-8');
+    throw new InvalidPolicy(fileName, 'it must be saved as UTF-8');
   }
   const parsed = policySchema.safeParse(content);
   if (parsed.success) return parsed.data;
   const problems = parsed.error.issues.map(
     ({ path, message }) => `${path.join('.') || 'top level'}: ${message}`,
   );
-  throw invalidPolicy(fileName, problems.join('; '));
+  throw new InvalidPolicy(fileName, problems.join('; '));
 }
 
-export function invalidPolicy(fileName: string, problem: string): Failure {
-  return new Failure('invalid_policy', {
-    summary: `${fileName} is not valid: ${problem}.`,
-    fix: 'The owner must correct the file; no restart is needed.',
-  });
+export class InvalidPolicy extends Failure {
+  constructor(
+    fileName: string,
+    readonly problem: string,
+  ) {
+    super('invalid_policy', {
+      summary: `${fileName} is not valid: ${problem}.`,
+      fix: 'The owner must correct the file; no restart is needed.',
+    });
+  }
 }

@@ -7,8 +7,8 @@ import { readTextFile } from '../lib/text.js';
 import { expandTilde } from '../os/user-paths.js';
 import { withWorkspace } from './extra-workspace.js';
 import { PathGuard } from './guard.js';
-import { invalidPolicy, parsePolicy } from './parse.js';
-import { DEFAULT_WORKSPACE, isConfined, type PolicyRules } from './schema.js';
+import { InvalidPolicy, parsePolicy } from './parse.js';
+import { DEFAULT_POLICY, DEFAULT_WORKSPACE, isConfined, type PolicyRules } from './schema.js';
 
 export interface Policy {
   rules: PolicyRules;
@@ -27,7 +27,7 @@ export class PolicyFile {
     const stats = statSync(path, { bigint: true, throwIfNoEntry: false });
     const stamp = stats ? stampOf(stats) : 'absent';
     if (this.loaded?.stamp !== stamp) {
-      this.loaded = { stamp, policy: this.build(stats ? readTextFile(path) : '') };
+      this.loaded = { stamp, policy: this.build(stats ? readTextFile(path) : DEFAULT_POLICY) };
     }
     return this.loaded.policy;
   }
@@ -38,7 +38,10 @@ export class PolicyFile {
     const rules = withWorkspace(parsePolicy(text, home.policy), WORKSPACE);
     for (const { path } of rules.workspaces) {
       if (!isAbsolute(expandTilde(path))) {
-        throw invalidPolicy(home.policy, `workspace "${path}" must be a full path or start with ~`);
+        throw new InvalidPolicy(
+          home.policy,
+          `workspace "${path}" must be a full path or start with ~`,
+        );
       }
       if (path === DEFAULT_WORKSPACE) mkdirSync(expandTilde(path), { recursive: true });
     }

@@ -6,9 +6,10 @@ import {
   hasLetter,
   hasSubcommands,
   isOption,
+  isUnknown,
   programName,
 } from './commands/command.js';
-import { gitSubcommand } from './commands/git.js';
+import { gitSubcommand, isForcedPush, isPush } from './commands/git.js';
 import type { GuardedPath } from './guard.js';
 import { denyGlob, fromRoot, matchWithContents } from './patterns.js';
 import type { Rule } from './sections/rules.js';
@@ -40,8 +41,12 @@ export function findAllowances(rules: Rule[], subject: Subject): Rule[] {
 }
 
 /** An `allow` rule must match word for word from the start: `npm` does not allow `./npm`. */
-export function allowsCommand(rule: Rule, { invokedAs, args }: Command): boolean {
+export function allowsCommand(rule: Rule, { program, invokedAs, args }: Command): boolean {
   const [name = '', ...words] = rule.command?.split(/\s+/) ?? [];
+  // A push is allowed to force only by a rule that says so. A computed word could be --force.
+  const mayForce =
+    program === 'git' && isPush(args) && (isForcedPush(args) || args.some(isUnknown));
+  if (mayForce && !isForcedPush(words)) return false;
   return (
     wildcard(name)(invokedAs) &&
     words.every((word, index) => word === '*' || wildcard(word)(args[index] ?? ''))

@@ -9,6 +9,9 @@ import { serversSchema } from './sections/servers.js';
 
 export const DEFAULT_WORKSPACE = '~/gatehouse-workspace';
 
+/** What applies while there is no policy file. */
+export const DEFAULT_POLICY = `mode: standard\nworkspaces:\n  - path: ${DEFAULT_WORKSPACE}\n`;
+
 export const MODES = ['read-only', 'ask', 'standard', 'unrestricted'] as const;
 export type Mode = (typeof MODES)[number];
 

@@ -1,3 +1,6 @@
+import { join } from 'node:path';
+import envPaths from 'env-paths';
+
 /** What the owner has allowed one command on top of its workspace's sandbox. */
 export interface Permissions {
   /** Real, absolute paths. Naming a secret file, or a secret folder such as ~/.ssh, opens it. */
@@ -12,3 +15,6 @@ export interface SandboxObstacle {
   reason: string;
   fix: string;
 }
+
+/** Holds each workspace's temporary folder, which its confined commands can write to. */
+export const SCRATCH_ROOT: string = join(envPaths('gatehouse', { suffix: '' }).cache, 'confined');

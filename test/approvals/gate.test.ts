@@ -285,6 +285,44 @@ describe('modes', () => {
     expect(await errorOf('press', { inEveryMode: true })).toBeUndefined();
   });
 
+  test('ask mode names the risks that standard mode names, and still asks about a risky step', async () => {
+    site.setPolicy({ mode: 'ask', rules: { ask: ['git push origin'] } });
+    expect((await client.call('run', PUSH)).text).toContain('It pushes');
+    expect((await client.call('run', { cmd: 'git push origin -f' })).text).toMatch(
+      /policy asks.*It pushes.*overwrite/,
+    );
+
+    approve(await ask('press', {}));
+    const step = await client.call('press', {});
+    expect(step.text).toContain('It presses "Send". That step has not run.');
+    expect(ran).toEqual(['typed']);
+    approve(step.facts.approval_id);
+    expect(await errorOf('press', {})).toBeUndefined();
+  });
+
+  test('an approval does not cover a reason that arose after the owner was asked', async () => {
+    site.setPolicy({ mode: 'ask' });
+    const first = await ask('run', { cmd: 'make' });
+    approve(first);
+    site.setPolicy({ mode: 'ask', rules: { ask: ['make'] } });
+    expect(await ask('run', { cmd: 'make' })).not.toBe(first);
+    expect(ran).toEqual([]);
+  });
+
+  test.each([
+    ['paused', () => gate.pause.set(true)],
+    ['revoked', () => grants.revoke([client.grantId], 'owner')],
+  ])('a call that is %s during its checkpoint does nothing', async (error, interfere) => {
+    let isArmed = true;
+    site.core.calls.beforeChange(async () => {
+      if (isArmed) interfere();
+      isArmed = false;
+      return undefined;
+    });
+    expect(await errorOf('write', { path: 'a.txt' })).toBe(error);
+    expect(ran).toEqual([]);
+  });
+
   test("a workspace's own mode wins", async () => {
     site.setPolicy((path) => ({
       mode: 'ask',
@@ -340,6 +378,27 @@ describe('rules', () => {
   ])('%s of %s gives %s', async (tool, path, error) => {
     site.setPolicy({ mode: 'ask', rules });
     expect(await errorOf(tool, { path })).toBe(error);
+  });
+
+  test.each([
+    '--force',
+    '-fu origin a',
+    '--forc',
+    '--force-with-lease',
+    'origin +main',
+    '--mirror',
+    'origin :main',
+    '--delete origin a',
+    '$FLAGS',
+  ])('allowing git push does not allow git push %s', async (rest) => {
+    site.setPolicy({ rules: { allow: ['git push'] } });
+    expect(await errorOf('run', { cmd: 'git push -u origin main --follow-tags' })).toBeUndefined();
+    expect(await errorOf('run', { cmd: `git push ${rest}` })).toBe('approval_required');
+  });
+
+  test('a rule that names force allows it', async () => {
+    site.setPolicy({ rules: { allow: ['git push --force-with-lease'] } });
+    expect(await errorOf('run', { cmd: 'git push --force-with-lease origin a' })).toBeUndefined();
   });
 
   test('an empty rule is refused, since it would match everything', async () => {

@@ -23,6 +23,7 @@ const SAMPLES: Record<string, Record<string, unknown>> = {
   list_directory: { path: '.' },
   read_file: { path: 'a.txt' },
   search_files: { path: '.', query: 'a' },
+  request_access: { path: '.', access: 'write' },
   list_changes: { path: '.' },
   git_inspect: { op: 'diff', workdir: '.', paths: ['a.txt'] },
   wait_for: { path: 'a.txt' },
@@ -116,11 +117,13 @@ test('every tool that changes something is refused in read-only mode', async () 
 });
 
 test('every path argument is refused outside the workspace', async () => {
-  const cases = names.flatMap((name) =>
-    PATH_ARGUMENTS.filter((argument) => argument in toolNamed(name).inputSchema.properties).map(
-      (argument) => `${name} ${argument}`,
-    ),
-  );
+  const cases = names
+    .filter((name) => name !== 'request_access')
+    .flatMap((name) =>
+      PATH_ARGUMENTS.filter((argument) => argument in toolNamed(name).inputSchema.properties).map(
+        (argument) => `${name} ${argument}`,
+      ),
+    );
   const errors = await errorsOf(cases, (named) => {
     const [name, argument] = named.split(' ');
     const path = argument === 'workdir' ? outside : join(outside, 'a.txt');

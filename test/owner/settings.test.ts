@@ -2,7 +2,7 @@ import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeEach, expect, test } from 'vitest';
 import { callAdmin } from '../../src/owner/client.js';
-import type { PolicyView } from '../../src/owner/settings/policy-editor.js';
+import type { PolicyView } from '../../src/policy/policy-editor.js';
 import { startGateway } from '../support/gateway.js';
 
 const env = { GATEHOUSE_CLIENT_ID: 'app', GATEHOUSE_CLIENT_SECRET: 'hush-client' };
@@ -48,8 +48,8 @@ test.each(['\n', '\r\n'])('a patch changes only its own lines, ending in %j', as
   expect(gateway.journal({ tool: 'policy_changed' })[0].kind).toBe('owner');
 });
 
-test('a patch to an empty policy keeps the default workspace', async () => {
-  writeFileSync(file, '# Nothing yet\n');
+test('a patch to a policy that lists no workspace keeps the default workspace', async () => {
+  writeFileSync(file, '# Nothing yet\nmode: ask\n');
   const { policy } = await api('PUT', '/workspace', { path: second });
   expect(policy.workspaces?.map(({ path }) => path)).toEqual(['~/gatehouse-workspace', second]);
   expect(saved()).toContain('# Nothing yet');

@@ -14,7 +14,7 @@ const strict = { path: listed, access: 'read', confine: true, deny: ['inner/priv
 const policy = parsePolicy(JSON.stringify({ workspaces: [{ path: other }, strict] }), 'policy');
 
 test('it replaces the default workspace', () => {
-  expect(withWorkspace(parsePolicy('', 'policy'), other).workspaces).toMatchObject([
+  expect(withWorkspace(parsePolicy('mode: standard', 'policy'), other).workspaces).toMatchObject([
     { path: other },
   ]);
 });

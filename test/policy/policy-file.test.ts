@@ -2,6 +2,7 @@ import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { parsePolicy } from '../../src/policy/parse.js';
+import { isConfined } from '../../src/policy/schema.js';
 import { startGateway } from '../support/gateway.js';
 
 test('the example is valid', () => {
@@ -43,4 +44,27 @@ test('changes apply at once; a broken file refuses calls, and stops a start', as
   await gateway.kill();
   const refused = await gateway.cli(['serve']);
   expect([refused.exitCode, refused.stderr]).toEqual([1, expect.stringContaining('acess')]);
+});
+
+test.each(['', '\ufeff', ' \r\n', '# A comment\n', '---\n'])(
+  'an empty file, %j, is refused',
+  (text) => {
+    expect(() => parsePolicy(text, 'policy.yaml')).toThrow('it is empty');
+  },
+);
+
+test.each([
+  [{}, {}, true],
+  [{ mode: 'ask' }, {}, true],
+  [{}, { confine: false }, false],
+  [{ mode: 'unrestricted' }, {}, false],
+  [{}, { mode: 'unrestricted' }, false],
+  [{ mode: 'unrestricted' }, { mode: 'standard' }, true],
+  [{ mode: 'unrestricted' }, { confine: true }, true],
+])('with %j, a workspace with %j has confine: %s', (top, own, expected) => {
+  const rules = parsePolicy(
+    JSON.stringify({ ...top, workspaces: [{ path: '/a', ...own }] }),
+    'policy.yaml',
+  );
+  expect(isConfined(rules.workspaces[0], rules.mode)).toBe(expected);
 });

@@ -1,7 +1,7 @@
 import type { PathGuard } from '../../policy/guard.js';
 import { type Command, hasSubcommands } from '../../policy/commands/command.js';
 import { deletesTree } from './deletes.js';
-import { gitRisk } from '../../policy/commands/git.js';
+import { gitRisk, isPush } from '../../policy/commands/git.js';
 import { changesAutostart } from './autostart.js';
 
 const ELEVATES = /^(sudo|sudoedit|su|doas|pkexec|run0|runas|gsudo)$/;
@@ -43,6 +43,14 @@ export async function riskOfCommand(
   if (shutsDown(command)) return 'It shuts down, restarts or suspends the computer.';
   if (await deletesTree(command, guard)) return 'It deletes folders that git does not ignore.';
   return undefined;
+}
+
+/** Whether the command is of no use without the owner's keys or rights, which the sandbox lacks. */
+export function needsOwner(command: Command): boolean {
+  const { program, args } = command;
+  if (args.includes('--help')) return false;
+  if (program === 'git') return isPush(args) && gitRisk(args) !== undefined;
+  return elevates(command) || publishes(command) || shutsDown(command);
 }
 
 function elevates({ program, args }: Command): boolean {

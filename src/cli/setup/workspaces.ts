@@ -1,6 +1,6 @@
 import { existsSync, statSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { PolicyEditor } from '../../owner/settings/policy-editor.js';
+import { PolicyEditor } from '../../policy/policy-editor.js';
 import type { Settings } from '../../config/settings.js';
 import { readTextFile } from '../../lib/text.js';
 import { expandTilde } from '../../os/user-paths.js';

@@ -7,7 +7,7 @@ import { MAX_YIELD_MS, timeToWait, yieldTime } from '../../calls/yield-time.js';
 import type { Job } from '../../jobs/job-store.js';
 import type { Jobs } from '../../jobs/jobs.js';
 import { SECOND } from '../../lib/durations.js';
-import { Failure, Refusal, UnknownOutcome } from '../../lib/failure.js';
+import { Failure, UnknownOutcome } from '../../lib/failure.js';
 import { newId } from '../../lib/secrets.js';
 import type { PathRequest } from '../../policy/guard.js';
 import type { Agents } from './agents.js';
@@ -63,6 +63,22 @@ export function agentRun(parts: Parts): Tool {
       const path = op === 'start' ? (workdir ?? ofJob) : ofJob;
       return { workdir: { path, access: 'write' as const } };
     },
+    request({ op, agent, job_id: id }, { caller, policy }) {
+      if (op !== 'start') return undefined;
+      const earlier = id === undefined ? undefined : jobs.get(id, caller.grant.id);
+      const { name, speaksCodex } = parts.agents.choose({
+        configured: policy.rules.agents,
+        agent,
+        earlier,
+      });
+      // Codex brings a sandbox of its own, and asks the owner before it leaves that.
+      if (speaksCodex) return undefined;
+      return {
+        kind: 'sandbox',
+        outside: `It starts the agent ${name}.`,
+        target: { kind: 'agent', value: name },
+      };
+    },
     async handler(given, call) {
       const named =
         given.job_id === undefined ? undefined : jobs.get(given.job_id, call.caller.grant.id);
@@ -108,12 +124,6 @@ async function start(
 async function steer(job: Job, prompt: string, call: AgentCall, parts: Parts): Promise<Reply> {
   const { jobs } = parts;
   if (job.status !== 'running') throw turnEnded(job);
-  if (call.paths.workdir.workspace.confine && !job.confined) {
-    throw new Refusal(
-      'not_confined',
-      'The workspace was confined after this turn began. Interrupt it.',
-    );
-  }
   const id = newId('steer');
   await sendOrder(jobs, job, { type: 'steer', id, prompt });
 

@@ -35,6 +35,8 @@ interface Assignment {
   earlier?: Job;
 }
 
+type AgentChoice = Pick<Assignment, 'configured' | 'agent' | 'earlier'>;
+
 /** Starts local agents as jobs. */
 export class Agents {
   /** Turns that have no job yet. */
@@ -43,15 +45,36 @@ export class Agents {
   constructor(private readonly parts: Parts) {}
 
   async start(assignment: Assignment): Promise<void> {
-    const { id, grantId, workdir, prompt, earlier } = assignment;
-    const name = earlier ? this.turnOf(earlier).agent : (assignment.agent ?? 'codex');
-    const rules = rulesOf(name, assignment.configured);
+    const { id, grantId, workdir, prompt } = assignment;
+    const { name, rules, speaksCodex } = this.choose(assignment);
     const command = [rules.command, ...rules.args].map(expandTilde);
     const label = `${name}: ${shorten(prompt, 200)}`;
-    const request = { id, grantId, workdir, command, label, env: rules.env };
-    const speaksCodex = rules.protocol ? rules.protocol === 'codex' : name === 'codex';
+    // An agent needs its own credentials and service, which Gatehouse's sandbox would hide.
+    const request: AgentCommand = {
+      id,
+      grantId,
+      workdir,
+      command,
+      label,
+      env: rules.env,
+      sandbox: 'outside',
+    };
     if (speaksCodex) await this.startTurn(name, request, assignment);
     else await this.startPlain(request, prompt);
+  }
+
+  choose({ configured, agent, earlier }: AgentChoice): {
+    name: string;
+    rules: AgentRules;
+    speaksCodex: boolean;
+  } {
+    const name = earlier ? this.turnOf(earlier).agent : (agent ?? 'codex');
+    const rules = rulesOf(name, configured);
+    return {
+      name,
+      rules,
+      speaksCodex: rules.protocol ? rules.protocol === 'codex' : name === 'codex',
+    };
   }
 
   turnOf(job: Job): AgentTurn {

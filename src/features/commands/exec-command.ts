@@ -7,6 +7,7 @@ import { DAY, SECOND } from '../../lib/durations.js';
 import { newId } from '../../lib/secrets.js';
 import type { PathRequest } from '../../policy/guard.js';
 import { jobReply } from '../../jobs/job-reply.js';
+import { sandboxArguments, sandboxRequest } from './sandbox-arguments.js';
 import { waitUntilQuiet } from './waiting.js';
 
 const DEFAULT_YIELD_MS = 10 * SECOND;
@@ -26,6 +27,7 @@ const input = z
     env: z.record(z.string(), text).optional(),
     timeout_ms: z.number().min(1).max(MAX_TIMEOUT_MS).optional(),
     request_id: z.string().optional().describe('A repeat with the same id runs nothing'),
+    ...sandboxArguments,
   })
   .refine(({ cmd, argv }) => Boolean(cmd?.trim()) !== Boolean(argv?.length), {
     error: 'give either cmd or argv',
@@ -45,13 +47,14 @@ export function execCommand(jobs: Jobs, idempotency: IdempotencyKeys): Tool {
   return defineTool({
     name: 'exec_command',
     description:
-      'Runs a command as a job, in PowerShell on Windows. Returns when it ends or after yield_time_ms; the job then goes on, and read_job waits for it.',
+      'Runs a command as a job, in PowerShell on Windows. Returns when it ends or after yield_time_ms; the job then goes on, and read_job waits for it. It runs in a sandbox; after blocked_by=sandbox, ask for more with sandbox_permissions.',
     input,
     scope: 'mcp:shell',
     effect: 'destroy',
     openWorld: true,
     paths: ({ workdir = '.' }) => ({ workdir: { path: workdir, access: 'write' as const } }),
     command: (given) => commandOf(given),
+    request: (given, call) => sandboxRequest(given, call),
     async handler(given, call) {
       const { handle, repeated } = await startOnce(jobs, idempotency, given, call);
       const waitMs = timeToWait(given.yield_time_ms ?? DEFAULT_YIELD_MS, call);
@@ -82,6 +85,7 @@ async function startOnce(
       env: given.env,
       input: given.tty ? 'terminal' : 'none',
       timeoutMs: given.timeout_ms,
+      sandbox: call.clearance.sandbox,
     });
   };
   if (!given.request_id) return start().then(() => ({ handle: id, repeated: false }));

@@ -5,7 +5,7 @@ import { timeToWait, yieldTime } from '../../calls/yield-time.js';
 import type { Jobs } from '../../jobs/jobs.js';
 import { MAX_RUNNING_JOBS } from '../../jobs/protocol.js';
 import { SECOND } from '../../lib/durations.js';
-import { Failure, Refusal } from '../../lib/failure.js';
+import { Failure } from '../../lib/failure.js';
 import { jobFacts, jobReply, ownJob } from '../../jobs/job-reply.js';
 import { type Typing, typeKeys } from './typed-lines.js';
 import { waitUntilQuiet } from './waiting.js';
@@ -13,6 +13,8 @@ import { waitUntilQuiet } from './waiting.js';
 const MAX_CHARACTERS = 100_000;
 const DEFAULT_YIELD_MS = 5 * SECOND;
 const QUIET_MS = 500;
+/** Nothing, or Ctrl-C and Ctrl-D, which can only end what runs. */
+const ONLY_ENDS = new RegExp(String.raw`^[\x03\x04]*$`);
 
 export function writeStdin(jobs: Jobs): Tool {
   /** What each terminal was sent since its last Enter, so that a line typed in parts is judged whole. */
@@ -36,6 +38,13 @@ export function writeStdin(jobs: Jobs): Tool {
       workdir: { path: ownJob(jobs, job_id, { caller }).workdir, access: 'write' as const },
     }),
     command: ({ job_id, chars }) => typingOf(job_id, chars).entered || undefined,
+    request({ job_id, chars }, call) {
+      const { confined, input, status } = ownJob(jobs, job_id, call);
+      if (confined || input !== 'terminal' || status !== 'running' || ONLY_ENDS.test(chars))
+        return undefined;
+      const outside = 'It types into a terminal that is not confined.';
+      return { kind: 'sandbox', outside, target: { kind: 'terminal', value: job_id } };
+    },
     async handler({ job_id, chars, yield_time_ms }, call) {
       const job = ownJob(jobs, job_id, call);
       if (job.input !== 'terminal') {
@@ -46,12 +55,6 @@ export function writeStdin(jobs: Jobs): Tool {
           'job_ended',
           'The job has ended. read_job has its output.',
           jobFacts(job),
-        );
-      }
-      if (call.paths.workdir.workspace.confine && !job.confined) {
-        throw new Refusal(
-          'not_confined',
-          'The workspace was confined after this terminal started. Stop it and start another.',
         );
       }
 

@@ -18,6 +18,7 @@ export const filesFeature: Feature = ({
       async load() {
         const { listDirectory } = await import('./list-directory.js');
         const { readFileTool } = await import('./read-file.js');
+        const { requestAccess } = await import('./request-access.js');
         const { searchFiles } = await import('./search-files.js');
         const { workspaceInfo } = await import('./workspace-info.js');
         return [
@@ -25,6 +26,7 @@ export const filesFeature: Feature = ({
           listDirectory,
           readFileTool(new SeenVersions(database)),
           searchFiles,
+          requestAccess,
         ];
       },
     },

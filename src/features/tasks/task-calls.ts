@@ -4,7 +4,6 @@ import type { Call, Caller } from '../../calls/tool.js';
 import type { Grants } from '../../grants/grants.js';
 import type { Jobs } from '../../jobs/jobs.js';
 import { Failure, Refusal } from '../../lib/failure.js';
-import { poll } from '../../lib/poll.js';
 import { type Observation, observeJob } from './observation.js';
 import { type Invocation, startsJob } from './plan.js';
 import type { TaskStore } from './store.js';
@@ -116,7 +115,8 @@ export class TaskCalls {
     if (!isPaused()) return;
     const { approvalId } = this.parts.store.get(run.id);
     this.showWaiting(run, 'Gatehouse is paused. The task goes on when it resumes.', approvalId);
-    await poll(() => !isPaused(), { intervalMs: POLL_MS, signal: run.signal });
+    await this.parts.gate.approvals.watcher.until(() => !isPaused(), run.signal);
+    run.signal.throwIfAborted();
   }
 
   private async waitForOwner(run: RunContext, approvalId: string): Promise<void> {

@@ -1,6 +1,7 @@
 import type { VNode } from 'preact';
-import type { ScopeGroup } from '../../grants/scopes.js';
+import type { ScopeGroup, ScopeInfo } from '../../grants/scopes.js';
 import { CardPage, MessagePage } from '../../pages/layout.js';
+import type { ConfinementSummary } from '../../policy/confinement-summary.js';
 import type { Client } from '../clients/client.js';
 import { isLoopbackRedirect } from '../redirects.js';
 import type { PendingConsent } from './pending.js';
@@ -24,8 +25,17 @@ export function consentPath(consent: PendingConsent): string {
 }
 
 /** Asks for scopes, a PIN or both, depending on how far the request has come. */
-export function ConsentPage({ consent }: ConsentProps): VNode {
+export function ConsentPage({
+  consent,
+  confinement,
+}: ConsentProps & { confinement: ConfinementSummary }): VNode {
   const { client, login, pin, problem } = consent;
+  const { sentence, isOpen } = confinement;
+  const scopes = consent.scopes.map((info): ScopeInfo =>
+    info.scope === 'mcp:shell'
+      ? { ...info, allows: sentence, group: isOpen ? 'account' : 'extra' }
+      : info,
+  );
   return (
     <CardPage title="Connect an app">
       <h1>
@@ -39,7 +49,8 @@ export function ConsentPage({ consent }: ConsentProps): VNode {
       )}
       <Details consent={consent} />
       <form method="post" action={consentPath(consent)}>
-        {login === undefined && GROUPS.map((group) => <Choices consent={consent} {...group} />)}
+        {login === undefined &&
+          GROUPS.map((group) => <Choices consent={{ ...consent, scopes }} {...group} />)}
         {pin === undefined ? (
           <p class="muted">
             Next: sign in with GitHub, which shares only your public profile, then enter a PIN.

@@ -50,7 +50,10 @@ export function registerConsent(app: FastifyInstance, oauth: OAuthParts): void {
           client,
           detail: `request=${consent.requestCode}`,
         });
-        return sendPage(reply, <ConsentPage consent={consent} />);
+        return sendPage(
+          reply,
+          <ConsentPage consent={consent} confinement={await oauth.confinement()} />,
+        );
       } catch (error) {
         if (!(error instanceof OAuthError)) throw error;
         oauth.events.recordAnonymous('request_refused', {
@@ -63,10 +66,13 @@ export function registerConsent(app: FastifyInstance, oauth: OAuthParts): void {
     },
   );
 
-  app.get<ById>('/oauth/consent/:id', (request, reply) => {
+  app.get<ById>('/oauth/consent/:id', async (request, reply) => {
     const consent = findConsent(request);
     if (!consent) return sendPage(reply, <EndedPage />, 400);
-    return sendPage(reply, <ConsentPage consent={consent} />);
+    return sendPage(
+      reply,
+      <ConsentPage consent={consent} confinement={await oauth.confinement()} />,
+    );
   });
 
   app.post<ById>('/oauth/consent/:id', perMinute(120), async (request, reply) => {

@@ -3,8 +3,8 @@ import type { Settings } from '../../config/settings.js';
 import type { Redactor } from '../../journal/redactor.js';
 import { MODES } from '../../policy/schema.js';
 import type { ApiRoutes } from '../listener.js';
-import { maskedSettings } from '../settings/masked-settings.js';
-import type { PolicyEditor } from '../settings/policy-editor.js';
+import { maskedSettings } from '../masked-settings.js';
+import type { PolicyEditor } from '../../policy/policy-editor.js';
 
 // "Copy as path" on Windows adds the quotes.
 const path = z
@@ -12,11 +12,20 @@ const path = z
   .transform((text) => text.trim().replace(/^(["'])(.*)\1$/, '$2'))
   .pipe(z.string().regex(/^[^\0]{1,4096}$/, 'Give the path of a folder.'));
 
+/** As the dashboard's form sends them. Null leaves it to the mode. */
+const CONFINE_CHOICES: Record<string, boolean | null> = { '': null, true: true, false: false };
+
 const workspacePatch = z.strictObject({
   path,
   access: z.enum(['read', 'write']).optional(),
   mode: z.preprocess((value) => (value === '' ? null : value), z.enum(MODES).nullish()).optional(),
-  confine: z.boolean().optional(),
+  confine: z
+    .preprocess(
+      (value) =>
+        typeof value === 'string' && value in CONFINE_CHOICES ? CONFINE_CHOICES[value] : value,
+      z.boolean().nullish(),
+    )
+    .optional(),
   deny: z.array(z.string()).optional(),
   allow: z.array(z.string()).optional(),
 });

@@ -11,15 +11,37 @@ export function gitSubcommand(args: string[]): string[] {
   return afterOptions(args, VALUED_OPTIONS);
 }
 
+const PUSHES = 'It pushes to a remote repository.';
+const FORCES_PUSH = "It can overwrite or delete the remote's history.";
+
+/** Git takes any unambiguous start of a long option. `+ref` forces, and `:ref` deletes. */
+const FORCES = /^(--(for|mi|de|pru)|-[a-z]*[fd][a-z]*$|\+|:.)/;
+
+export function isPush(gitArgs: string[]): boolean {
+  const [subcommand, next] = gitSubcommand(gitArgs);
+  return subcommand === 'push' || (subcommand === 'subtree' && next === 'push');
+}
+
+export function isForcedPush(gitArgs: string[]): boolean {
+  return isPush(gitArgs) && gitSubcommand(gitArgs).some((arg) => FORCES.test(arg));
+}
+
+/** Whether the arguments name a program for git to run, or a setting that could. */
+export function namesProgram(gitArgs: string[]): boolean {
+  const own = gitArgs.slice(0, gitArgs.length - gitSubcommand(gitArgs).length);
+  return (
+    own.some((arg) => /^(-c$|--(config-env|exec-path|git-dir))/.test(arg)) ||
+    gitArgs.some((arg) => /^(--(rece|upl|ex(e|ec)?(=|$))|ext::)/.test(arg))
+  );
+}
+
 export function gitRisk(gitArgs: string[]): string | undefined {
   const [subcommand = '', ...rest] = gitSubcommand(gitArgs);
   const args = rest.includes('--') ? rest.slice(0, rest.indexOf('--')) : rest;
   const isDryRun =
     args.includes('--dry-run') || (/^(push|clean)$/.test(subcommand) && hasLetter(args, 'n'));
   if (isDryRun) return undefined;
-  if (subcommand === 'push' || (subcommand === 'subtree' && args[0] === 'push')) {
-    return 'It pushes to a remote repository.';
-  }
+  if (isPush(gitArgs)) return [PUSHES, isForcedPush(gitArgs) ? FORCES_PUSH : []].flat().join(' ');
   return isForced(subcommand, args) ? 'It forces a git operation, which can lose work.' : undefined;
 }
 

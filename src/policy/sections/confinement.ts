@@ -16,14 +16,14 @@ const PACKAGE_HOSTS = [
   'api.nuget.org',
 ];
 
-const host = z.string().regex(/^(\*\.[\w-]+\.)?[\w-]+(\.[\w-]+)*(:[1-9]\d{0,4})?$/, {
+export const hostSchema = z.string().regex(/^(\*\.[\w-]+\.)?[\w-]+(\.[\w-]+)*(:[1-9]\d{0,4})?$/, {
   error: 'must be a host such as example.com, *.example.com or example.com:443',
 });
 const fullPath = z.string().regex(/^(\/|~\/)./, { error: 'must start with / or ~/' });
 
 export const confinementSchema = section({
   hosts: texts
-    .pipe(z.array(host))
+    .pipe(z.array(hostSchema))
     .default(PACKAGE_HOSTS)
     .describe(
       'The only hosts that confined commands reach. By default, public package registries.',

@@ -1,4 +1,5 @@
 import type { VNode } from 'preact';
+import { describePermission, type RememberedApproval } from '../../../approvals/remembered.js';
 import type { Grant } from '../../../grants/grants.js';
 import type { ScopeInfo } from '../../../grants/scopes.js';
 import type { ClientSummary } from '../../../oauth/clients/client-store.js';
@@ -7,7 +8,7 @@ import type { Page } from '../page.js';
 import type { ViewContext } from './context.js';
 import { Action, address, Badge, count, Empty, Panel, Time } from './parts.js';
 
-export function accessView({ oauth }: ViewContext): Page {
+export function accessView({ oauth, gate }: ViewContext): Page {
   const grants = oauth.grants.listLive().sort((left, right) => left.createdAt - right.createdAt);
   const clients = oauth.clients.list();
   const trusted = clients.filter(({ consentedAt }) => consentedAt !== null);
@@ -22,6 +23,7 @@ export function accessView({ oauth }: ViewContext): Page {
       Revoke all
     </Action>
   );
+  const remembered = gate.approvals.remembered.list();
   const strangers = clients.length - trusted.length;
   const body = (
     <>
@@ -33,6 +35,14 @@ export function accessView({ oauth }: ViewContext): Page {
           <Empty title="Nobody is connected">
             To connect a client, give it the address on the <a href="/dashboard">Overview</a>.
           </Empty>
+        )}
+      </Panel>
+      <Panel id="allowed" title="Remembered approvals">
+        {remembered.map((approval) => (
+          <RememberedRow approval={approval} />
+        ))}
+        {remembered.length === 0 && (
+          <Empty title="None">What you approve for an hour or always is listed here.</Empty>
         )}
       </Panel>
       <Panel
@@ -125,6 +135,36 @@ function GrantRow({ grant, offered }: { grant: Grant; offered: ScopeInfo[] }): V
           <button class="button primary">Save scopes</button>
         </form>
       </details>
+    </article>
+  );
+}
+
+function RememberedRow({ approval }: { approval: RememberedApproval }): VNode {
+  const { id, client, workspace, expiresAt } = approval;
+  return (
+    <article id={id} class="item spread">
+      <div class="grow">
+        <h3>
+          {printable(client)} may {printable(describePermission(approval))}
+        </h3>
+        <span class="muted small">
+          In {printable(workspace)} ·{' '}
+          {expiresAt === null ? (
+            'always'
+          ) : (
+            <>
+              ends <Time at={expiresAt} />
+            </>
+          )}
+        </span>
+      </div>
+      <Action
+        api={`DELETE /api/allowed/${id}`}
+        done="Withdrawn. The next such call asks again."
+        look="danger"
+      >
+        Withdraw
+      </Action>
     </article>
   );
 }

@@ -6,6 +6,8 @@ import type { Page } from '../page.js';
 import type { ViewContext } from './context.js';
 import { Action, Panel, Time } from './parts.js';
 
+const REMEMBERED = 'Approved and remembered. You can withdraw it under Access.';
+
 export function approvalView({ gate }: ViewContext, id: string): Page {
   const approval = gate.approvals.get(id);
   const isWaiting = approval.state === 'waiting';
@@ -15,7 +17,11 @@ export function approvalView({ gate }: ViewContext, id: string): Page {
       title={STATE_SENTENCES[approval.state]}
       look={isWaiting ? 'attention' : undefined}
     >
-      <ApprovalCard approval={approval} details={gate.approvals.argumentsOf(id) ?? {}} />
+      <ApprovalCard
+        approval={approval}
+        details={gate.approvals.argumentsOf(id) ?? {}}
+        offer={gate.approvals.describeOffer(id)}
+      />
     </Panel>
   );
   return { title: 'Approval', subtitle: id, body };
@@ -25,11 +31,15 @@ interface CardProps {
   approval: Approval;
   /** Undefined if they are too long for a list. Then approving takes a look at its own page. */
   details: Record<string, unknown> | undefined;
+  /** What approving for longer would let the client do. */
+  offer: string[];
 }
 
-export function ApprovalCard({ approval, details }: CardProps): VNode {
+export function ApprovalCard({ approval, details, offer }: CardProps): VNode {
   const { id, client, tool, reason, state, createdAt, expiresAt } = approval;
   const isWaiting = state === 'waiting';
+  const canRemember = isWaiting && details && offer.length > 0;
+  const approve = `POST /api/approvals/${id}/approve`;
   return (
     <article id={id} class="item">
       <h3>
@@ -37,6 +47,11 @@ export function ApprovalCard({ approval, details }: CardProps): VNode {
       </h3>
       <p>{readable(reason)}</p>
       {details && isWaiting && <ApprovalDetails approval={approval} details={details} />}
+      {canRemember && (
+        <p class="muted small">
+          For an hour or always, {printable(client)} may {readable(offer.join(', and '))}.
+        </p>
+      )}
       <div class="spread">
         <span class="muted small">
           Asked <Time at={createdAt} />
@@ -53,13 +68,19 @@ export function ApprovalCard({ approval, details }: CardProps): VNode {
               {isWaiting ? 'Deny' : 'Withdraw'}
             </Action>
           )}
+          {canRemember && (
+            <>
+              <Action api={approve} fields={{ always: 'true' }} done={REMEMBERED}>
+                Always
+              </Action>
+              <Action api={approve} fields={{ for: '1h' }} done={REMEMBERED}>
+                For an hour
+              </Action>
+            </>
+          )}
           {isWaiting && details && (
-            <Action
-              api={`POST /api/approvals/${id}/approve`}
-              done={STATE_SENTENCES.approved}
-              look="primary"
-            >
-              Approve once
+            <Action api={approve} done={STATE_SENTENCES.approved} look="primary">
+              {tool === 'request_access' ? 'Add the workspace' : 'Approve once'}
             </Action>
           )}
           {!details && (

@@ -6,7 +6,7 @@ import type { Redactor } from '../../../journal/redactor.js';
 import type { OAuthParts } from '../../../oauth/parts.js';
 import type { PolicyFile } from '../../../policy/policy-file.js';
 import type { Database } from '../../../store/database.js';
-import type { PolicyEditor } from '../../settings/policy-editor.js';
+import type { PolicyEditor } from '../../../policy/policy-editor.js';
 import type { DashboardPage } from '../page.js';
 
 export interface DashboardParts {

@@ -45,6 +45,7 @@ export async function overviewView(context: ViewContext): Promise<Page> {
             <ApprovalCard
               approval={approval}
               details={gate.approvals.argumentsOf(approval.id, MAX_INLINE_ARGUMENTS)}
+              offer={gate.approvals.describeOffer(approval.id)}
             />
           ))}
           {pins.map((pin) => (
@@ -57,6 +58,9 @@ export async function overviewView(context: ViewContext): Promise<Page> {
           <Panel id="connection" title="Connection">
             <Address settings={settings} />
             <Attempt attempt={lastAttempt(database)} />
+          </Panel>
+          <Panel id="commands" title="Commands">
+            <p class="item">{(await oauth.confinement()).sentence}</p>
           </Panel>
           <Health results={health} />
         </div>

@@ -49,13 +49,26 @@ interface ActionProps extends WithChildren {
   done?: string;
   /** Saves the answer under this file name. */
   download?: string;
+  /** The request's body. */
+  fields?: Record<string, string>;
   look?: 'primary' | 'danger' | 'quiet';
 }
 
 /** A button that calls the API. */
-export function Action({ api, confirm, done, download, look, children }: ActionProps): VNode {
+export function Action({
+  api,
+  confirm,
+  done,
+  download,
+  fields = {},
+  look,
+  children,
+}: ActionProps): VNode {
   return (
     <form data-api={api} data-confirm={confirm} data-done={done} data-download={download}>
+      {Object.entries(fields).map(([name, value]) => (
+        <input type="hidden" name={name} value={value} />
+      ))}
       <button class={`button ${look ?? ''}`}>{children}</button>
     </form>
   );

@@ -2,8 +2,8 @@ import type { VNode } from 'preact';
 import { printable } from '../../../lib/text.js';
 import { type Mode, MODES, type WorkspaceRules } from '../../../policy/schema.js';
 import { readable } from '../../approval-details.js';
-import { maskedSettings } from '../../settings/masked-settings.js';
-import type { PolicyView } from '../../settings/policy-editor.js';
+import { maskedSettings } from '../../masked-settings.js';
+import type { PolicyView } from '../../../policy/policy-editor.js';
 import type { Page } from '../page.js';
 import type { ViewContext } from './context.js';
 import { Action, address, Panel, Select } from './parts.js';
@@ -13,10 +13,17 @@ const SAVED = 'Saved. It applies from the next call.';
 const MODE_TEXTS: Record<Mode, [label: string, meaning: string]> = {
   'read-only': ['Read-only', 'Clients can look, and change nothing.'],
   ask: ['Ask', 'Every change and every command waits for your approval.'],
-  standard: ['Standard', 'Ordinary work runs. Risky steps, such as git push or sudo, ask first.'],
-  unrestricted: ['Unrestricted', 'Nothing asks, unless one of your own rules does.'],
+  standard: [
+    'Standard',
+    'Ordinary work runs in a sandbox. Leaving it, and risky steps, ask first.',
+  ],
+  unrestricted: [
+    'Unrestricted',
+    'No sandbox and no questions, unless a workspace or a rule says so.',
+  ],
 };
 const MODE_OPTIONS = Object.fromEntries(MODES.map((mode) => [mode, MODE_TEXTS[mode][0]]));
+const SANDBOX_OPTIONS = { '': 'On, unless unrestricted', true: 'Always on', false: 'Off' };
 const ACCESS_OPTIONS = { write: 'Read and write', read: 'Read only' };
 
 export function settingsView({ editor, settings, redactor }: ViewContext): Page {
@@ -104,10 +111,12 @@ function WorkspaceForm({ workspace }: { workspace: WorkspaceRules }): VNode {
             chosen={mode}
             options={{ '': 'As above', ...MODE_OPTIONS }}
           />
-          <label class="choice grow">
-            <input type="checkbox" name="confine" checked={confine} />
-            <span>Confine commands to it</span>
-          </label>
+          <Select
+            label="Sandbox"
+            name="confine"
+            chosen={confine?.toString()}
+            options={SANDBOX_OPTIONS}
+          />
           <button class="button">Save</button>
         </form>
         <Action

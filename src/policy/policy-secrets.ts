@@ -1,6 +1,6 @@
 import { type Document, isPair, isScalar, isSeq, type Scalar, visit } from 'yaml';
-import type { Redactor } from '../../journal/redactor.js';
-import { Failure } from '../../lib/failure.js';
+import type { Redactor } from '../journal/redactor.js';
+import { Failure } from '../lib/failure.js';
 
 export const MASK = '********';
 

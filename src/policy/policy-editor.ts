@@ -1,17 +1,17 @@
 import { existsSync, statSync } from 'node:fs';
 import { isAbsolute, resolve } from 'node:path';
 import { type Document, isMap, isSeq, type YAMLMap, type YAMLSeq } from 'yaml';
-import type { Settings } from '../../config/settings.js';
-import type { Journal } from '../../journal/journal.js';
-import type { Redactor } from '../../journal/redactor.js';
-import { Failure, messageOf } from '../../lib/failure.js';
-import { writePrivateFile } from '../../os/private-files.js';
-import { sha256 } from '../../lib/secrets.js';
-import { readTextFile } from '../../lib/text.js';
-import { expandTilde } from '../../os/user-paths.js';
-import { parsePolicyDocument } from '../../policy/parse.js';
-import type { PolicyFile } from '../../policy/policy-file.js';
-import { DEFAULT_WORKSPACE, type Mode, type WorkspaceRules } from '../../policy/schema.js';
+import type { Settings } from '../config/settings.js';
+import type { Journal } from '../journal/journal.js';
+import type { Redactor } from '../journal/redactor.js';
+import { Failure, messageOf } from '../lib/failure.js';
+import { writePrivateFile } from '../os/private-files.js';
+import { sha256 } from '../lib/secrets.js';
+import { readTextFile } from '../lib/text.js';
+import { expandTilde } from '../os/user-paths.js';
+import { InvalidPolicy, parsePolicyDocument } from './parse.js';
+import type { PolicyFile } from './policy-file.js';
+import { DEFAULT_POLICY, DEFAULT_WORKSPACE, type Mode, type WorkspaceRules } from './schema.js';
 import { maskSecrets, restoreSecrets } from './policy-secrets.js';
 
 const YAML_STYLE = { lineWidth: 0, flowCollectionPadding: false };
@@ -27,10 +27,12 @@ export interface PolicyView {
 }
 
 /** Adds the workspace, or changes the given fields of the one with this path. */
-interface WorkspacePatch extends Partial<Omit<WorkspaceRules, 'mode'>> {
+interface WorkspacePatch extends Partial<Omit<WorkspaceRules, 'mode' | 'confine'>> {
   path: string;
   /** Null to follow the top-level mode. */
   mode?: Mode | null;
+  /** Null to follow the mode. */
+  confine?: boolean | null;
 }
 
 export interface PolicyPatch {
@@ -64,7 +66,7 @@ export class PolicyEditor {
   }
 
   patch(patch: PolicyPatch): void {
-    // A broken file is the owner's to mend first.
+    // A broken file is the owner's to correct first.
     this.parts.policy.current();
     const document = parsePolicyDocument(this.read());
     const root = isMap(document.contents) ? document.contents : document.createNode({});
@@ -92,10 +94,10 @@ export class PolicyEditor {
   /** Back to the defaults. The old text is kept beside the file. */
   reset(): void {
     const path = this.parts.settings.home.policy;
-    const defaults = `mode: standard\nworkspaces:\n  - path: ${DEFAULT_WORKSPACE}\n`;
     const saved = this.read();
-    if (saved && saved.replaceAll('\r', '') !== defaults) writePrivateFile(`${path}.bak`, saved);
-    this.save(defaults, 'policy_reset');
+    if (saved && saved.replaceAll('\r', '') !== DEFAULT_POLICY)
+      writePrivateFile(`${path}.bak`, saved);
+    this.save(DEFAULT_POLICY, 'policy_reset');
   }
 
   private read(): string {
@@ -108,7 +110,7 @@ export class PolicyEditor {
     try {
       policy.build(text);
     } catch (error) {
-      const problem = messageOf(error).replace(/^.* is not valid: |\. The owner must.*$/g, '');
+      const problem = error instanceof InvalidPolicy ? error.problem : messageOf(error);
       throw new Failure('invalid_policy', `Nothing was saved: ${problem}.`);
     }
     const ending = this.read().includes('\r\n') ? '\r\n' : '\n';
