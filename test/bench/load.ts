@@ -16,8 +16,9 @@ export function prepareRequest(
   method: string,
   params: { name?: string; arguments?: object },
   expected: string,
+  connections = 16,
 ): Send {
-  const pool = new Pool(url, { connections: 16 });
+  const pool = new Pool(url, { connections });
   onCleanUp(() => pool.destroy());
   const body = JSON.stringify({
     jsonrpc: '2.0',
