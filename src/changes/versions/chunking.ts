@@ -1,10 +1,10 @@
 import { createHash } from 'node:crypto';
 import { MEGABYTE } from '../limits.js';
 
-const MIN_BYTES = MEGABYTE / 4;
+const MIN_BYTES = MEGABYTE / 8;
 const MAX_BYTES = MEGABYTE;
-/** A chunk ends where the top 18 bits of the rolling hash are zero: every 256 KB on average. */
-const UNUSED_BITS = 32 - 18;
+/** A chunk ends where the top 17 bits of the rolling hash are zero: every 128 KB on average. */
+const UNUSED_BITS = 32 - 17;
 
 /** A fixed random number for each byte value. */
 const GEAR = Int32Array.from({ length: 256 }, (_, byte) =>
