@@ -6,13 +6,13 @@ export interface Actor {
   tool: string;
   grantId?: string;
   client?: string;
-  /** Checks every path that the change touches. Only the owner goes without. */
+  /** Checks every path that the change touches. Absent only for the owner's own changes. */
   guard?: PathGuard;
-  /** Without it, an error must not quote a file. */
+  /** Whether the caller may read files. If not, an error must not quote one. */
   mayRead?: boolean;
-  /** Gives up a change that has not begun to write. */
+  /** Cancels a change that has not begun to write. */
   signal?: AbortSignal;
-  /** Has the last word on a planned change, and throws to stop it. */
+  /** Checks the finished plan against the policy, and throws to stop the change. */
   review?: (reach: Reach) => Promise<void>;
 }
 

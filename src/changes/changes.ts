@@ -17,7 +17,7 @@ export interface ChangeRequest {
   actor: Actor;
   /** The files and folders to work on, real and absolute. No other change to them runs meanwhile. */
   paths: string[];
-  /** Paths that the plan only reads, and that must hold still too. */
+  /** Paths that the plan only reads, and that no other change may touch meanwhile. */
   reads?: string[];
   /** The change or checkpoint that this one takes back. */
   undoes?: string;
@@ -142,7 +142,7 @@ export class Changes {
     this.store.completePartly(id, begun);
     return new Failure(
       'partly_applied',
-      `The change failed (${messageOf(cause)}) and could not be fully taken back. What it replaced is kept: mend the cause, then undo it with force.`,
+      `The change failed (${messageOf(cause)}) and could not be fully taken back. What it replaced is kept: fix the cause, then undo it with force.`,
       { change_id: id },
     );
   }

@@ -5,7 +5,12 @@ import type { Actor } from './actor.js';
 import { isInside, isRespelling, modeOf, retryIfLocked } from '../workspace/disk.js';
 import { bytesOf, describeLink, sizeOf, stampIfFile } from './item.js';
 import { MAX_CHANGE_BYTES, MAX_CHANGE_ENTRIES, tooLargeToKeep, tooLargeToWrite } from './limits.js';
-import { checkFolderMove, mayCarry, requireUnanchored, requireWritable } from './permission.js';
+import {
+  checkFolderMove,
+  mayDeleteOrRestore,
+  requireMovable,
+  requireWritable,
+} from './permission.js';
 import { PlannedTree } from './planned-tree.js';
 import type { Reach } from './reach.js';
 import type { Bytes, Hold, SavedVersions } from './saved-versions.js';
@@ -64,7 +69,7 @@ export class Draft {
   async remove(path: string): Promise<void> {
     const entry = await this.keep(path);
     const item = await this.tree.look(path);
-    if (item.kind === 'folder' && this.actor.guard) requireUnanchored(this.actor.guard, path);
+    if (item.kind === 'folder' && this.actor.guard) requireMovable(this.actor.guard, path);
     this.steps.push({ op: 'remove', path, entry, stamp: stampIfFile(item) });
     await this.tree.place(path, { kind: 'absent' });
   }
@@ -189,10 +194,11 @@ export class Draft {
     for await (const chunk of chunks) yield this.count(chunk);
   }
 
-  private requireAllowed(path: string, isCarried: boolean): void {
+  private requireAllowed(path: string, isDeleteOrRestore: boolean): void {
     const { guard, signal } = this.actor;
     signal?.throwIfAborted();
-    if (guard && !(isCarried && mayCarry(guard, path))) requireWritable(guard, path);
+    if (guard && !(isDeleteOrRestore && mayDeleteOrRestore(guard, path)))
+      requireWritable(guard, path);
   }
 
   private inTheWay(path: string): Failure {

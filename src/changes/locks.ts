@@ -9,7 +9,7 @@ interface Claim {
   released: Promise<void>;
 }
 
-/** Changes to one file take turns, in order of arrival. A folder's turn covers all that is in it. */
+/** Locks paths for changes, in order of arrival. A folder's lock covers everything in it. */
 export class PathLocks {
   private readonly claims = new Set<Claim>();
 

@@ -22,22 +22,22 @@ export function requireWritable(guard: PathGuard, path: string): void {
 }
 
 /** No tool writes inside `.git`, but a repository can be deleted whole, and be brought back. */
-export function mayCarry(guard: PathGuard, path: string): boolean {
+export function mayDeleteOrRestore(guard: PathGuard, path: string): boolean {
   if (!isInGitFolder(path)) return guard.permits(path, 'write');
   return guard.permits(path, 'read') && guard.permits(path.replace(GIT_PART, ''), 'write');
 }
 
 /** Policy names workspaces and Gatehouse's own folders by path, so they must stay where they are. */
-export function requireUnanchored(guard: PathGuard, path: string): void {
-  const anchors = [...guard.ownPaths, ...guard.workspaces.map(({ root }) => root)];
-  if (!anchors.some((anchor) => isInside(path, anchor))) return;
+export function requireMovable(guard: PathGuard, path: string): void {
+  const fixedPaths = [...guard.ownPaths, ...guard.workspaces.map(({ root }) => root)];
+  if (!fixedPaths.some((fixed) => isInside(path, fixed))) return;
   throw new Refusal(
     'protected_path',
     `${guard.show(path)} is or holds a workspace or one of Gatehouse's own folders, so it cannot be moved or deleted. Name the things inside it instead.`,
   );
 }
 
-export function holdsSecret(shown: string): Refusal {
+export function secretInFolder(shown: string): Refusal {
   return new Refusal(
     'secret_path',
     `${shown} holds something that matches a secret or denied pattern, which no tool may delete. Nothing was changed. Delete the other things in it by name, or ask the owner.`,
@@ -46,17 +46,17 @@ export function holdsSecret(shown: string): Refusal {
 
 /** For a folder that is deleted without being saved. Returns the paths in it. */
 export async function checkDeletion(guard: PathGuard, folder: string): Promise<string[]> {
-  requireUnanchored(guard, folder);
+  requireMovable(guard, folder);
   const paths: string[] = [];
   for await (const name of namesBelow(folder)) {
-    if (!mayCarry(guard, join(folder, name))) throw holdsSecret(guard.show(folder));
+    if (!mayDeleteOrRestore(guard, join(folder, name))) throw secretInFolder(guard.show(folder));
     paths.push(join(folder, name));
   }
   return paths;
 }
 
 /**
- * A move may neither uncover a hidden file nor plant one. `onDisk` is where the folder is now.
+ * A move may take no file into or out of a secret or denied pattern. `onDisk` is where the folder is now.
  * Adds the paths in it to `reach`.
  */
 export async function checkFolderMove(
@@ -64,7 +64,7 @@ export async function checkFolderMove(
   { onDisk, from, to }: Record<'onDisk' | 'from' | 'to', string>,
   reach: Reach,
 ): Promise<void> {
-  for (const path of [from, to]) requireUnanchored(guard, path);
+  for (const path of [from, to]) requireMovable(guard, path);
   for await (const name of namesBelow(onDisk)) {
     const [before, after] = [join(from, name), join(to, name)];
     if (guard.permits(before, 'read') !== guard.permits(after, 'read')) {
@@ -78,7 +78,7 @@ export async function checkFolderMove(
   }
 }
 
-/** Counts them all before it gives the first, so that a refusal comes quickly. */
+/** Lists a folder's contents. All are counted first, so that a refusal comes quickly. */
 async function* namesBelow(root: string): AsyncIterable<string> {
   const folders = [''];
   const names: string[] = [];

@@ -19,7 +19,7 @@ export interface ReviewedCall {
   ask: (reason: string, options?: { inEveryMode: boolean }) => Promise<void>;
 }
 
-/** The gate saw only the named paths. Naming a folder must not get round the owner's rules. */
+/** Applies the path rules to the files inside a named folder, which the approval gate did not see. */
 export async function reviewReach(call: ReviewedCall, { written, removed }: Reach): Promise<void> {
   const { guard, rules } = call.policy;
   const deny = rules.rules.deny.filter((rule) => rule.path);

@@ -27,7 +27,7 @@ export interface ResizeStep {
   isInterrupted?: boolean;
 }
 
-/** One act on the disk. A `stamp` is how the file must still look when the step's turn comes. */
+/** One file system operation. If it has a `stamp`, it runs only while the file still has that stamp. */
 export type Step =
   | { op: 'create' | 'remove'; path: string; entry: Entry; stamp?: string }
   | { op: 'rewrite'; path: string; before: FileEntry; after: FileEntry; stamp?: string }

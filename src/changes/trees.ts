@@ -3,7 +3,7 @@ import { inBatches } from './batches.js';
 import type { Draft } from './draft.js';
 import { type Item, sizeOf } from './item.js';
 import { MAX_CHANGE_BYTES, MAX_CHANGE_ENTRIES, tooLargeToKeep, tooLargeToWrite } from './limits.js';
-import { holdsSecret, isInGitFolder, mayCarry, requireUnanchored } from './permission.js';
+import { secretInFolder, isInGitFolder, mayDeleteOrRestore, requireMovable } from './permission.js';
 
 export interface Found {
   path: string;
@@ -42,16 +42,16 @@ async function collect(all: AsyncIterable<Found>, tooLarge: () => Failure): Prom
 /** Everything that deleting a path would take. Refuses if any of it may not be deleted. */
 function walkToDelete(draft: Draft, root: string): AsyncIterable<Found> {
   const { guard } = draft.actor;
-  if (guard) requireUnanchored(guard, root);
+  if (guard) requireMovable(guard, root);
   return walk(draft, root, ({ path }) => {
-    if (guard && !mayCarry(guard, path)) throw holdsSecret(draft.show(root));
+    if (guard && !mayDeleteOrRestore(guard, path)) throw secretInFolder(draft.show(root));
     return true;
   });
 }
 
 export async function removeTree(draft: Draft, root: string): Promise<void> {
-  const doomed = await collect(walkToDelete(draft, root), tooLargeToKeep);
-  for (const { path } of doomed.reverse()) await draft.remove(path);
+  const found = await collect(walkToDelete(draft, root), tooLargeToKeep);
+  for (const { path } of found.reverse()) await draft.remove(path);
 }
 
 /** What a copy or an archive takes along: no secrets, no `.git`, no devices. */

@@ -13,7 +13,7 @@ const MAX_DEPTH = 12;
 const MAX_CANDIDATES = 3;
 
 /** The part of a call that decides which names it may be told. */
-export interface Asker {
+export interface CallContext {
   caller: { scopes: readonly string[] };
   policy: Policy;
 }
@@ -23,16 +23,19 @@ export function isMissing(error: unknown): boolean {
 }
 
 /** The facts of a path that must exist. */
-export async function statExisting(path: GuardedPath, asker: Asker): Promise<Stats> {
+export async function statExisting(path: GuardedPath, call: CallContext): Promise<Stats> {
   try {
     return statSync(path.absolute);
   } catch (error) {
-    throw isMissing(error) ? await notFound(path, asker) : error;
+    throw isMissing(error) ? await notFound(path, call) : error;
   }
 }
 
 /** The failure for a missing path, naming the existing paths that were probably meant. */
-export async function notFound(path: GuardedPath, { caller, policy }: Asker): Promise<Failure> {
+export async function notFound(
+  path: GuardedPath,
+  { caller, policy }: CallContext,
+): Promise<Failure> {
   const cause = `${printable(path.shown)} does not exist.`;
   // File names are content too.
   if (!caller.scopes.includes('mcp:read')) {

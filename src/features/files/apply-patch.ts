@@ -10,17 +10,17 @@ import type { GuardedPath, PathRequest } from '../../policy/guard.js';
 import { changeFacts } from './change-reply.js';
 import { editText } from './editing/edit-text.js';
 import { encode, encodingOf } from './encoding.js';
-import { type Asker, notFound } from '../../workspace/near-misses.js';
+import { type CallContext, notFound } from '../../workspace/near-misses.js';
 import { requireFresh } from './overwriting.js';
 import type { Operation } from './patch/operations.js';
 import { parsePatch } from './patch/parse.js';
 
 const MAX_NOTES = 20;
 
-interface Patching {
+interface PatchContext {
   draft: Draft;
   seen: SeenVersions;
-  asker: Asker;
+  call: CallContext;
   encoding?: string;
   notes: string[];
 }
@@ -49,9 +49,9 @@ export function applyPatchTool(changes: Changes): Tool {
       const paths = Object.values(call.paths).flatMap((some) => some.map((one) => one.absolute));
       const notes: string[] = [];
       const made = await changes.make({ actor: actorOf(call), paths, isDryRun }, async (draft) => {
-        const patching = { draft, seen: changes.seen, asker: call, encoding, notes };
+        const context = { draft, seen: changes.seen, call: call, encoding, notes };
         for (const [index, operation] of parsePatch(patch).entries()) {
-          await planOperation(patching, operation, call.paths[index] ?? []);
+          await planOperation(context, operation, call.paths[index] ?? []);
         }
       });
       return {
@@ -72,19 +72,19 @@ function requestsOf(operation: Operation, base: string | undefined): PathRequest
 }
 
 async function planOperation(
-  patching: Patching,
+  context: PatchContext,
   operation: Operation,
   [file, from, to]: GuardedPath[],
 ): Promise<void> {
   if (!file) throw new Error('A patch operation came without its path');
-  const { draft, asker, encoding, notes } = patching;
+  const { draft, call, encoding, notes } = context;
   const { kind } = await draft.tree.look(file.absolute);
   if (operation.kind === 'add') {
-    if (kind !== 'absent') await requireRead(patching, file);
+    if (kind !== 'absent') await requireRead(context, file);
     const bytes = encode(operation.text, encodingOf(new Uint8Array(), encoding), file.shown);
     return draft.write(file.absolute, bytes, operation.mode);
   }
-  if (kind === 'absent') throw await notFound(file, asker);
+  if (kind === 'absent') throw await notFound(file, call);
   if (kind === 'folder') {
     throw new Failure('not_a_file', `${file.shown} is a folder, and a patch changes only files.`);
   }
@@ -109,9 +109,9 @@ async function setMode(draft: Draft, path: string, mode: number): Promise<void> 
 }
 
 /** Adding a file that exists replaces it, but only for a caller who knows what it holds. */
-async function requireRead(patching: Patching, { absolute, shown }: GuardedPath): Promise<void> {
-  const { draft, seen } = patching;
-  if (seen.lastSeen(draft.actor.grantId ?? '', absolute)) return requireFresh(patching, absolute);
+async function requireRead(context: PatchContext, { absolute, shown }: GuardedPath): Promise<void> {
+  const { draft, seen } = context;
+  if (seen.lastSeen(draft.actor.grantId ?? '', absolute)) return requireFresh(context, absolute);
   throw new Failure(
     'already_exists',
     `${shown} already exists. Nothing was changed. Use "*** Update File", or read it first to replace it.`,

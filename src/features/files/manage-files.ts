@@ -1,19 +1,19 @@
-import { basename, dirname, relative } from 'node:path';
+import { basename, dirname, join, relative } from 'node:path';
 import { z } from 'zod';
 import { defineTool, type Tool } from '../../calls/tool.js';
 import { actorOf } from '../../changes/actor.js';
 import type { Changes, Made } from '../../changes/changes.js';
 import { listSteps } from '../../changes/describe.js';
-import { isRespelling } from '../../workspace/disk.js';
+import { bytesOf, describeLink } from '../../changes/item.js';
+import { isInside, isRespelling, modeOf } from '../../workspace/disk.js';
 import { listToCopy, removeTree } from '../../changes/trees.js';
 import { errorCode, Failure } from '../../lib/failure.js';
 import type { PathGuard, PathRequest } from '../../policy/guard.js';
 import { extract } from './archives/extract.js';
 import { formatOf } from './archives/format.js';
 import { changeFacts } from './change-reply.js';
-import { copyTree } from './copying.js';
 import { notFound } from '../../workspace/near-misses.js';
-import { makeRoom, type Placing } from './overwriting.js';
+import { prepareTarget, type WriteContext } from './overwriting.js';
 
 const input = z.strictObject({
   op: z.enum(['move', 'copy', 'mkdir', 'link', 'archive', 'extract']),
@@ -26,7 +26,7 @@ type Input = z.infer<typeof input>;
 
 /** Plans one operation. Returns how many things it left out, if it may leave any. */
 type Plan = (
-  placing: Placing & { guard: PathGuard },
+  context: WriteContext & { guard: PathGuard },
   from: string,
   to: string,
 ) => Promise<number | void>;
@@ -37,9 +37,9 @@ const PLANS: Record<Input['op'], Plan> = {
   mkdir: ({ draft }, path) => draft.put(path, { kind: 'folder' }),
   link,
   archive,
-  extract: async (placing, from, folder) => {
-    await placing.draft.requireFile(from);
-    return extract({ ...placing, folder }, from);
+  extract: async (context, from, folder) => {
+    await context.draft.requireFile(from);
+    return extract({ ...context, folder }, from);
   },
 };
 
@@ -62,8 +62,8 @@ export function manageFilesTool(changes: Changes): Tool {
         changes.make({ ...request, reads: [source.absolute] }, async (draft) => {
           const isMissing = (await draft.tree.look(source.absolute)).kind === 'absent';
           if (isMissing && op !== 'mkdir') throw await notFound(source, call);
-          const placing = { draft, seen: changes.seen, overwrite, guard };
-          leftOut = (await plan(placing, source.absolute, target.absolute)) || undefined;
+          const context = { draft, seen: changes.seen, overwrite, guard };
+          leftOut = (await plan(context, source.absolute, target.absolute)) || undefined;
         });
 
       const made = await run(PLANS[op]).catch((error: unknown) => {
@@ -98,26 +98,54 @@ function targetOf({ op, path, destination }: Input): PathRequest | undefined {
   return { path: full, access: 'write', follow: false };
 }
 
-async function move(placing: Placing, from: string, to: string): Promise<void> {
+async function move(context: WriteContext, from: string, to: string): Promise<void> {
   if (from === to) return;
-  if (!isRespelling(from, to)) await makeRoom(placing, to, 'other');
-  await placing.draft.move(from, to);
+  if (!isRespelling(from, to)) await prepareTarget(context, to, 'other');
+  await context.draft.move(from, to);
 }
 
-async function moveBetweenDisks(placing: Placing, from: string, to: string): Promise<void> {
-  if ((await copyTree(placing, from, to)) > 0) {
+/** Plans a copy, with links copied as links. Returns how many things it left out. */
+async function copyTree(context: WriteContext, from: string, to: string): Promise<number> {
+  const { draft } = context;
+  if (isInside(from, to) || isInside(to, from)) {
     throw new Failure(
-      'not_copyable',
-      `${placing.draft.show(from)} holds secrets, .git or devices, which cannot be taken to another disk. Nothing was changed. Copy it instead, or ask the owner.`,
+      'invalid_arguments',
+      `${draft.show(to)} is, holds or lies in ${draft.show(from)}. Give the full path of the copy.`,
     );
   }
-  await removeTree(placing.draft, from);
+  const { found, leftOut } = await listToCopy(draft, from);
+  for (const { path, item } of found) {
+    const copy = join(to, relative(from, path));
+    const mode = item.onDisk && modeOf(item.onDisk.stats) & 0o777;
+    if (item.kind === 'file') {
+      await prepareTarget(context, copy, 'file');
+      await draft.write(copy, await bytesOf(path, item), mode);
+    } else if (item.kind === 'folder') {
+      await prepareTarget(context, copy, 'folder');
+      // A read-only folder could not be filled.
+      await draft.put(copy, { kind: 'folder', mode: mode && mode | 0o700 });
+    } else {
+      await prepareTarget(context, copy, 'other');
+      await draft.put(copy, await describeLink(path));
+    }
+  }
+  return leftOut;
 }
 
-async function link(placing: Placing, from: string, to: string): Promise<void> {
-  const { draft } = placing;
+async function moveBetweenDisks(context: WriteContext, from: string, to: string): Promise<void> {
+  if ((await copyTree(context, from, to)) > 0) {
+    throw new Failure(
+      'not_copyable',
+      `${context.draft.show(from)} holds secrets, .git or devices, which cannot be taken to another disk. Nothing was changed. Copy it instead, or ask the owner.`,
+    );
+  }
+  await removeTree(context.draft, from);
+}
+
+async function link(context: WriteContext, from: string, to: string): Promise<void> {
+  const { draft } = context;
   if (from === to) throw new Failure('invalid_arguments', 'A link cannot lead to itself.');
-  await makeRoom(placing, to, 'other');
+  await prepareTarget(context, to, 'other');
   const toFolder = (await draft.tree.look(from)).kind === 'folder';
   // A relative link survives a move of the project. Windows links folders by junction, which cannot be.
   const isJunction = toFolder && process.platform === 'win32';
@@ -125,11 +153,11 @@ async function link(placing: Placing, from: string, to: string): Promise<void> {
   await draft.put(to, { kind: 'link', target, toFolder });
 }
 
-async function archive(placing: Placing, from: string, to: string): Promise<number> {
-  const { draft } = placing;
+async function archive(context: WriteContext, from: string, to: string): Promise<number> {
+  const { draft } = context;
   const { write } = await formatOf(draft.show(to));
   if (from === to) throw new Failure('invalid_arguments', 'An archive cannot hold itself.');
-  await makeRoom(placing, to, 'file');
+  await prepareTarget(context, to, 'file');
   const { found, leftOut } = await listToCopy(draft, from);
   const others = found.filter(({ path }) => path !== to);
   await draft.write(to, write(dirname(from), others));

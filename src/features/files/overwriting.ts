@@ -3,14 +3,14 @@ import { type SeenVersions, versionOf } from '../../changes/seen-versions.js';
 import { Failure } from '../../lib/failure.js';
 
 /** A draft, and what it may replace. */
-export interface Placing {
+export interface WriteContext {
   draft: Draft;
   seen: SeenVersions;
   overwrite?: boolean;
 }
 
 /** Fails if the file has changed since this grant read it. A file it never read passes. */
-export async function requireFresh({ draft, seen }: Placing, path: string): Promise<void> {
+export async function requireFresh({ draft, seen }: WriteContext, path: string): Promise<void> {
   const { kind, onDisk } = await draft.tree.look(path);
   const lastSeen = seen.lastSeen(draft.actor.grantId ?? '', path);
   if (kind !== 'file' || !onDisk || lastSeen === undefined) return;
@@ -28,12 +28,12 @@ export function stale(draft: Draft, path: string): Failure {
  * Clears a path for what is coming, if the caller asked to overwrite. A file stays to be rewritten
  * in place, and a folder to be merged into; a link goes, and its target is left alone.
  */
-export async function makeRoom(
-  placing: Placing,
+export async function prepareTarget(
+  context: WriteContext,
   path: string,
   coming: 'file' | 'folder' | 'other',
 ): Promise<void> {
-  const { draft, overwrite } = placing;
+  const { draft, overwrite } = context;
   const { kind } = await draft.tree.look(path);
   if (kind === 'absent') return;
   const wouldLoseFolder = kind === 'folder' && coming !== 'folder';
@@ -46,6 +46,6 @@ export async function makeRoom(
       `${draft.show(path)} already exists. Nothing was changed. ${advice}`,
     );
   }
-  await requireFresh(placing, path);
+  await requireFresh(context, path);
   if (kind !== coming) await draft.remove(path);
 }

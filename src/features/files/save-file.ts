@@ -7,9 +7,9 @@ import { SECOND } from '../../lib/durations.js';
 import type { PublicNetwork } from '../../lib/public-network.js';
 import { changeFacts } from './change-reply.js';
 import { download } from './download.js';
-import { makeRoom } from './overwriting.js';
+import { prepareTarget } from './overwriting.js';
 
-/** Left of the call's time, for putting the file in place. */
+/** The part of the call's time that is reserved for writing the downloaded file. */
 const SPARE_MS = 4 * SECOND;
 
 /** ChatGPT accepts a file argument only in exactly this shape. */
@@ -53,7 +53,7 @@ export function saveFileTool(changes: Changes, network: PublicNetwork): Tool {
       let bytes = 0;
       const request = { actor: actorOf(call), paths: [target.absolute] };
       const made = await changes.make(request, async (draft) => {
-        await makeRoom({ draft, seen: changes.seen, overwrite }, target.absolute, 'file');
+        await prepareTarget({ draft, seen: changes.seen, overwrite }, target.absolute, 'file');
         await draft.write(target.absolute, body);
         bytes = sizeOf(await draft.tree.look(target.absolute));
       });

@@ -2,7 +2,7 @@ import type { Reply } from '../../lib/reply.js';
 import { Failure } from '../../lib/failure.js';
 import type { ByteSource } from './byte-source.js';
 import { decode } from './encoding.js';
-import { LineBreaks, type LineStart, seekBackward, seekForward } from './lines.js';
+import { LineBreaks, type LineStart, seekBackward, seekForward } from './line-breaks.js';
 
 const MAX_CHARACTER_BYTES = 4;
 

@@ -5,11 +5,11 @@ import { Failure, messageOf, Refusal } from '../../../lib/failure.js';
 import { explainError } from '../../../lib/system-errors.js';
 import { printable, shorten } from '../../../lib/text.js';
 import type { PathGuard } from '../../../policy/guard.js';
-import { makeRoom, type Placing } from '../overwriting.js';
+import { prepareTarget, type WriteContext } from '../overwriting.js';
 import type { ArchiveEntry } from './entry.js';
 import { formatOf } from './format.js';
 
-interface Extraction extends Placing {
+interface Extraction extends WriteContext {
   guard: PathGuard;
   folder: string;
 }
@@ -71,12 +71,12 @@ async function planEntry(
       return false;
     case 'folder':
       if ((await draft.tree.look(path)).kind !== 'folder') {
-        await makeRoom(extraction, path, 'folder');
+        await prepareTarget(extraction, path, 'folder');
       }
       await draft.put(path, { kind: 'folder' });
       return true;
     case 'file':
-      await makeRoom(extraction, path, 'file');
+      await prepareTarget(extraction, path, 'file');
       // No set-user-id bit, and no write access for others.
       await draft.write(path, entry.bytes, entry.mode && (entry.mode & 0o755) | 0o600);
       return true;
@@ -84,7 +84,7 @@ async function planEntry(
       if (!staysInside(extraction.folder, path, entry.target)) {
         throw new Error(`the link ${entry.name} leads out of the folder`);
       }
-      await makeRoom(extraction, path, 'other');
+      await prepareTarget(extraction, path, 'other');
       await draft.put(path, { kind: 'link', target: entry.target });
       return true;
     default:
@@ -104,7 +104,7 @@ async function planHardLink(
   const { entry } = await draft.tree.look(original);
   if (entry?.kind !== 'file')
     throw new Error(`a hard link names ${target}, which it does not hold`);
-  await makeRoom(extraction, path, 'file');
+  await prepareTarget(extraction, path, 'file');
   await draft.write(path, draft.stream(entry.content), entry.mode);
   return true;
 }

@@ -1,7 +1,7 @@
 import type { Lines } from '../editing/lines.js';
 
 interface Pass {
-  /** What it overlooks, for the reply. */
+  /** The differences that this pass ignores, in words for the reply. */
   leniency?: string;
   key: (line: string) => string;
 }

@@ -8,7 +8,7 @@ export interface Placed {
   /** The first line that the chunk covers, from 0. */
   start: number;
   lines: ChunkLine[];
-  /** Says so if the match was not exact. */
+  /** A sentence for the reply, if the match was not exact. */
   note?: string;
 }
 
