@@ -64,9 +64,9 @@ describe('updating a running checkout', () => {
     const crash = `const { existsSync } = await import('node:fs');
       setTimeout(() => { while (!existsSync(${JSON.stringify(flag)})); throw new Error('broken'); }, 0);`;
     await site.publish({
-      'migrations/900-broken.sql': 'DROP TABLE repeats;',
+      'migrations/900-broken.sql': 'DROP TABLE wrong_pins;',
       'source/gateway/gateway.js': readFileSync(builtFile('gateway/gateway.js'), 'utf8').replace(
-        'addFeatures(core);',
+        /const core = .*;/,
         `$& ${crash}`,
       ),
     });
@@ -79,7 +79,7 @@ describe('updating a running checkout', () => {
     expect(result).toMatchObject({ exitCode: 1, stderr: expect.stringContaining('rolled back') });
     expect(result.stdout).toContain('Error: broken');
     expect({ head: await site.head(), schema: schemaVersion() }).toEqual(before);
-    expect(site.records().database.all('SELECT * FROM repeats LIMIT 0')).toEqual([]);
+    expect(site.records().database.all('SELECT * FROM wrong_pins LIMIT 0')).toEqual([]);
     expect((await postRpc(site.url, doomed.token, 'tools/list')).status).toBe(401);
     await expectJobRunning();
   });

@@ -1,7 +1,12 @@
 /** Left to `pnpm test:slow`, so that `pnpm test` takes about five minutes on two cores. */
 export const SLOW = [
-  'test/{conformance,soak}/*.test.ts',
-  'test/supervisor/{gateway-keeper,recovery,start,update}.test.ts',
+  'test/{conformance,e2e,soak}/*.test.ts',
+  'test/cli/doctor.test.ts',
+  'test/calls/generated-arguments.test.ts',
+  'test/features/files/crowded-folders.test.ts',
+  'test/oauth/chromium.test.ts',
+  'test/owner/dashboard.test.ts',
+  'test/supervisor/{gateway-keeper,jobs,recovery,start,update}.test.ts',
   'test/supervisor/service/{scripts,service}.test.ts',
   'test/cli/setup/{guided,service,unattended}.test.ts',
   'test/features/browser/{extension,generated-arguments}.test.ts',
