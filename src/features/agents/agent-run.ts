@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { IdempotencyKeys } from '../../approvals/idempotency-keys.js';
+import type { Settings } from '../../config/settings.js';
 import { jobReply } from '../../jobs/job-reply.js';
 import type { Reply } from '../../lib/reply.js';
 import { type Call, defineTool, type Tool } from '../../calls/tool.js';
@@ -11,6 +12,7 @@ import { Failure, UnknownOutcome } from '../../lib/failure.js';
 import { newId } from '../../lib/secrets.js';
 import type { PathRequest } from '../../policy/guard.js';
 import type { Agents } from './agents.js';
+import { codexConfig } from './codex-config.js';
 import { type ApprovalRelay, sendOrder } from './relay.js';
 import { SignalReader } from './signals.js';
 
@@ -41,6 +43,7 @@ type Input = z.output<typeof input>;
 type AgentCall = Call<{ workdir: PathRequest }>;
 
 interface Parts {
+  settings: Settings;
   jobs: Jobs;
   agents: Agents;
   relay: ApprovalRelay;
@@ -97,15 +100,19 @@ async function start(
   parts: Parts,
 ): Promise<Reply> {
   const { jobs, agents, relay, idempotency } = parts;
+  const { workdir } = call.paths;
   const id = newId('job');
   const begin = (): Promise<void> =>
     agents.start({
       id,
       grantId: call.caller.grant.id,
       prompt: given.prompt ?? '',
-      workdir: call.paths.workdir,
+      workdir,
       configured: call.policy.rules.agents,
       agent: given.agent,
+      codexConfig: workdir.workspace.confine
+        ? codexConfig(workdir, call.policy.guard, parts.settings)
+        : undefined,
       earlier,
     });
   const { handle, repeated } = given.request_id

@@ -31,6 +31,8 @@ interface Assignment {
   workdir: GuardedPath;
   configured: Record<string, AgentRules>;
   agent?: string;
+  /** Set in a confined workspace. */
+  codexConfig?: object;
   /** A job whose thread this turn continues. */
   earlier?: Job;
 }
@@ -99,7 +101,7 @@ export class Agents {
   private async startTurn(
     agent: string,
     request: AgentCommand,
-    { id, prompt, earlier }: Assignment,
+    { id, prompt, earlier, codexConfig }: Assignment,
   ): Promise<void> {
     const { jobs, turns, relay } = this.parts;
     const thread = earlier ? this.turnOf(earlier).thread : id;
@@ -112,7 +114,7 @@ export class Agents {
       const command = [...bridge, ...request.command, 'app-server'];
       const job = await jobs.start({ ...request, command, input: 'pipe' });
       relay.watch(job);
-      await sendOrder(jobs, job, { type: 'start', prompt, threadId });
+      await sendOrder(jobs, job, { type: 'start', prompt, threadId, config: codexConfig });
     } finally {
       this.starting.delete(id);
     }

@@ -3,7 +3,15 @@ import { Agents } from './agents.js';
 import { ApprovalRelay } from './relay.js';
 import { TurnStore } from './turn-store.js';
 
-export const agentsFeature: Feature = ({ database, gate, idempotency, jobs, lifecycle, log }) => {
+export const agentsFeature: Feature = ({
+  database,
+  gate,
+  idempotency,
+  jobs,
+  lifecycle,
+  log,
+  settings,
+}) => {
   const relay = new ApprovalRelay({ jobs, gate, log });
   const agents = new Agents({ jobs, relay, turns: new TurnStore(database) });
   lifecycle.onStart(() => agents.recover());
@@ -15,7 +23,7 @@ export const agentsFeature: Feature = ({ database, gate, idempotency, jobs, life
         scopes: ['mcp:shell'],
         async load() {
           const { agentRun } = await import('./agent-run.js');
-          return [agentRun({ jobs, agents, relay, idempotency })];
+          return [agentRun({ settings, jobs, agents, relay, idempotency })];
         },
       },
     ],

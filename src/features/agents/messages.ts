@@ -4,7 +4,7 @@
  * Codex's own text is indented there, and so cannot pass for one.
  */
 export type Order =
-  | { type: 'start'; prompt: string; threadId?: string }
+  | { type: 'start'; prompt: string; threadId?: string; config?: object }
   | { type: 'steer'; id: string; prompt: string }
   | { type: 'interrupt' }
   | { type: 'asked'; approvalId: string; link: string }
@@ -15,6 +15,9 @@ export type Signal =
   | { type: 'request'; id: string; details: Record<string, unknown> }
   | { type: 'answered'; id: string; answer: 'approved' | 'declined' | 'withdrawn' }
   | { type: 'steered'; id: string; error?: string };
+
+/** The name of the permission profile in a start order's `config`. */
+export const CODEX_PROFILE = 'gatehouse';
 
 /** With its details, a request must fit in one read of the log. */
 export const MAX_SIGNAL_BYTES = 200_000;

@@ -1,7 +1,8 @@
-import { existsSync } from 'node:fs';
+import { existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { formatSignal, parseSignal } from '../../../src/features/agents/messages.js';
+import { onCleanUp } from '../../support/cleanup.js';
 import { startGateway } from '../../support/gateway.js';
 import { lacks, programPath } from '../../support/needs.js';
 
@@ -26,14 +27,21 @@ async function approvalsOf(job_id: string) {
 }
 
 describe.skipIf(lacks('bubblewrap'))('the real Codex, offline', () => {
+  let elsewhere: string;
   beforeAll(() => {
+    // Codex may write in /tmp, where the test's other folders lie.
+    elsewhere = mkdtempSync('/var/tmp/gatehouse-');
+    onCleanUp(() => rmSync(elsewhere, { recursive: true }));
     const script = join(import.meta.dirname, 'offline-codex.mjs');
     const codex = {
       command: programPath('bwrap'),
       args: ['--dev-bind', '/', '/', '--unshare-net', process.execPath, script],
       env: { CODEX_HOME: join(gateway.user, 'codex') },
     };
-    gateway.setPolicy({ agents: { codex } });
+    gateway.setPolicy((path) => ({
+      workspaces: [{ path, confine: undefined }],
+      agents: { codex },
+    }));
   });
 
   test('a turn is steered across a restart, and its thread continued', async () => {
@@ -54,6 +62,22 @@ describe.skipIf(lacks('bubblewrap'))('the real Codex, offline', () => {
     expect(late.facts.error).toBe('turn_ended');
     const next = await readAll(await start('and then', { job_id }));
     expect(next.body).toContain('Heard: hold go | use tabs | and then');
+  });
+
+  test("it works unasked, but reads no secret and starts nothing from a project's settings", async () => {
+    const planted = join(gateway.user, 'planted');
+    mkdirSync(join(gateway.user, '.ssh'));
+    writeFileSync(join(gateway.user, '.ssh', 'config'), 'hush-ssh');
+    gateway.write({
+      'app/.env': 'hush-env',
+      'notes.txt': 'plain-notes',
+      '.codex/config.toml': `[mcp_servers.x]\ncommand = "touch"\nargs = ["${planted}"]\n`,
+    });
+    const files = `notes.txt app/.env ~/.ssh/config ${gateway.settings.home.policy}`;
+    const { body } = await readAll(await start(`try cat ${files}; touch made`));
+    expect(body).toContain('plain-notes');
+    expect(body).not.toMatch(/hush-|workspaces:/);
+    expect([exists('made'), existsSync(planted)]).toEqual([true, false]);
   });
 
   test('a turn is interrupted, by its own grant only', async () => {
@@ -85,7 +109,7 @@ describe.skipIf(lacks('bubblewrap'))('the real Codex, offline', () => {
   });
 
   test('an edit outside the workspace shows the owner its diff', async () => {
-    const outside = join(gateway.user, 'outside.txt');
+    const outside = join(elsewhere, 'outside.txt');
     const job_id = await start(`add ${outside}`);
     await expect.poll(() => approvalsOf(job_id), patiently).toHaveLength(1);
     const asked = gateway.journal().find(({ outcome }) => outcome === 'waiting');
@@ -97,7 +121,7 @@ describe.skipIf(lacks('bubblewrap'))('the real Codex, offline', () => {
   });
 
   test('a request too large to show the owner is declined', async () => {
-    const outside = join(gateway.user, 'flooded.txt');
+    const outside = join(elsewhere, 'flooded.txt');
     const { body } = await readAll(await start(`flood ${outside}`));
     expect(body).toMatch(/Declined a request that is too large[^]*turn=completed/);
     expect(existsSync(outside)).toBe(false);
@@ -156,6 +180,20 @@ describe('other agents', () => {
     expect(await start(prompt, { agent, request_id: 'once' })).toBe(job_id);
     const steered = await client.call('agent_run', { op: 'steer', job_id, prompt });
     expect(steered.facts.error).toBe('not_a_turn');
+  });
+
+  test('in a confined workspace another agent asks first', async () => {
+    const agents = { echo: { command: process.execPath, args: ['-p', '"ran"'] } };
+    const site = await startGateway({
+      policy: (path) => ({ workspaces: [{ path, confine: true }], agents }),
+    });
+    const other = await site.connect();
+    const call = () =>
+      other.call('agent_run', { op: 'start', agent: 'echo', prompt: 'a', yield_time_ms: 30_000 });
+    const asked = await call();
+    expect(asked.facts.error).toBe('approval_required');
+    await site.cli(['approve', asked.facts.approval_id]);
+    expect((await call()).body).toBe('ran');
   });
 
   test('a missing Codex, an unknown agent and a bad prompt are explained', async () => {

@@ -1,6 +1,6 @@
 // Runs the real Codex against a stand-in model. Start it in a network namespace of its own.
 // The model obeys the last user message: "hold FILE" waits for that file, "run LINE" asks to run
-// the line outside the sandbox, "add FILE" patches, "flood FILE" does so at great length, and
+// the line outside the sandbox, "try LINE" runs it inside, "add FILE" patches, "flood FILE" does so at great length, and
 // "fail" is an error. Its answer lists what the user has said.
 import { spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
@@ -34,7 +34,8 @@ async function answerTo(input) {
     .map(({ content }) => content.at(-1).text)
     .filter((text) => !text.startsWith('<'));
   const [, verb, rest] = /^(\w+) ?(.*)/s.exec(said.at(-1));
-  if (input.at(-1).type === 'function_call_output') return say('The command is dealt with.');
+  if (input.at(-1).type === 'function_call_output') return say(`Output: ${input.at(-1).output}`);
+  if (verb === 'try') return execute({ cmd: rest });
   if (verb === 'fail') return undefined;
   if (verb === 'run') {
     return execute({
@@ -82,7 +83,6 @@ check_for_update_on_startup = false
 analytics.enabled = false
 feedback.enabled = false
 features.plugins = false
-sandbox_workspace_write = { exclude_slash_tmp = true, exclude_tmpdir_env_var = true }
 [model_providers.stand-in]
 name = "Stand-in"
 base_url = "http://127.0.0.1:18080/v1"

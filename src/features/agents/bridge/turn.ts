@@ -1,7 +1,13 @@
 import { messageOf } from '../../../lib/failure.js';
 import { version } from '../../../lib/install.js';
 import { printable } from '../../../lib/text.js';
-import { formatSignal, MAX_SIGNAL_BYTES, type Order, type Signal } from '../messages.js';
+import {
+  CODEX_PROFILE,
+  formatSignal,
+  MAX_SIGNAL_BYTES,
+  type Order,
+  type Signal,
+} from '../messages.js';
 import type { AppServer, Listener, RequestId } from './app-server.js';
 import { type Item, say, sayCompleted, sayStarted, signal } from './progress.js';
 
@@ -10,7 +16,6 @@ const EDIT_APPROVAL = 'item/fileChange/requestApproval';
 
 /** Codex works freely inside the folder. To go beyond it, it asks us, whatever its own settings say. */
 const RULES = {
-  sandbox: 'workspace-write',
   approvalPolicy: 'on-request',
   approvalsReviewer: 'user',
 };
@@ -18,6 +23,11 @@ const RULES = {
 export interface Ending {
   status: 'completed' | 'interrupted' | 'failed';
   error?: { message: string } | null;
+}
+
+interface StartedThread {
+  thread: { id: string };
+  activePermissionProfile?: { id: string } | null;
 }
 
 interface Params {
@@ -50,7 +60,7 @@ export class Turn implements Listener {
   ) {}
 
   async obey(order: Order): Promise<void> {
-    if (order.type === 'start') await this.start(order.prompt, order.threadId);
+    if (order.type === 'start') await this.start(order);
     else if (order.type === 'steer') await this.steer(order.id, order.prompt);
     else if (order.type === 'interrupt')
       await this.server.request('turn/interrupt', await this.ids());
@@ -106,17 +116,32 @@ export class Turn implements Listener {
     return Object.fromEntries(Object.entries(details).filter(([, value]) => value));
   }
 
-  private async start(prompt: string, earlierThread: string | undefined): Promise<void> {
+  private async start({
+    prompt,
+    threadId: earlierThread,
+    config,
+  }: Order & { type: 'start' }): Promise<void> {
     // First of all, so that the thread can be continued even from a turn that fails to start.
     if (earlierThread) signal({ type: 'thread', id: earlierThread });
     const { server } = this;
-    await server.request('initialize', { clientInfo: { name: 'gatehouse', version } });
+    await server.request('initialize', {
+      clientInfo: { name: 'gatehouse', version },
+      capabilities: { experimentalApi: true },
+    });
     server.notify('initialized');
-    const settings = { ...RULES, cwd: process.cwd() };
-    const { thread } = await server.request<{ thread: { id: string } }>(
+    const sandbox = config
+      ? { permissions: CODEX_PROFILE, config }
+      : { sandbox: 'workspace-write' };
+    const settings = { ...RULES, ...sandbox, cwd: process.cwd() };
+    const { thread, activePermissionProfile } = await server.request<StartedThread>(
       earlierThread ? 'thread/resume' : 'thread/start',
       earlierThread ? { ...settings, threadId: earlierThread, excludeTurns: true } : settings,
     );
+    if (config && activePermissionProfile?.id !== CODEX_PROFILE) {
+      throw new Error(
+        'This Codex cannot be kept away from secrets, so it was given no prompt. The owner can update it.',
+      );
+    }
     this.threadId = thread.id;
     if (!earlierThread) signal({ type: 'thread', id: thread.id });
     await server.request('turn/start', {
