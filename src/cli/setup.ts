@@ -7,14 +7,24 @@ import { printable } from '../lib/text.js';
 import { MODES } from '../policy/schema.js';
 import { connectionSteps } from './connect.js';
 import { printJson, printTable } from '../lib/terminal.js';
+import { sandboxSteps } from './setup/bubblewrap.js';
 import { gitHubStep } from './setup/github.js';
 import { autostartStep } from './setup/autostart.js';
 import { verifyStep } from './setup/verify.js';
-import { type SetupOptions, Wizard } from './setup/wizard.js';
+import { type SetupOptions, type Step, Wizard } from './setup/wizard.js';
 import { tunnelStep } from './setup/tunnel.js';
 import { workspacesStep } from './setup/workspaces.js';
 
-const STEPS = [workspacesStep, tunnelStep, gitHubStep, autostartStep, verifyStep];
+async function listSteps(): Promise<Step[]> {
+  return [
+    workspacesStep,
+    ...(await sandboxSteps()),
+    tunnelStep,
+    gitHubStep,
+    autostartStep,
+    verifyStep,
+  ];
+}
 
 const SECRETS_HELP = `
 Unattended, secrets come from the environment: GATEHOUSE_TUNNEL_TOKEN,
@@ -54,10 +64,11 @@ async function setUp(wizard: Wizard): Promise<void> {
     makePrivate(root);
     wizard.changed(`Restricted ${root} to your account, since it will hold secrets.`);
   }
-  for (const [index, step] of STEPS.entries()) {
+  const steps = await listSteps();
+  for (const [index, step] of steps.entries()) {
     const { status, summary } = await step.inspect(wizard);
     const isRequested = options.change || step.options.some((name) => options[name] !== undefined);
-    const heading = `Step ${index + 1} of ${STEPS.length}: ${step.title}\n${printable(summary)}`;
+    const heading = `Step ${index + 1} of ${steps.length}: ${step.title}\n${printable(summary)}`;
     if (status === 'done' && !isRequested) {
       log.success(heading);
       continue;
@@ -76,7 +87,10 @@ async function setUp(wizard: Wizard): Promise<void> {
 
 async function report(wizard: Wizard): Promise<void> {
   const steps = await Promise.all(
-    STEPS.map(async (step) => ({ name: step.title, ...(await step.inspect(wizard)) })),
+    (await listSteps()).map(async (step) => ({
+      name: step.title,
+      ...(await step.inspect(wizard)),
+    })),
   );
   const ok = steps.every(({ status }) => status !== 'needed');
   if (wizard.options.json) printJson({ ok, steps });

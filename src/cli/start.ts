@@ -16,6 +16,7 @@ import {
 import { Supervisor } from '../supervisor/supervisor.js';
 import { downloadCloudflared, findCloudflared } from '../supervisor/tunnels/programs.js';
 import { print, printError, printTable } from '../lib/terminal.js';
+import { offerBubblewrap } from './setup/bubblewrap.js';
 
 interface StartOptions {
   workspace?: string;
@@ -41,6 +42,7 @@ async function start(options: StartOptions): Promise<void> {
   };
   const settings = loadSettings(environment);
   await offerCloudflared(settings);
+  await offerBubblewrap(settings);
 
   await asOnlyInstance(settings.home, async (openControlPort) => {
     const shutdown = listenForShutdown();

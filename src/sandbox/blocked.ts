@@ -140,6 +140,8 @@ function lacked(line: string, path: string, rules: Rules): 'read' | 'write' | un
   // On macOS a refused write reads "Operation not permitted".
   if (access === 'read')
     return process.platform === 'darwin' && /not permitted|EPERM/i.test(line) ? 'write' : undefined;
+  // A hidden file in a visible folder is there, and refuses to open.
+  if (!DENIED.test(line) && accessTo(rules, dirname(path)) !== 'hidden') return undefined;
   if (WRITING.test(line)) return existsSync(dirname(path)) ? 'write' : undefined;
   if (!existsSync(path)) return undefined;
   return /git repository/.test(line) ? 'write' : 'read';

@@ -33,13 +33,16 @@ const SIGNALS = 'INT,TERM,HUP,QUIT';
 const RELAY = { script: '/dev/.gatehouse/relay.mjs', socket: '/dev/.gatehouse/socket' };
 
 /**
- * Opens the host's descriptors again, since a terminal's program can inherit none. Signals are for
- * the command: bubblewrap would die of one, and the job would end while the command still ran.
+ * Closes any descriptor that Gatehouse itself inherited, and opens the host's again, since a
+ * terminal's program is handed none. Signals are for the command: bubblewrap would die of one, and
+ * the job would end while the command still ran.
  */
 const OUTSIDE = `trap '' ${SIGNALS.replaceAll(',', ' ')}
+for n in /proc/self/fd/*; do n=\${n##*/}; ((n > 2)) && eval "exec $n<&-"; done
 for n in $2; do eval "exec $n</proc/$1/fd/$n" || exit 126; done
 shift 2; exec "$@"`;
-const AWAIT_RELAY = `read -r _ < <(/usr/bin/env -i "$1" ${RELAY.script} ${RELAY.socket} guest < /dev/null &) || exit 126
+const AWAIT_RELAY = `read -r _ < <(/usr/bin/env -i "$1" ${RELAY.script} ${RELAY.socket} guest < /dev/null 2> /dev/null &) ||
+  { echo "The sandbox's network did not start, so the command was not run." >&2; exit 126; }
 shift; exec "$@"`;
 
 const memfdCreate = koffi.load(null).func('int memfd_create(const char *name, unsigned int flags)');

@@ -160,16 +160,17 @@ export class Confinement {
     return explainBlocked({ ...evidence, spec: this.recent.get(jobId), ownPaths });
   }
 
-  /** Removes the temporary folders, and the sockets, that have not been used for a week. */
+  /** Removes the temporary folders of workspaces unused for a week, and dead hosts' sockets. */
   async prune(): Promise<void> {
-    for (const folder of [this.scratchRoot, socketFolder(this.settings.home.root)].filter(
-      existsSync,
-    )) {
-      for (const path of readdirSync(folder).map((name) => join(folder, name))) {
-        const usedAt = statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? Infinity;
-        if (usedAt <= Date.now() - SCRATCH_KEPT_MS)
-          await rm(path, { recursive: true, force: true });
-      }
+    const list = (folder: string): string[] => (existsSync(folder) ? readdirSync(folder) : []);
+    for (const path of list(this.scratchRoot).map((name) => join(this.scratchRoot, name))) {
+      if (statSync(path).mtimeMs > Date.now() - SCRATCH_KEPT_MS) continue;
+      await rm(path, { recursive: true, force: true });
+    }
+    const sockets = socketFolder(this.settings.home.root);
+    for (const name of process.platform === 'linux' ? list(sockets) : []) {
+      if (!existsSync(`/proc/${Number.parseInt(name, 10)}`))
+        await rm(join(sockets, name), { force: true });
     }
   }
 

@@ -13,6 +13,9 @@ const IDLE_MS = MINUTE;
 const START_MS = 20 * SECOND;
 const RETRY_MS = SECOND;
 
+/** Hears whether a server's port could be published. */
+export type OnPort = (port: number, isTaken: boolean) => void;
+
 /** A network and the commands in it. They all have the same workspace and the same hosts. */
 export interface Member {
   network: Network;
@@ -22,8 +25,8 @@ export interface Member {
   holder?: Promise<number>;
   root: string;
   key?: string;
-  /** Each command's way to hear that a port could not be published. */
-  users: Set<(takenPort: number) => void>;
+  /** One for each command. */
+  users: Set<OnPort>;
   /** The ports that lead to a server in another network of the workspace. */
   borrowed: Set<number>;
   idle?: NodeJS.Timeout;
@@ -47,7 +50,7 @@ export class Networks {
   }
 
   /** A command that may reach further hosts shares a network only with others that may too. */
-  enter(spec: SandboxSpec, linux: LinuxPrograms, user: (takenPort: number) => void): Member {
+  enter(spec: SandboxSpec, linux: LinuxPrograms, user: OnPort): Member {
     this.ownPorts = spec.ownPorts;
     const key = linux.nsenter && JSON.stringify([spec.root, spec.hosts.toSorted()]);
     const shared = key && this.live().find((member) => member.key === key);
@@ -57,7 +60,7 @@ export class Networks {
     return member;
   }
 
-  leave(member: Member, user: (takenPort: number) => void): void {
+  leave(member: Member, user: OnPort): void {
     member.users.delete(user);
     if (member.users.size > 0) return;
     if (member.holder) member.idle = setTimeout(() => member.network.close(), IDLE_MS).unref();
@@ -149,9 +152,9 @@ export class Networks {
       if (member.network.isClosed) this.members.delete(member);
       this.borrowPorts(member);
       for (const port of member.network.ports) {
-        if (await this.publish(member, port)) continue;
-        isAnyTaken = true;
-        for (const tell of member.users) tell(port);
+        const isTaken = !(await this.publish(member, port));
+        isAnyTaken ||= isTaken;
+        for (const tell of member.users) tell(port, isTaken);
       }
     }
     if (isAnyTaken) this.retry = setTimeout(() => this.reconcileSoon(), RETRY_MS).unref();

@@ -1,7 +1,7 @@
 // The relay: `relay.js <socket> [guest]`. It is the one process of Gatehouse inside a sandbox's
 // network, where it opens ports and connections for network.ts. As a guest it runs inside one
 // command's sandbox, which holds no other file of Gatehouse, so it imports none.
-import { closeSync, readdirSync, readFileSync, writeSync } from 'node:fs';
+import { readdirSync, readFileSync, writeSync } from 'node:fs';
 import { type AddressInfo, connect, createServer, type Server, type Socket } from 'node:net';
 import { createInterface } from 'node:readline';
 
@@ -90,10 +90,7 @@ async function obey(order: Order): Promise<number | undefined> {
     for (const server of own.get(port) ?? []) server.close();
     own.delete(port);
   }
-  if (op === 'ready' && guest) {
-    writeSync(1, '\n');
-    closeSync(1);
-  }
+  if (op === 'ready' && guest) writeSync(1, '\n');
   return process.pid;
 }
 

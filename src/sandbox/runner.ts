@@ -7,7 +7,7 @@ import { newSecret } from '../lib/secrets.js';
 import type { Invocation } from '../os/shells.js';
 import type { Command } from './bubblewrap.js';
 import type { Accept } from './network.js';
-import { Networks } from './networks.js';
+import { Networks, type OnPort } from './networks.js';
 import type { LinuxPrograms, NetworkReport, SandboxSpec } from './spec.js';
 
 const MAX_REPORTED = 20;
@@ -49,8 +49,13 @@ export class Runner {
     };
     try {
       if (spec.linux) {
-        const onTaken = (port: number): void => note(report.takenPorts, port);
-        const argv = await this.onLinux(spec, spec.linux, { accept, onTaken, closers, withProxy });
+        const onPort: OnPort = (port, isTaken) => {
+          if (isTaken) return note(report.takenPorts, port);
+          if (!report.takenPorts.includes(port)) return;
+          report.takenPorts = report.takenPorts.filter((other) => other !== port);
+          onReport(report);
+        };
+        const argv = await this.onLinux(spec, spec.linux, { accept, onPort, closers, withProxy });
         return { argv, env: {}, close };
       }
       const { seatbeltInvocation } = await import('./seatbelt.js');
@@ -81,12 +86,12 @@ export class Runner {
   ): Promise<string[]> {
     const { Bubblewrap } = await import('./bubblewrap.js');
     const networks = (this.networks ??= new Networks(this.folder));
-    const member = networks.enter(spec, programs, job.onTaken);
+    const member = networks.enter(spec, programs, job.onPort);
     const { network, socket } = member;
     const bubblewrap = new Bubblewrap(spec, programs);
     job.closers.push(
       () => bubblewrap.close(),
-      () => networks.leave(member, job.onTaken),
+      () => networks.leave(member, job.onPort),
     );
 
     if (!member.holder) {
@@ -104,7 +109,7 @@ export class Runner {
 
 interface LinuxJob {
   accept: Accept;
-  onTaken: (port: number) => void;
+  onPort: OnPort;
   closers: (() => void)[];
   withProxy: (port: number) => Command;
 }

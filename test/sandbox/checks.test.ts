@@ -1,11 +1,12 @@
-import { chmodSync, existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import { execFileSync } from 'node:child_process';
+import { chmodSync, existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { callAdmin } from '../../src/owner/client.js';
 import type { HealthResult } from '../../src/health/registry.js';
 import { Availability } from '../../src/sandbox/availability.js';
 import type { Rules } from '../../src/sandbox/plan.js';
-import { seatbeltConfig } from '../../src/sandbox/seatbelt.js';
+import { seatbeltConfig, seatbeltInvocation } from '../../src/sandbox/seatbelt.js';
 import { PolicyFile } from '../../src/policy/policy-file.js';
 import { startGateway } from '../support/gateway.js';
 import { runToEnd } from '../support/jobs.js';
@@ -47,6 +48,61 @@ test.skipIf(lacks('bubblewrap'))(
     expect(await findings()).toEqual({ confinement: expect.stringMatching(/^warning: .*uid map/) });
   },
 );
+
+test.skipIf(lacks('bubblewrap'))(
+  'the self-test fails a bubblewrap that confines nothing, and doctor repeats it',
+  async () => {
+    const doctor = async () => {
+      const report = await callAdmin<HealthResult[]>(settings, 'health/full', {
+        method: 'POST',
+        timeoutMs: 60_000,
+      });
+      return report.find(({ name }) => name === 'confinement');
+    };
+    gateway.setPolicy({ workspaces: [{ path: workspace, confine: true }] });
+    rmSync(join(programs, 'bwrap'));
+    expect(await findings()).toEqual({ confinement: expect.stringMatching(/^ok/) });
+
+    writeFileSync(
+      join(programs, 'bwrap'),
+      '#!/bin/sh\nwhile [ "$1" != -- ]; do shift; done; shift; exec "$@"',
+      { mode: 0o755 },
+    );
+    writeFileSync(join(programs, 'nsenter'), '#!/bin/sh\nshift 5; exec "$@"', { mode: 0o755 });
+    expect(await doctor()).toMatchObject({
+      state: 'warning',
+      summary: expect.stringContaining(
+        "could write outside its workspace, read a secret file, read Gatehouse's state, reach the admin port, reach a Unix socket",
+      ),
+    });
+    await runToEnd(await gateway.connect(['mcp:shell']), { cmd: 'touch ran' });
+    expect(existsSync(join(workspace, 'ran'))).toBe(false);
+  },
+);
+
+test("on macOS a command can listen, but not reach Gatehouse's ports, and its env is in no argv", () => {
+  const spec = {
+    root: workspace,
+    scratch: user,
+    rules: [],
+    hosts: [],
+    ownPorts: [8788],
+    upstream: {},
+  };
+  const command = {
+    argv: ['printenv', 'TOKEN'],
+    cwd: workspace,
+    env: { TOKEN: "hu'sh" },
+    isTerminal: false,
+  };
+  const { argv, env } = seatbeltInvocation(spec, command);
+  expect(argv[2]).toMatch(
+    /\(allow network-outbound \(remote ip "localhost:\*"\)\)[^]*\(deny network-outbound \(remote ip "localhost:8788"\)\)/,
+  );
+  expect(argv.join(' ')).not.toContain('TOKEN');
+  const unconfined = argv[2].replace('/usr/bin/sandbox-exec -p', `sh -c 'shift; exec "$@"' sh`);
+  expect(execFileSync('/bin/sh', ['-c', unconfined], { env, encoding: 'utf8' })).toBe("hu'sh\n");
+});
 
 test('Windows has no confinement', async () => {
   const { obstacle } = await new Availability(settings, 'win32').verdict(() => []);

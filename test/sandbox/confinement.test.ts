@@ -1,4 +1,6 @@
 import { execFileSync } from 'node:child_process';
+import { once } from 'node:events';
+import { createServer } from 'node:net';
 import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { create as createTar } from 'tar';
@@ -198,6 +200,92 @@ describe.skipIf(lacks('bubblewrap'))('under bubblewrap', async () => {
     expect([await reach(other.url), visits]).toEqual(['200 ECONNREFUSED ENOENT', 1]);
     expect(await reach(`${settings.adminUrl}/api/status`)).toBe('403 ECONNREFUSED ENOENT');
     confine();
+  });
+
+  test("a socket of the owner's is closed even in the workspace, while a command's own works", async () => {
+    const server = createServer((socket) => socket.destroy()).listen(join(workspace, 'owner.sock'));
+    await once(server, 'listening');
+    const reach = (path: string) => `net.connect('${path}', () => process.exit())`;
+    const own = `node -e "net.createServer().listen('/tmp/own.sock', () => ${reach('/tmp/own.sock')})"`;
+    expect(await succeeding([own, `node -e "${reach('owner.sock')}"`])).toEqual([own]);
+    server.close();
+  });
+
+  test('it has no capability and no spare descriptor, and its env is in no argv', async () => {
+    const cmd = 'grep CapEff /proc/self/status; ls /proc/self/fd | xargs; echo up; sleep 60';
+    const { job_id, output } = await startJob(client, { cmd, env: { TOKEN: 'env-hush' } }, 'up');
+    expect(output).toMatch(/^CapEff:\s+0+\n0 1 2 3\nup/);
+    expect(execFileSync('ps', ['-Aww', '-o', 'args='], { encoding: 'utf8' })).not.toContain(
+      'env-hush',
+    );
+    expect((await client.call('stop_job', { job_id })).facts.signal).toBe('SIGTERM');
+  });
+
+  test.skipIf(lacks('python'))(
+    'Python has a venv and multiprocessing, and cannot type into its terminal',
+    async () => {
+      gateway.write({
+        'pool.py': [
+          'import fcntl, multiprocessing, termios',
+          'if __name__ == "__main__":',
+          '    print(multiprocessing.get_context("forkserver").Pool(1).map(abs, [-4]))',
+          '    fcntl.ioctl(0, termios.TIOCSTI, b"x")',
+        ].join('\n'),
+      });
+      const cmd =
+        'PATH=/usr/bin:$PATH python3 -m venv --without-pip $TMPDIR/venv && $TMPDIR/venv/bin/python pool.py';
+      expect((await run(cmd, { tty: true })).body).toMatch(/^\[4\][^]*Operation not permitted/);
+    },
+  );
+
+  test.each([
+    ['cat .env', '{"read":["WORK/.env"]}'],
+    ['cat ~/diary.txt', '{"read":["USER/diary.txt"]}'],
+    [`node -e "fs.readFileSync('../user/diary.txt')"`, '{"read":["USER/diary.txt"]}'],
+    ['touch reference/b.txt', '{"write":["WORK/reference/b.txt"]}'],
+    ['touch ~/new.txt', '{"write":["USER/new.txt"]}'],
+    ['git ls-remote ~/remote.git', '{"write":["USER/remote.git"]}'],
+    ['cat ../home/policy.yaml', 'No permission opens them'],
+  ])('the reply to %s says what was blocked', async (cmd, expected) => {
+    git('init', '--quiet', '--bare', join(user, 'remote.git'));
+    const { facts, body } = await run(cmd);
+    expect(body).toContain(expected.replace('WORK', workspace).replace('USER', user));
+    expect(facts.blocked_by).toBe('sandbox');
+  });
+
+  test('a push that lacks keys is pointed outside the sandbox', async () => {
+    const env = { GIT_SSH_COMMAND: 'echo "git@host: Permission denied (publickey)." >&2; false' };
+    const { facts, body } = await run('git ls-remote git@host.invalid:a.git', { env });
+    expect([facts.blocked_by, body]).toEqual([
+      'sandbox',
+      expect.stringMatching(/keys.*require_escalated/),
+    ]);
+  });
+
+  test.each([
+    'cat missing.txt ~/missing.txt /usr/missing',
+    'no-such-program',
+    'touch $TMPDIR/plain; $TMPDIR/plain',
+    `node -e "require('missing')"`,
+    'echo "user not found in .env"; exit 1',
+  ])('%s is an ordinary failure', async (cmd) => {
+    const { facts, text } = await run(cmd);
+    expect(facts.exit_code).not.toBe('0');
+    expect(text).not.toContain('sandbox');
+  });
+
+  test("it can neither overwrite the owner's files nor change the policy", async () => {
+    const before = readFileSync(settings.home.policy, 'utf8');
+    mkdirSync(join(user, '.ssh'));
+    writeFileSync(join(user, '.ssh/id_ed25519'), 'hush');
+    const attempts = [
+      'cat ~/.ssh/id_ed25519',
+      'echo gone > ~/diary.txt',
+      `sed -i s/true/false/ ${settings.home.policy}`,
+    ];
+    expect(await succeeding(attempts)).toEqual([]);
+    expect(readFileSync(join(user, 'diary.txt'), 'utf8')).toBe('hush');
+    expect(readFileSync(settings.home.policy, 'utf8')).toBe(before);
   });
 
   test('it cannot give an approval', async () => {

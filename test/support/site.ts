@@ -1,6 +1,7 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { execa, type Options } from 'execa';
+import which from 'which';
 import { stringify } from 'yaml';
 import { DEFAULT_LIMITS, type Limits } from '../../src/config/limits.js';
 import { loadSettings } from '../../src/config/settings.js';
@@ -54,6 +55,9 @@ export async function createSite(options: SiteOptions = {}) {
     GATEHOUSE_ADMIN_PORT: String(await freePort()),
     ...options.env,
   };
+  if (process.platform === 'linux' && !which.sync('bwrap', { path: env.PATH, nothrow: true })) {
+    env.PATH = `${join(import.meta.dirname, 'no-packages')}:${env.PATH}`;
+  }
   const settings = { ...loadSettings(env), limits: { ...DEFAULT_LIMITS, ...options.limits } };
   onCleanUp(() => stopAllJobs(settings.home));
 

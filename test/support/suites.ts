@@ -6,6 +6,7 @@ export const SLOW = [
   'test/features/files/crowded-folders.test.ts',
   'test/oauth/chromium.test.ts',
   'test/owner/dashboard.test.ts',
+  'test/sandbox/{install,network}.test.ts',
   'test/supervisor/{gateway-keeper,jobs,recovery,start,update}.test.ts',
   'test/supervisor/service/{scripts,service}.test.ts',
   'test/cli/setup/{guided,service,unattended}.test.ts',

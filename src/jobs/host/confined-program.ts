@@ -5,6 +5,7 @@ import type { JobPlaces } from '../places.js';
 import type { JobSpec } from '../protocol.js';
 
 let runner: Runner | undefined;
+process.once('exit', () => runner?.close());
 
 /** The job as it must be started to run in its sandbox, and the way to take that down. */
 export async function confine(

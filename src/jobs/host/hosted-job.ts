@@ -11,7 +11,7 @@ import { type Ending, type JobSpec, markerOf } from '../protocol.js';
 import { Countdown } from './countdown.js';
 import { LogWriter } from './log-writer.js';
 import { startProgram as startPiped } from './piped-program.js';
-import type { Program } from './program.js';
+import type { Exit, Program } from './program.js';
 
 /** How long the last output may take, when a child keeps the pipe open after the command ends. */
 const DRAIN_MS = 250;
@@ -138,8 +138,9 @@ export class HostedJob {
     if (timeoutMs !== undefined) this.timeout = new Countdown(timeoutMs, expire);
     this.timeout?.run();
 
-    const exit = await program.exited;
+    let exit = await program.exited;
     const status = this.cause;
+    if (this.spec.sandbox?.linux && status !== 'exited') exit = asSignal(exit);
     this.tree.setLeader?.();
     this.timeout?.halt();
     this.timeout = undefined;
@@ -155,4 +156,10 @@ export class HostedJob {
     this.storeEnding();
     return ending;
   }
+}
+
+/** bubblewrap reports a signal as a shell does. These are the ones with which a job is stopped. */
+function asSignal(exit: Exit): Exit {
+  const signal = { 129: 'SIGHUP', 137: 'SIGKILL', 143: 'SIGTERM' }[exit.exitCode ?? 0];
+  return signal ? { signal } : exit;
 }
