@@ -21,6 +21,7 @@ import {
 } from './store.js';
 import { type Dialect, programName } from '../policy/commands/command.js';
 import { Pause } from './pause.js';
+import type { Snapshots } from '../changes/snapshots/snapshots.js';
 import type { Database } from '../store/database.js';
 import { IdempotencyKeys } from './idempotency-keys.js';
 import { refuseIfReadOnly, type Verdict, verdictOn } from './verdict.js';
@@ -36,6 +37,7 @@ interface GateParts {
   journal: Journal;
   log: Log;
   jobs: Pick<Jobs, 'sandboxObstacle'>;
+  snapshots: Snapshots;
 }
 
 /** A question that does not come from a tool call, such as a local agent's. */
@@ -80,6 +82,7 @@ export class Gate {
     const workspace = action.request?.kind === 'sandbox' ? action.paths[0]?.workspace : undefined;
     const verdict = await verdictOn(action, {
       dialect: this.dialect,
+      snapshots: this.parts.snapshots,
       obstacle: workspace?.confine ? await this.parts.jobs.sandboxObstacle() : undefined,
       remembered: workspace ? this.approvals.remembered.of(action.grantId, workspace.root) : [],
       scratchRoot: SCRATCH_ROOT,
@@ -266,7 +269,7 @@ export function needsGate(isRead: boolean, { rules: { rules } }: Policy): boolea
   return !isRead || rules.deny.length > 0 || rules.ask.length > 0;
 }
 
-function dialectOf(shell: string | undefined): Dialect {
+export function dialectOf(shell: string | undefined): Dialect {
   if (!shell) return process.platform === 'win32' ? 'powershell' : 'bash';
   return /^(pwsh|powershell)$/.test(programName(shell)) ? 'powershell' : 'bash';
 }

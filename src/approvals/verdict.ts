@@ -1,3 +1,4 @@
+import type { Snapshots } from '../changes/snapshots/snapshots.js';
 import { Refusal } from '../lib/failure.js';
 import { isAutostartFile } from '../policy/autostart-files.js';
 import type { Command, Dialect } from '../policy/commands/command.js';
@@ -23,6 +24,7 @@ export interface Verdict extends Pick<Clearance, 'isTrusted' | 'sandbox'> {
 
 export interface Circumstances extends Omit<SandboxState, 'remembered'> {
   dialect: Dialect;
+  snapshots: Snapshots;
   /** What the owner has allowed this connection in the call's workspace. */
   remembered: Permission[];
 }
@@ -79,7 +81,10 @@ export async function verdictOn(action: Action, circumstances: Circumstances): P
     unlisted.every((command) => command.isWrapper && !writesFiles(command));
   const risks = isTrusted
     ? []
-    : [(await action.risk()) ?? [], await risksOf(action, unlisted)].flat();
+    : [
+        (await action.risk()) ?? [],
+        await risksOf(action, unlisted, circumstances.snapshots),
+      ].flat();
 
   const workspace = paths[0]?.workspace;
   const plan: SandboxPlan =
@@ -135,7 +140,11 @@ async function commandsOf(action: Action, dialect: Dialect): Promise<Command[] |
   return recogniseCommands(given, dialect, folder);
 }
 
-async function risksOf(action: Action, commands: Command[]): Promise<string[]> {
+async function risksOf(
+  action: Action,
+  commands: Command[],
+  snapshots: Snapshots,
+): Promise<string[]> {
   // The path of a tool that runs commands is only the folder that they start in.
   if (!action.command) {
     const file = action.paths.find(
@@ -150,6 +159,8 @@ async function risksOf(action: Action, commands: Command[]): Promise<string[]> {
     action.signal.throwIfAborted();
     risks.add(await riskOfCommand(command, action.policy.guard));
   }
+  const { riskOfLoss } = await import('./risks/deletes.js');
+  risks.add(await riskOfLoss(commands, action, snapshots));
   return [...risks].filter((risk) => risk !== undefined);
 }
 

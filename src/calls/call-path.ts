@@ -36,7 +36,10 @@ export interface CallResult {
 }
 
 /** Runs just before a change, and may add facts to its reply. */
-export type BeforeChangeHook = (call: Call) => Promise<Facts | undefined>;
+export type BeforeChangeHook = (
+  call: Call,
+  command?: string | string[],
+) => Promise<Facts | undefined>;
 
 interface Parts {
   toolbox: Toolbox;
@@ -143,7 +146,9 @@ export class CallPath {
 
     if (tool.effect !== 'read') trace.journalId = journal.start(eventOf(request, tool));
     if (!isHarmless(tool, input)) {
-      for (const hook of this.hooks) trace.facts = { ...trace.facts, ...(await hook(call)) };
+      const command = tool.command?.(input, call);
+      for (const hook of this.hooks)
+        trace.facts = { ...trace.facts, ...(await hook(call, command)) };
       // A checkpoint can take many seconds, in which the owner may pause or revoke.
       this.requireStillAllowed(caller, scopes);
     }

@@ -1,6 +1,9 @@
 import { sep } from 'node:path';
 import type { Database } from '../store/database.js';
+import { inBatches } from './batches.js';
+import { RunStore } from './commands/run-store.js';
 import { MAX_KEPT_BYTES, MAX_KEPT_CHANGES, MAX_KEPT_MS } from './limits.js';
+import { inPages, ROWS_AT_ONCE } from './snapshots/snapshot-store.js';
 import { type Content, contentsOf, type Step } from './steps.js';
 
 export interface ChangeRecord {
@@ -24,11 +27,16 @@ const COLUMNS = 'id, at, tool, client, undoes';
 
 /** The record of changes. A change is written down in full before its first step runs. */
 export class ChangeStore {
+  /** What is known of the changes that commands made. */
+  readonly runs: RunStore;
+
   constructor(
     private readonly database: Database,
     /** The pieces that a version is stored in, so that the size cap counts shared ones once. */
     private readonly footprint: (content: Content) => Content[] = (content) => [content],
-  ) {}
+  ) {
+    this.runs = new RunStore(database);
+  }
 
   begin(change: ChangeRecord, paths: string[], steps: Step[]): void {
     const { database } = this;
@@ -48,6 +56,31 @@ export class ChangeStore {
   amend(id: string, position: number, step: Step): void {
     const sql = 'UPDATE change_steps SET step = ? WHERE change_id = ? AND position = ?';
     this.database.run(sql, JSON.stringify(step), id, position);
+  }
+
+  /** Records steps that a command has carried out. It shows only once `alongside` has run too. */
+  async addDone(
+    change: ChangeRecord,
+    paths: string[],
+    steps: Step[],
+    alongside: () => void,
+  ): Promise<void> {
+    const { database } = this;
+    database.transaction(() => {
+      this.forget(change.id);
+      this.begin(change, paths, []);
+      this.noteBegun(change.id, 0);
+    });
+    let position = 0;
+    for await (const batch of inBatches(steps)) {
+      database.transaction(() =>
+        batch.forEach((step) => this.addStep(change.id, position++, step)),
+      );
+    }
+    database.transaction(() => {
+      this.complete(change);
+      alongside();
+    });
   }
 
   noteBegun(id: string, begun: number): void {
@@ -118,6 +151,18 @@ export class ChangeStore {
       .map(({ step }) => JSON.parse(step) as Step);
   }
 
+  /** Like `stepsOf`, for a change that may be large. */
+  async readSteps(id: string): Promise<Step[]> {
+    const sql = `SELECT position, step FROM change_steps WHERE change_id = ? AND position > ?
+      ORDER BY position LIMIT ${ROWS_AT_ONCE}`;
+    const steps: Step[] = [];
+    const pages = inPages<{ position: number; step: string }>((last) =>
+      this.database.all(sql, id, last?.position ?? -1),
+    );
+    for await (const rows of pages) steps.push(...rows.map(({ step }) => JSON.parse(step) as Step));
+    return steps;
+  }
+
   /** The undo that took a change back, unless that was undone in its turn. */
   undoneBy(id: string): string | undefined {
     const undo = this.database.get<{ id: string }>(
@@ -127,11 +172,14 @@ export class ChangeStore {
     return undo && this.undoneBy(undo.id) === undefined ? undo.id : undefined;
   }
 
-  /** Whether any change or checkpoint needs a saved version. */
+  /** Whether any change, checkpoint or snapshot needs a saved version. */
   needs(hash: string): boolean {
     const sql = `
       SELECT 1 FROM change_contents WHERE hash = @hash
-      UNION ALL SELECT 1 FROM checkpoint_files WHERE content = @hash LIMIT 1`;
+      UNION ALL SELECT 1 FROM checkpoint_files WHERE content = @hash
+      UNION ALL SELECT 1 FROM snapshot_files WHERE content = @hash
+      UNION ALL SELECT 1 FROM command_differences WHERE before_content = @hash
+      UNION ALL SELECT 1 FROM command_differences WHERE after_content = @hash LIMIT 1`;
     return this.database.get(sql, { hash }) !== undefined;
   }
 

@@ -39,6 +39,8 @@ export class Changes {
   readonly store: ChangeStore;
   readonly saved: SavedVersions;
   readonly seen: SeenVersions;
+  /** Runs around the writing of each change. */
+  around = (_steps: Step[], write: () => Promise<string>): Promise<string> => write();
   private readonly locks = new PathLocks();
   private bytesAtPrune = 0;
 
@@ -60,7 +62,7 @@ export class Changes {
         if (steps.length === 0 || request.isDryRun) return { steps, versions: before };
 
         await actor.review?.(draft.reachBeyond(paths));
-        const id = await this.carryOut(request, steps);
+        const id = await this.around(steps, () => this.carryOut(request, steps));
         const versions = versionsOf(paths);
         if (actor.grantId) this.noteOwnWrites(actor.grantId, before, versions);
         return { id, steps, versions };

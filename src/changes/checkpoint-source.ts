@@ -5,11 +5,23 @@ export interface CheckpointSummary {
   root: string;
 }
 
+/** What restoring a checkpoint would do now. */
+export interface Preview {
+  text: string;
+  /** Differs once the restore would do anything else. */
+  token: string;
+  changed: number;
+  /** How many files differ from the checkpoint and would stay as they are. */
+  notRestored: number;
+}
+
 export interface Restored {
   /** The change that takes the restore back. Undefined if nothing differed. */
   changeId?: string;
   /** A checkpoint of the state just before the restore. */
   checkpointId?: string;
+  /** How many files it could not put back. */
+  notRestored?: number;
   /** The files that it changed, one a line. */
   text: string;
 }

@@ -1,10 +1,13 @@
 import { dirname, sep } from 'node:path';
 import { decodeText, printable } from '../lib/text.js';
+import type { Run } from './commands/run-store.js';
 import { MEGABYTE } from './limits.js';
 import type { SavedVersions } from './saved-versions.js';
+import type { Uncovered } from './snapshots/state.js';
 import { contentsOf, type Step } from './steps.js';
 
 const MAX_LISTED = 50;
+const MAX_NAMED = 20;
 const MAX_DIFFED_BYTES = 2 * MEGABYTE;
 const MAX_DIFF_CHARACTERS = 200_000;
 const MAX_EDITED_LINES = 2000;
@@ -15,9 +18,23 @@ type Show = (path: string) => string;
 
 /** One line a path, marked as git does. A folder is named only if nothing in it is. */
 export function listSteps(steps: Step[], show: Show): string[] {
-  const lines = [...new Set(withoutParents(steps).map((step) => lineOf(step, show)))];
-  if (lines.length <= MAX_LISTED) return lines;
-  return [...lines.slice(0, MAX_LISTED), `[and ${lines.length - MAX_LISTED} more]`];
+  const shown = withoutParents(steps);
+  const lines = [...new Set(shown.slice(0, MAX_LISTED).map((step) => lineOf(step, show)))];
+  return shown.length > MAX_LISTED ? [...lines, `[and ${shown.length - MAX_LISTED} more]`] : lines;
+}
+
+export function listUncovered(all: Uncovered[], show: Show): string {
+  const named = all
+    .slice(0, MAX_NAMED)
+    .map(({ path, reason }) => `${printable(show(path) || '.')} (${reason})`);
+  return named.join(', ') + (all.length > MAX_NAMED ? ' and more' : '');
+}
+
+/** What a command's change lacks, or may hold besides the command's own work. */
+export function notesOn({ caution, gap, lost }: Run, show: Show): string[] {
+  const losses =
+    lost.length > 0 && `Not saved, so undo does not cover: ${listUncovered(lost, show)}`;
+  return [caution, gap, losses].flatMap((note) => (note ? `[${note}]` : []));
 }
 
 /** Each step's line, followed for a text file by its unified diff. */

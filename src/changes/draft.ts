@@ -62,6 +62,8 @@ export class Draft {
   async put(path: string, entry: Entry, { isRestoring = false } = {}): Promise<void> {
     this.requireAllowed(path, isRestoring);
     if (entry.kind === 'file') await this.versions.verify(entry.content, this.hold);
+    // Whatever one command removed must be able to come back in one piece.
+    if (isRestoring) this.created = 0;
     await this.plan(path, entry);
   }
 

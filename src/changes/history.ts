@@ -4,9 +4,9 @@ import type { PathGuard } from '../policy/guard.js';
 import type { Actor } from './actor.js';
 import type { ChangeRecord } from './change-store.js';
 import type { Changes } from './changes.js';
-import type { CheckpointSummary, Restored } from './checkpoint-source.js';
+import type { CheckpointSummary, Preview, Restored } from './checkpoint-source.js';
 import type { Checkpoints } from './checkpoints/checkpoints.js';
-import { listSteps } from './describe.js';
+import { listSteps, notesOn } from './describe.js';
 import type { Draft } from './draft.js';
 import { type Obstacle, planReversal } from './reversal.js';
 
@@ -14,6 +14,15 @@ const MAX_NAMED = 20;
 
 export function isCheckpointId(id: string): boolean {
   return id.startsWith('checkpoint_');
+}
+
+export interface UndoOptions {
+  /** Replaces later edits too. */
+  force?: boolean;
+  /** The owner agrees to take back a change that may hold the work of others. */
+  confirm?: boolean;
+  /** The token of the preview that a checkpoint's restore must still match. */
+  preview?: string;
 }
 
 /** Takes back a change or a checkpoint, by its id. */
@@ -39,22 +48,47 @@ export class History {
     return this.changes.store.pathsOf(this.change(id).id);
   }
 
-  previewCheckpoint(id: string, guard = this.currentGuard()): Promise<string> {
-    return this.checkpoints.preview(this.checkpoint(id).id, guard);
+  previewCheckpoint(id: string, viewer?: Actor, keepsEarlier?: boolean): Promise<Preview> {
+    const guard = viewer?.guard ?? this.currentGuard();
+    return this.checkpoints.preview(this.checkpoint(id).id, { ...viewer, guard }, keepsEarlier);
   }
 
-  async undo(id: string, actor: Actor, force: boolean): Promise<Restored> {
+  /** What a command's change lacks, or may hold besides the command's own work. */
+  notesOn(id: string, show: (path: string) => string): string[] {
+    const run = this.changes.store.runs.find(id);
+    return run ? notesOn(run, show) : [];
+  }
+
+  /** What the owner must agree to before this change is undone, if anything. */
+  async questionOn(id: string, show: (path: string) => string): Promise<string | undefined> {
+    const { store } = this.changes;
+    const caution = store.runs.find(id)?.caution;
+    if (!caution || store.undoneBy(id)) return undefined;
+    const files = listSteps(await store.readSteps(id), show);
+    return [`${caution} Undoing it takes back all of these:`, ...files].join('\n');
+  }
+
+  async undo(id: string, actor: Actor, options: UndoOptions): Promise<Restored> {
+    const { force = false, confirm = false, preview } = options;
     const paths = this.pathsOf(id);
     if (isCheckpointId(id)) {
       const guard = actor.guard ?? this.currentGuard();
-      return this.checkpoints.restore(id, { ...actor, guard });
+      return this.checkpoints.restore(id, { ...actor, guard }, preview);
+    }
+    const show = (path: string): string => actor.guard?.show(path) ?? path;
+    const question = confirm ? undefined : await this.questionOn(id, show);
+    if (question) {
+      const advice = 'Nothing was undone. To go ahead, confirm it: "gatehouse undo --yes".';
+      throw new Failure('confirmation_required', `${question}\n${advice}`);
     }
     let notes: string[] = [];
     const made = await this.changes.make({ actor, paths, undoes: id }, async (draft) => {
       notes = await this.planUndo(draft, id, force);
     });
-    const show = (path: string): string => actor.guard?.show(path) ?? path;
-    return { changeId: made.id, text: [...listSteps(made.steps, show), ...notes].join('\n') };
+    const run = this.changes.store.runs.find(id);
+    if (run) notes.push(...notesOn({ ...run, caution: null }, show));
+    const text = [...listSteps(made.steps, show), ...notes].join('\n');
+    return { changeId: made.id, text, notRestored: run?.lost.length || undefined };
   }
 
   /** Returns a note on each thing that it leaves as it is. */
@@ -67,7 +101,7 @@ export class History {
         `${id} was already undone. To bring it back, undo ${undoneBy}.`,
       );
     }
-    const obstacles = await planReversal(draft, store.stepsOf(id), () => force);
+    const obstacles = await planReversal(draft, await store.readSteps(id), () => force);
     const lines = (some: Obstacle[]): string[] =>
       some.slice(0, MAX_NAMED).map((obstacle) => describeObstacle(draft, obstacle));
     const conflicts = obstacles.filter(({ reason }) => reason !== 'occupied');

@@ -1,5 +1,6 @@
 import { isRespelling } from '../workspace/disk.js';
 import { planResize } from './append-reversal.js';
+import { inBatches } from './batches.js';
 import type { Draft } from './draft.js';
 import { sizeOf } from './item.js';
 import { type Entry, invert, isSameEntry, type Step } from './steps.js';
@@ -26,9 +27,11 @@ export async function planReversal(
   isForced: (step: Step) => boolean,
 ): Promise<Obstacle[]> {
   const obstacles = new Map<string, Obstacle>();
-  for (const step of steps.toReversed()) {
-    const reason = await planStep(draft, invert(step), isForced(step));
-    if (reason) obstacles.set(step.path, { path: step.path, reason });
+  for await (const batch of inBatches(steps.toReversed())) {
+    for (const step of batch) {
+      const reason = await planStep(draft, invert(step), isForced(step));
+      if (reason) obstacles.set(step.path, { path: step.path, reason });
+    }
   }
   return [...obstacles.values()];
 }

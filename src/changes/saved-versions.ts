@@ -90,6 +90,10 @@ export class SavedVersions {
     return content;
   }
 
+  has(content: Content): boolean {
+    return (isSmall(content) ? this.small : this.large).has(content.hash);
+  }
+
   /** Holds a version saved earlier, or fails if it is gone. */
   require(content: Content, hold: Hold): void {
     hold.add(content.hash);

@@ -14,6 +14,17 @@ export const DEFAULT_LIMITS = {
   // Files
 
   // Changes and checkpoints
+  /** How long a call waits for its project to be saved, and a command for the rest of its workspace. */
+  snapshotMs: 10 * SECOND,
+  otherProjectsMs: 2 * SECOND,
+  /** How long a job's end waits for its change to be recorded. */
+  recordMs: 5 * SECOND,
+  /** The change of a job that ran for longer may hold the owner's edits. */
+  longJobMs: 10 * SECOND,
+  /** What the snapshot of one workspace holds. */
+  snapshotEntries: 200_000,
+  snapshotBytes: 1024 ** 3,
+  snapshotFileBytes: 20 * 1024 ** 2,
 
   // Git
 

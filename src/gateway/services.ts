@@ -1,4 +1,4 @@
-import { Gate } from '../approvals/gate.js';
+import { dialectOf, Gate } from '../approvals/gate.js';
 import { IdempotencyKeys } from '../approvals/idempotency-keys.js';
 import { ResumePoints } from '../approvals/resume-points.js';
 import { Seal } from '../approvals/seal.js';
@@ -9,8 +9,10 @@ import { actorOf } from '../changes/actor.js';
 import { Changes } from '../changes/changes.js';
 import { AutomaticCheckpoints } from '../changes/checkpoints/automatic.js';
 import { Checkpoints } from '../changes/checkpoints/checkpoints.js';
+import { CommandChanges } from '../changes/commands/command-changes.js';
 import { History } from '../changes/history.js';
 import { recover } from '../changes/recovery.js';
+import { Snapshots } from '../changes/snapshots/snapshots.js';
 import type { Settings } from '../config/settings.js';
 import type { Desktop } from '../desktop/desktop.js';
 import type { Services } from '../features/feature.js';
@@ -26,6 +28,7 @@ import { Lifecycle } from '../lib/lifecycle.js';
 import { once } from '../lib/once.js';
 import { PublicNetwork, type Wiring } from '../lib/public-network.js';
 import { openRecords } from '../owner/records.js';
+import type { PathGuard } from '../policy/guard.js';
 import { PolicyFile } from '../policy/policy-file.js';
 import { Confinement } from '../sandbox/confinement.js';
 import { FileRules } from '../sandbox/file-rules.js';
@@ -53,6 +56,14 @@ export function buildServices(settings: Settings, wiring?: Wiring): Services {
   lifecycle.onStop(() => network.close());
   lifecycle.onStart(() => journal.markInterrupted());
 
+  const { changes, checkpoints, history, snapshots, watcher } = buildChanges({
+    settings,
+    database,
+    journal,
+    log,
+    policy,
+    lifecycle,
+  });
   const jobs = buildJobs(
     {
       settings,
@@ -65,8 +76,9 @@ export function buildServices(settings: Settings, wiring?: Wiring): Services {
       lifecycle,
     },
     () => gate.pause.isOn(),
+    watcher,
   );
-  const gate: Gate = new Gate({ settings, database, redactor, journal, log, jobs });
+  const gate: Gate = new Gate({ settings, database, redactor, journal, log, jobs, snapshots });
   const calls = new CallPath({
     toolbox,
     grants,
@@ -84,14 +96,10 @@ export function buildServices(settings: Settings, wiring?: Wiring): Services {
   lifecycle.every(MINUTE, () => gate.approvals.prune());
   lifecycle.every(10 * MINUTE, () => journal.prune());
 
-  const { changes, checkpoints, history } = buildChanges({
-    settings,
-    database,
-    journal,
-    log,
-    policy,
-    calls,
-    lifecycle,
+  const automatic = new AutomaticCheckpoints(checkpoints, log);
+  calls.beforeChange(async (call, command) => {
+    if (command !== undefined && (await watcher.onlyReads(command))) return undefined;
+    return automatic.before(allPaths(call), { ...actorOf(call), guard: call.policy.guard });
   });
   return {
     settings,
@@ -117,30 +125,46 @@ export function buildServices(settings: Settings, wiring?: Wiring): Services {
   };
 }
 
+interface ChangeServices extends Pick<Services, 'changes' | 'checkpoints' | 'history'> {
+  snapshots: Snapshots;
+  watcher: CommandChanges;
+}
+
 function buildChanges({
   settings,
   database,
   journal,
   log,
   policy,
-  calls,
   lifecycle,
 }: Pick<
   Services,
-  'settings' | 'database' | 'journal' | 'log' | 'policy' | 'calls' | 'lifecycle'
->): Pick<Services, 'changes' | 'checkpoints' | 'history'> {
+  'settings' | 'database' | 'journal' | 'log' | 'policy' | 'lifecycle'
+>): ChangeServices {
+  const { limits } = settings;
+  const currentGuard = (): PathGuard => policy.current().guard;
   const changes = new Changes(database, settings.home.root);
-  const checkpoints = new Checkpoints(database, settings.home.root, changes);
-  const automatic = new AutomaticCheckpoints(checkpoints, log);
-  const history = new History(changes, checkpoints, () => policy.current().guard);
+  const snapshots = new Snapshots(database, changes.saved, limits);
+  const checkpoints = new Checkpoints(database, snapshots, changes);
+  const history = new History(changes, checkpoints, currentGuard);
+  const onError = (err: unknown): void => log.error({ err }, "A command's change was not saved");
+  const dialect = dialectOf(settings.SHELL);
+  const watcher = new CommandChanges({
+    changes,
+    snapshots,
+    currentGuard,
+    dialect,
+    limits,
+    onError,
+  });
 
-  calls.beforeChange((call) =>
-    automatic.before(allPaths(call), { ...actorOf(call), guard: call.policy.guard }),
-  );
   lifecycle.onStart(() => recover(changes, journal));
   lifecycle.onStop(() => changes.saved.close());
+  lifecycle.onStop(() => snapshots.close());
+  lifecycle.every(10 * SECOND, () => watcher.retry());
+  lifecycle.every(10 * SECOND, () => checkpoints.pruneIfDue());
   lifecycle.every(HOUR, () => checkpoints.prune());
-  return { changes, checkpoints, history };
+  return { changes, checkpoints, history, snapshots, watcher };
 }
 
 function buildJobs(
@@ -158,12 +182,13 @@ function buildJobs(
     'settings' | 'database' | 'grants' | 'redactor' | 'log' | 'policy' | 'revocations' | 'lifecycle'
   >,
   isPaused: () => boolean,
+  watcher: CommandChanges,
 ): Jobs {
   const store = new JobStore(database);
   const confinement = new Confinement(settings, policy, new FileRules({ policy, database }));
   const launcher = new Launcher(settings, confinement);
   const places = new JobPlaces(settings.home.root);
-  const jobs = new Jobs({ store, places, launcher, grants, redactor, log, isPaused });
+  const jobs = new Jobs({ store, places, launcher, watcher, grants, redactor, log, isPaused });
 
   lifecycle.onStart(() => jobs.recover());
   lifecycle.onStop(() => jobs.close());

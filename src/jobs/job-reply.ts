@@ -27,13 +27,20 @@ interface View {
 
 /** The job's state, and the output that the caller has not seen. */
 export async function jobReply(jobs: Jobs, job: Job, view: View = {}): Promise<Reply> {
+  const change = await jobs.changeOf(job);
   const output = jobs.output(job);
   const isLiveTerminal = job.input === 'terminal' && job.status === 'running';
   const screen = isLiveTerminal && view.offset === undefined ? await jobs.screen(job) : undefined;
   if (screen && (screen.isFullScreen || view.screen)) {
     const { size } = output.log;
     jobs.markRead(job, size);
-    return { facts: { ...jobFacts(job), view: 'screen', next_offset: size }, text: screen.text };
+    const facts = {
+      ...jobFacts(job),
+      change_id: change.changeId,
+      view: 'screen',
+      next_offset: size,
+    };
+    return { facts, text: [screen.text, ...change.notes].join('\n') };
   }
 
   const { text, nextOffset, omittedBytes } =
@@ -45,12 +52,13 @@ export async function jobReply(jobs: Jobs, job: Job, view: View = {}): Promise<R
   const notes = [...notesOn(job), ...takenPorts.map(portTakenNote), blocked && `[${blocked}]`];
   const facts = {
     ...jobFacts(job),
+    change_id: change.changeId,
     blocked_by: blocked && 'sandbox',
     next_offset: nextOffset,
     omitted_bytes: omittedBytes,
     remaining_bytes: Math.max(0, output.log.size - nextOffset) || undefined,
   };
-  return { facts, text: [text.trimEnd(), ...notes].filter(Boolean).join('\n') };
+  return { facts, text: [text.trimEnd(), ...notes, ...change.notes].filter(Boolean).join('\n') };
 }
 
 function portTakenNote(port: number): string {

@@ -14,6 +14,7 @@ import { type HostConnection, HostLost } from './host-connection.js';
 import { Hosts } from './hosts.js';
 import { type Excerpt, JobOutput } from './job-output.js';
 import type { Job, JobStore } from './job-store.js';
+import type { JobChange, JobWatcher } from './job-watcher.js';
 import type { JobRequest, Launch, Launcher } from './launcher.js';
 import type { JobPlaces } from './places.js';
 import { type Ending, MAX_RUNNING_JOBS, pausedRefusal, type Screen } from './protocol.js';
@@ -25,6 +26,7 @@ interface JobsParts {
   store: JobStore;
   places: JobPlaces;
   launcher: Launcher;
+  watcher: JobWatcher;
   grants: Grants;
   redactor: Redactor;
   log: Log;
@@ -47,13 +49,18 @@ export class Jobs {
     const id = request.id ?? newId('job');
     if (!/^[\w-]{1,100}$/.test(id)) throw new Error(`${id} cannot be the id of a job.`);
     if (this.find(id)) throw new Failure('already_exists', `Job ${id} was started already.`);
-    const launch = await this.parts.launcher.prepare(id, request);
-    const handOver = (): Promise<boolean> => this.handOver(id, request, launch);
+    const { launcher, watcher, grants } = this.parts;
+    const client = grants.findLive(request.grantId)?.clientName ?? null;
+    await watcher.beforeStart({ id, request, shown: this.shown(request), client });
+    let launch: Launch | undefined;
     try {
-      const isTaken = (await handOver()) || (await handOver());
+      launch = await launcher.prepare(id, request);
+      const isTaken =
+        (await this.handOver(id, request, launch)) || (await this.handOver(id, request, launch));
       if (!isTaken) throw new HostLost();
     } catch (error) {
-      if (launch.sandbox && !this.find(id)) await this.release(id);
+      if (launch?.sandbox && !this.find(id)) await this.release(id);
+      if (!this.find(id)) await watcher.afterEnd(id);
       throw error;
     }
     const job = this.get(id);
@@ -146,6 +153,11 @@ export class Jobs {
     return new JobOutput(this.parts.places.folder(job.id), job);
   }
 
+  /** What the job has done to files. For a terminal, that is what its last line did. */
+  changeOf(job: Job): Promise<JobChange> {
+    return this.parts.watcher.changeOf(job.id, job.status === 'running');
+  }
+
   markRead(job: Job, offset: number): void {
     if (offset > job.readOffset) this.parts.store.markRead(job.id, offset);
   }
@@ -154,6 +166,8 @@ export class Jobs {
   async write(job: Job, text: string, close?: boolean): Promise<void> {
     const host = await this.hosts.reach(job.hostId);
     if (!host) throw new Failure('job_ended', 'The job has ended. Start another.');
+    if (job.input === 'terminal' && /[\r\n]/.test(text))
+      await this.parts.watcher.beforeInput(job.id);
     await host.request('write', { id: job.id, text, close }).catch((error: unknown) => {
       throw error instanceof HostLost ? asUnknownOutcome(error) : error;
     });
@@ -195,6 +209,7 @@ export class Jobs {
       if (ending) this.parts.store.end(job.id, ending);
       else void this.follow(job);
     }
+    this.parts.watcher.recover((id) => this.find(id)?.status === 'running');
   }
 
   async prune(): Promise<void> {
@@ -236,8 +251,8 @@ export class Jobs {
   }
 
   private record(id: string, host: HostConnection, request: JobRequest, launch: Launch): void {
-    const { store, grants, redactor } = this.parts;
-    const { grantId, command, input = 'none' } = request;
+    const { store, grants } = this.parts;
+    const { grantId, input = 'none' } = request;
     // A pause that comes later finds this host, which then suspends or refuses the job.
     if (this.parts.isPaused()) throw pausedRefusal();
     if (!grants.findLive(grantId)) {
@@ -250,16 +265,19 @@ export class Jobs {
         `${MAX_RUNNING_JOBS} jobs are running, which is the limit. End one with stop_job.`,
       );
     }
-    const shown = request.label ?? [command].flat().join(' ');
     store.add({
       id,
       grantId,
       hostId: host.card.id,
-      command: shorten(redactor.redact(shown), 1000),
+      command: this.shown(request),
       workdir: request.workdir.absolute,
       input,
       confined: launch.sandbox !== undefined,
     });
+  }
+
+  private shown({ label, command }: JobRequest): string {
+    return shorten(this.parts.redactor.redact(label ?? [command].flat().join(' ')), 1000);
   }
 
   /** Records the job's ending, however long that takes and whatever becomes of its host. */
@@ -268,6 +286,7 @@ export class Jobs {
       try {
         const ending = await this.endingOf(job);
         if (job.confined && ending.isGone) await this.release(job.id);
+        if (!this.hosts.isClosed) await this.parts.watcher.afterEnd(job.id);
         if (this.hosts.isClosed) return;
         if (job.confined && !ending.isGone) void this.releaseWhenGone(job);
         this.parts.store.end(job.id, ending);

@@ -4,7 +4,6 @@ import { afterAll, afterEach, describe, expect, test, vi } from 'vitest';
 import { callAdmin } from '../../src/owner/client.js';
 import type { ChangeDetail, ChangeSummary } from '../../src/features/files/routes.js';
 import { Changes } from '../../src/changes/changes.js';
-import { Checkpoints } from '../../src/changes/checkpoints/checkpoints.js';
 import { MAX_KEPT_BYTES, MAX_KEPT_CHANGES, MAX_KEPT_MS } from '../../src/changes/limits.js';
 import { emptyFolder, envelope, savedTexts, startEditing } from '../support/trees.js';
 
@@ -192,7 +191,7 @@ describe('saved versions', () => {
     // A failed change leaves versions waiting in the gateway, until the next one stores them.
     await put('first');
     vi.useFakeTimers({ toFake: ['Date'], now: Date.now() + MAX_KEPT_MS + 1 });
-    await new Checkpoints(database, site.home, changes).prune();
+    await site.core.checkpoints.prune();
     vi.useRealTimers();
     expect([savedTexts(site.home), readdirSync(largeFolder)]).toEqual([[], []]);
 

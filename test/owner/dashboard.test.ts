@@ -166,6 +166,11 @@ describe.skipIf(lacks('chromium'))('the dashboard in Chromium', () => {
     await visit('/checkpoints');
     await follow('Review and restore');
     expect(await page.locator('.files').innerText()).toMatch(/kept\.txt\s+reverts/);
+    gateway.write({ 'kept.txt': 'after the preview' });
+    await press('Restore');
+    await confirm('Restore');
+    await see('changed since the preview');
+    await page.reload();
     await press('Restore');
     await confirm('Restore');
     await see('Restored.');

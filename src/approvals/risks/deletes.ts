@@ -1,5 +1,10 @@
 import { existsSync, statSync } from 'node:fs';
 import { dirname, relative } from 'node:path';
+import { uncoveredTargets } from '../../changes/commands/reading.js';
+import { listUncovered } from '../../changes/describe.js';
+import type { Snapshots } from '../../changes/snapshots/snapshots.js';
+import type { Uncovered } from '../../changes/snapshots/state.js';
+import type { Action } from '../action.js';
 import { SECOND } from '../../lib/durations.js';
 import { enclosingRepository, gitFolderOf } from '../../git/folders.js';
 import { SafeGit } from '../../git/safe-git.js';
@@ -11,6 +16,26 @@ const MAX_TARGETS = 30;
 const GIT_TIME_MS = 10 * SECOND;
 const DELETES = /^(rm|ri|remove-item|del|erase|rd|rmdir)$/;
 const CMD_SWITCH = /^(\/[sqfp])+$/i;
+
+/** Names what the commands would destroy that undo could not bring back. */
+export async function riskOfLoss(
+  commands: Command[],
+  { paths: [workdir], policy: { guard }, signal }: Action,
+  snapshots: Snapshots,
+): Promise<string | undefined> {
+  if (!workdir) return undefined;
+  const lost = new Map<string, Uncovered>();
+  for (const command of commands) {
+    signal.throwIfAborted();
+    const found = await uncoveredTargets(command, workdir.absolute, guard, snapshots);
+    for (const one of found) lost.set(one.path, one);
+    // Each further command would wait for the snapshot again.
+    if (found.some(({ reason }) => reason === 'not saved yet')) break;
+  }
+  if (lost.size === 0) return undefined;
+  const named = listUncovered([...lost.values()], (path) => guard.show(path));
+  return `It may destroy what undo cannot bring back: ${named}.`;
+}
 
 /** Whether the command deletes a tree that might be missed: any but those that git ignores. */
 export async function deletesTree(command: Command, guard: PathGuard): Promise<boolean> {

@@ -16,9 +16,8 @@ interface Activity {
   snapshot: Promise<Facts>;
 }
 
-export function factsOf({ checkpoint, state }: Taken): Facts {
-  const unsaved = [...state.values()].filter(({ kind }) => kind === 'unsaved');
-  return { checkpoint_id: checkpoint.id, checkpoint_omits: unsaved.length || undefined };
+export function factsOf({ checkpoint, omits }: Taken): Facts {
+  return { checkpoint_id: checkpoint.id, checkpoint_omits: omits || undefined };
 }
 
 /** Takes a checkpoint before the first change in a project after a quiet while. */
@@ -60,7 +59,7 @@ export class AutomaticCheckpoints {
 
   private explain(error: unknown): Facts {
     const failure = explainError(error);
-    const isSkipped = failure?.code === 'too_large' || failure?.code === 'too_slow';
+    const isSkipped = failure?.code === 'too_slow';
     if (!isSkipped) this.log.error({ err: error }, 'A checkpoint failed');
     return {
       checkpoint: isSkipped ? 'skipped' : 'failed',

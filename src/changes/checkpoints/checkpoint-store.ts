@@ -1,7 +1,9 @@
 import type { Database } from '../../store/database.js';
+import { inBatches } from '../batches.js';
 import type { CheckpointSummary } from '../checkpoint-source.js';
 import type { Retention } from './limits.js';
-import { type FileState, isSame, type ProjectState } from './state.js';
+import { type FileRow, inPages, ROWS_AT_ONCE } from '../snapshots/snapshot-store.js';
+import { isSame, type ProjectState } from '../snapshots/state.js';
 
 export interface Checkpoint extends CheckpointSummary {
   /** The tool whose call it came before. */
@@ -11,10 +13,10 @@ export interface Checkpoint extends CheckpointSummary {
   bytes: number;
 }
 
-type FileRow = FileState & { name: string };
-
 const COLUMNS = 'id, at, root, tool, client, files, bytes';
 const FILE_COLUMNS = 'name, kind, content, size, mode, stamp';
+/** While its files are being written, a checkpoint's count of them is -1. */
+const WHOLE = 'checkpoints WHERE files >= 0';
 const IS_LATEST = 'root = ? AND name = ? AND until IS NULL';
 
 /** Which checkpoints there are, and which files each one holds. */
@@ -22,66 +24,68 @@ export class CheckpointStore {
   constructor(private readonly database: Database) {}
 
   find(id: string): Checkpoint | undefined {
-    return this.database.get(`SELECT ${COLUMNS} FROM checkpoints WHERE id = ?`, id);
+    return this.database.get(`SELECT ${COLUMNS} FROM ${WHOLE} AND id = ?`, id);
   }
 
   /** Newest first. */
   list(): Checkpoint[] {
-    return this.database.all(`SELECT ${COLUMNS} FROM checkpoints ORDER BY number DESC`);
+    return this.database.all(`SELECT ${COLUMNS} FROM ${WHOLE} ORDER BY number DESC`);
   }
 
-  latest(root: string): Checkpoint | undefined {
-    return this.database.get(
-      `SELECT ${COLUMNS} FROM checkpoints WHERE root = ? ORDER BY number DESC LIMIT 1`,
-      root,
-    );
+  stateOf({ id, root }: Checkpoint): Promise<ProjectState> {
+    const sql = 'SELECT number FROM checkpoints WHERE id = ?';
+    return this.stateAt(root, this.database.get<{ number: number }>(sql, id)?.number ?? 0);
   }
 
-  stateOf(checkpoint: Checkpoint | undefined): ProjectState {
-    const rows = this.database.all<FileRow>(
-      `SELECT ${FILE_COLUMNS} FROM checkpoints JOIN checkpoint_files USING (root)
-       WHERE id = ? AND since <= number AND (until IS NULL OR until > number)`,
-      checkpoint?.id ?? null,
-    );
-    return new Map(rows.map((row) => [row.name, row]));
-  }
-
-  /** `previous` is the state of the project's latest checkpoint. */
-  add(checkpoint: Checkpoint, previous: ProjectState, state: ProjectState): void {
+  /** Without a state, it holds the same as the project's last checkpoint. One project takes turns. */
+  async add(checkpoint: Checkpoint, state?: ProjectState): Promise<void> {
     const { database } = this;
-    const { root } = checkpoint;
-    database.transaction(() => {
-      const { lastInsertRowid: number } = database.run(
-        `INSERT INTO checkpoints (${COLUMNS}) VALUES (@id, @at, @root, @tool, @client, @files, @bytes)`,
-        checkpoint,
-      );
-      for (const [name, old] of previous) {
-        if (isSame(old, state.get(name))) continue;
-        database.run(
-          `UPDATE checkpoint_files SET until = ? WHERE ${IS_LATEST}`,
-          number,
-          root,
-          name,
-        );
-      }
-      for (const [name, file] of state) {
-        const old = previous.get(name);
-        const { kind, content, size, mode, stamp } = file;
-        if (!isSame(file, old)) {
+    const { id, root, files } = checkpoint;
+    const { lastInsertRowid } = database.run(
+      `INSERT INTO checkpoints (${COLUMNS}) VALUES (@id, @at, @root, @tool, @client, -1, @bytes)`,
+      checkpoint,
+    );
+    if (state) await this.write(root, Number(lastInsertRowid), state);
+    database.run('UPDATE checkpoints SET files = ? WHERE id = ?', files, id);
+  }
+
+  private async write(root: string, number: number, state: ProjectState): Promise<void> {
+    const { database } = this;
+    const previous = await this.stateAt(root, number);
+    const end = (name: string): unknown =>
+      database.run(`UPDATE checkpoint_files SET until = ? WHERE ${IS_LATEST}`, number, root, name);
+    for await (const names of inBatches([...state.keys()])) {
+      database.transaction(() => {
+        for (const name of names) {
+          const [old, file] = [previous.get(name), state.get(name)];
+          if (!file || file.kind === 'folder') continue;
+          previous.delete(name);
+          if (isSame(file, old)) continue;
+          if (old) end(name);
           database.run(
             `INSERT INTO checkpoint_files (root, since, ${FILE_COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?, ?)`,
-            [root, number, name, kind, content, size, mode, stamp],
-          );
-        } else if (stamp !== old?.stamp) {
-          database.run(
-            `UPDATE checkpoint_files SET stamp = ? WHERE ${IS_LATEST}`,
-            stamp,
-            root,
-            name,
+            [root, number, name, file.kind, file.content, file.size, file.mode, file.stamp],
           );
         }
-      }
-    });
+      });
+    }
+    for await (const gone of inBatches([...previous.keys()])) {
+      database.transaction(() => gone.forEach(end));
+    }
+  }
+
+  private async stateAt(root: string, number: number): Promise<ProjectState> {
+    const state: ProjectState = new Map();
+    const pages = inPages<FileRow>((last) =>
+      this.database.all(
+        `SELECT ${FILE_COLUMNS} FROM checkpoint_files
+         WHERE root = @root AND name > @name AND since <= @number AND (until IS NULL OR until > @number)
+         ORDER BY name LIMIT ${ROWS_AT_ONCE}`,
+        { root, number, name: last?.name ?? '' },
+      ),
+    );
+    for await (const rows of pages) for (const row of rows) state.set(row.name, row);
+    return state;
   }
 
   /** Forgets the oldest checkpoints until the rest are within the caps. */
@@ -95,12 +99,17 @@ export class CheckpointStore {
             WHERE root = file.root AND number < coalesce(until, 1e18))) AS number
           FROM checkpoint_files AS file WHERE kind = 'file' GROUP BY content))
       WHERE total > @bytes`;
+    // That query is slow, and the plain sum mostly shows that it is not needed.
+    const sum = this.database.get<{ size: number }>(
+      'SELECT total(size) AS size FROM checkpoint_files',
+    );
+    const isOver = (sum?.size ?? 0) > bytes;
     this.database.transaction(() => {
       const { changes } = this.database.run(
         `DELETE FROM checkpoints WHERE
            number <= (SELECT max(number) FROM checkpoints WHERE at < @oldest)
            OR number <= (SELECT number FROM checkpoints ORDER BY number DESC LIMIT 1 OFFSET @count)
-           OR number <= (${newestOverSize})`,
+           OR number <= (${isOver ? newestOverSize : 0})`,
         { oldest: Date.now() - ms, count, bytes },
       );
       if (changes === 0) return;

@@ -1,24 +1,23 @@
-import { join } from 'node:path';
-import { Mutex } from 'async-mutex';
-import { SECOND } from '../../lib/durations.js';
+import { LRUCache } from 'lru-cache';
+import { DAY, SECOND } from '../../lib/durations.js';
 import { Failure } from '../../lib/failure.js';
-import { withTimeLimit } from '../../lib/time-limit.js';
 import { newId } from '../../lib/secrets.js';
 import type { PathGuard } from '../../policy/guard.js';
 import type { Database } from '../../store/database.js';
 import type { Actor } from '../actor.js';
+import { inBatches } from '../batches.js';
 import type { Changes } from '../changes.js';
-import type { Restored } from '../checkpoint-source.js';
+import type { Preview, Restored } from '../checkpoint-source.js';
 import { PRUNE_AFTER_BYTES } from '../limits.js';
-import type { Hold } from '../saved-versions.js';
-import type { Content } from '../steps.js';
+import { PathLocks } from '../locks.js';
+import { requireWritable } from '../permission.js';
+import type { Snapshots } from '../snapshots/snapshots.js';
+import { isSaved, type ProjectState } from '../snapshots/state.js';
 import { type Checkpoint, CheckpointStore } from './checkpoint-store.js';
-import { RETENTION, type Retention, TIME_LIMIT } from './limits.js';
-import { Lister } from './listing.js';
+import { RETENTION, type Retention } from './limits.js';
 import { Restoration } from './restoring.js';
-import { isSame, isSaved, type ProjectState } from './state.js';
-import { Survey, type SurveyRequest } from './survey.js';
 
+const MAX_REMEMBERED = 1000;
 /** A call that asks for a checkpoint may just have had one taken for it. */
 const REUSE_MS = 10 * SECOND;
 
@@ -26,25 +25,29 @@ type GuardedActor = Actor & { guard: PathGuard };
 
 export interface Taken {
   checkpoint: Checkpoint;
-  state: ProjectState;
+  /** How many files could not be saved. */
+  omits: number;
 }
 
-/** Snapshots of whole projects, kept in Gatehouse's own folder where no tool can read them. */
+/** Whole projects as they once were, kept in Gatehouse's own folder where no tool can read them. */
 export class Checkpoints {
   private readonly store: CheckpointStore;
-  private readonly lister: Lister;
-  /** Pruning must not take a content that a snapshot in progress counts on. */
-  private readonly turns = new Mutex();
+  private readonly turns = new PathLocks();
+  /** Each project's last checkpoint, with the version of the snapshot that it was made from. */
+  private readonly latest = new LRUCache<string, Taken & { version: string }>({
+    max: MAX_REMEMBERED,
+  });
+  /** The token of the last preview that each grant, or the owner, saw of each checkpoint. */
+  private readonly previews = new LRUCache<string, string>({ max: MAX_REMEMBERED, ttl: DAY });
   private bytesAtPrune = 0;
 
   constructor(
     database: Database,
-    homeFolder: string,
+    private readonly snapshots: Snapshots,
     private readonly changes: Changes,
     private readonly retention: Retention = RETENTION,
   ) {
     this.store = new CheckpointStore(database);
-    this.lister = new Lister(join(homeFolder, 'checkpoints', 'empty.git'));
   }
 
   find(id: string): Checkpoint | undefined {
@@ -55,93 +58,121 @@ export class Checkpoints {
     return this.store.list();
   }
 
-  take(root: string, actor: GuardedActor, also?: string[]): Promise<Taken> {
-    return withTimeLimit(TIME_LIMIT, (signal) =>
-      this.turns.runExclusive(async () => {
-        const { saved } = this.changes;
-        if (saved.addedBytes - this.bytesAtPrune > PRUNE_AFTER_BYTES) await this.pruneNow();
-        const request = { root, guard: actor.guard, signal, also };
-        return saved.holding((hold) => this.snapshot(request, actor, hold));
+  async take(root: string, { tool, client, guard }: GuardedActor): Promise<Taken> {
+    const { snapshot, state } = await this.snapshots.save(root, guard);
+    // The lock is on a name of its own, so that a project inside another does not wait for it.
+    return this.turns.holding([`${root}\0`], () =>
+      this.changes.saved.holding(async (hold) => {
+        const version = `${snapshot.id} ${snapshot.version}`;
+        const last = this.latest.get(root);
+        const same = last?.version === version && this.find(last.checkpoint.id) ? last : undefined;
+        if (same && Date.now() - same.checkpoint.at < REUSE_MS) return same;
+
+        this.latest.delete(root);
+        const files = same ? undefined : await state();
+        const { omits, ...size } = same
+          ? { ...same.checkpoint, omits: same.omits }
+          : await measure(files, hold);
+        const facts = {
+          id: newId('checkpoint'),
+          at: Date.now(),
+          root,
+          tool,
+          client: client ?? null,
+        };
+        const checkpoint = { ...size, ...facts };
+        await snapshot.flush();
+        await this.store.add(checkpoint, files);
+        this.latest.set(root, { checkpoint, omits, version });
+        return { checkpoint, omits };
       }),
     );
   }
 
-  async preview(id: string, guard: PathGuard): Promise<string> {
-    const { root, wanted, also } = this.target(id);
-    const previous = this.store.stateOf(this.store.latest(root));
-    const present = await withTimeLimit(TIME_LIMIT, (signal) =>
-      new Survey({ root, guard, signal, also }, this.lister).take(previous),
-    );
-    return new Restoration(root, guard, wanted, present).describe();
+  /** The viewer's next restore must do just this. `keepsEarlier` leaves an earlier preview binding. */
+  async preview(
+    id: string,
+    viewer: Pick<GuardedActor, 'guard' | 'grantId'>,
+    keepsEarlier = false,
+  ): Promise<Preview> {
+    const { preview } = await this.compare(id, viewer.guard);
+    const key = previewKey(id, viewer);
+    if (!keepsEarlier || !this.previews.has(key)) this.previews.set(key, preview.token);
+    return preview;
   }
 
-  async restore(id: string, actor: GuardedActor): Promise<Restored> {
-    const { root, wanted, also } = this.target(id);
+  /** Refuses if it would no longer do what the preview showed: the given one, or else the actor's last. */
+  async restore(id: string, actor: GuardedActor, token?: string): Promise<Restored> {
+    const { root } = this.require(id);
+    requireWritable(actor.guard, root);
+    const key = previewKey(id, actor);
     let restored: Restored = { text: '' };
     const made = await this.changes.make({ actor, paths: [root], undoes: id }, async (draft) => {
-      const { checkpoint, state } = await this.take(root, actor, also);
-      const restoration = new Restoration(root, actor.guard, wanted, state);
+      const { checkpoint } = await this.take(root, actor);
+      const restoration = await this.compare(id, actor.guard);
+      const { text, token: present, notRestored } = restoration.preview;
+      if ((token ?? this.previews.get(key) ?? present) !== present) {
+        this.previews.set(key, present);
+        throw new Failure(
+          'stale_preview',
+          `The project has changed since the preview, so nothing was restored. Review what a restore would do now, and then ask again.\n${text}`,
+          { preview: present },
+        );
+      }
       await restoration.plan(draft);
-      restored = { checkpointId: checkpoint.id, text: restoration.describe() };
+      if (draft.steps.length === 0 && notRestored > 0) {
+        throw new Failure('not_restored', `Nothing could be restored.\n${text}`);
+      }
+      restored = { checkpointId: checkpoint.id, text, notRestored: notRestored || undefined };
     });
+    this.previews.delete(key);
     return { ...restored, changeId: made.id };
   }
 
+  async pruneIfDue(): Promise<void> {
+    if (this.changes.saved.addedBytes - this.bytesAtPrune > PRUNE_AFTER_BYTES) await this.prune();
+  }
+
   /** Prunes the changes too, since one sweep of the saved versions serves both. */
-  prune(): Promise<void> {
-    return this.turns.runExclusive(() => this.pruneNow());
-  }
-
-  private async snapshot(
-    request: SurveyRequest,
-    { tool, client }: Actor,
-    hold: Hold,
-  ): Promise<Taken> {
-    const { root } = request;
-    const latest = this.store.latest(root);
-    const previous = this.store.stateOf(latest);
-    const added: Content[] = [];
-    const state = await new Survey(request, this.lister).take(previous, async (bytes) => {
-      const content = await this.changes.saved.save(bytes, hold);
-      added.push(content);
-      return content;
-    });
-    await this.changes.saved.flush(added);
-    if (latest && Date.now() - latest.at < REUSE_MS && isSameState(previous, state)) {
-      return { checkpoint: latest, state };
-    }
-
-    const saved = [...state.values()].filter(isSaved);
-    const checkpoint = {
-      id: newId('checkpoint'),
-      at: Date.now(),
-      root,
-      tool,
-      client: client ?? null,
-      files: saved.length,
-      bytes: saved.reduce((sum, { size }) => sum + size, 0),
-    };
-    this.store.add(checkpoint, previous, state);
-    return { checkpoint, state };
-  }
-
-  private target(id: string): { root: string; wanted: ProjectState; also: string[] } {
-    const checkpoint = this.store.find(id);
-    if (!checkpoint) throw new Failure('not_found', `${id} has expired. See list_changes.`);
-    const wanted = this.store.stateOf(checkpoint);
-    const also = [...wanted].filter(([, file]) => isSaved(file)).map(([name]) => name);
-    return { root: checkpoint.root, wanted, also };
-  }
-
-  private async pruneNow(): Promise<void> {
+  async prune(): Promise<void> {
     this.bytesAtPrune = this.changes.saved.addedBytes;
     this.store.prune(this.retention);
+    await this.changes.store.runs.prune();
+    await this.snapshots.prune(this.retention.ms);
     await this.changes.prune();
+  }
+
+  private async compare(id: string, guard: PathGuard): Promise<Restoration> {
+    const checkpoint = this.require(id);
+    const wanted = await this.store.stateOf(checkpoint);
+    const { state } = await this.snapshots.save(checkpoint.root, guard);
+    return Restoration.between(checkpoint.root, guard, wanted, await state());
+  }
+
+  private require(id: string): Checkpoint {
+    const checkpoint = this.store.find(id);
+    if (!checkpoint) throw new Failure('not_found', `${id} has expired. See list_changes.`);
+    return checkpoint;
   }
 }
 
-function isSameState(left: ProjectState, right: ProjectState): boolean {
-  return (
-    left.size === right.size && [...left].every(([name, file]) => isSame(file, right.get(name)))
-  );
+function previewKey(id: string, { grantId = 'owner' }: Pick<Actor, 'grantId'>): string {
+  return `${id} ${grantId}`;
+}
+
+/** Counts the files, and holds their contents against a sweep. */
+async function measure(
+  state: ProjectState | undefined,
+  hold: Set<string>,
+): Promise<Record<'files' | 'bytes' | 'omits', number>> {
+  const sums = { files: 0, bytes: 0, omits: 0 };
+  for await (const batch of inBatches([...(state?.values() ?? [])])) {
+    for (const file of batch) {
+      hold.add(file.content);
+      sums.files += Number(isSaved(file));
+      sums.omits += Number(file.kind === 'unsaved');
+      sums.bytes += file.size;
+    }
+  }
+  return sums;
 }

@@ -1,10 +1,24 @@
-import { statSync } from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
+import { createHash } from 'node:crypto';
+import { join } from 'node:path';
 import { printable } from '../../lib/text.js';
 import type { PathGuard } from '../../policy/guard.js';
 import { fold } from '../../workspace/disk.js';
+import { inBatches } from '../batches.js';
+import type { Preview } from '../checkpoint-source.js';
+import { entryOf } from '../commands/to-steps.js';
+import { listUncovered } from '../describe.js';
 import type { Draft } from '../draft.js';
-import { type FileState, isSame, isSaved, type ProjectState, withFolders } from './state.js';
+import { isRebuildable } from '../snapshots/rebuildable.js';
+import {
+  type FileState,
+  identityOf,
+  isLeftOut,
+  isSame,
+  type ProjectState,
+  reasonOf,
+  type Uncovered,
+  withFolders,
+} from '../snapshots/state.js';
 
 const MAX_LISTED = 200;
 
@@ -17,41 +31,59 @@ interface Difference {
 
 /** The way from a project's present state back to a checkpoint's. */
 export class Restoration {
-  private readonly differences: Difference[];
-  private readonly withheld: number;
+  private readonly differences: Difference[] = [];
+  private readonly digest = createHash('sha256');
+  /** Left out of the checkpoint, and changed or gone since. */
+  private readonly lost: Uncovered[] = [];
+  /** Left out of the checkpoint, and still as they were. */
+  private readonly omitted: Uncovered[] = [];
+  /** Would be deleted or replaced, but may be the only copy. */
+  private readonly onlyCopies = new Set<string>();
+  /** The folders that hold something in the checkpoint. */
+  private readonly needed = new Set<string>();
+  private withheld = 0;
+  private blocked = 0;
 
-  constructor(
+  private constructor(
     private readonly root: string,
     private readonly guard: PathGuard,
-    private readonly wanted: ProjectState,
+  ) {}
+
+  static async between(
+    root: string,
+    guard: PathGuard,
+    wanted: ProjectState,
     present: ProjectState,
-  ) {
-    const all = compare(wanted, present);
-    this.differences = all.filter(({ name }) => guard.permits(join(root, name), 'write'));
-    this.withheld = all.length - this.differences.length;
+  ): Promise<Restoration> {
+    const restoration = new Restoration(root, guard);
+    await restoration.compare(wanted, present);
+    return restoration;
   }
 
-  /** One line a file, marked as git does. */
-  describe(): string {
-    const { differences, withheld } = this;
+  /** Its text has one line a file, marked as git does. */
+  get preview(): Preview {
+    const { differences, withheld, lost, omitted, onlyCopies } = this;
+    const show = (path: string): string => this.guard.show(path);
+    const notRestored = withheld + this.blocked + lost.length;
     const lines = differences
       .slice(0, MAX_LISTED)
       .map((difference) => `${letterOf(difference)} ${this.show(difference.name)}`);
-    if (lines.length === 0) lines.push('No file differs from the checkpoint.');
+    if (lines.length + notRestored + onlyCopies.size === 0)
+      lines.push('No saved file differs from the checkpoint.');
     if (differences.length > MAX_LISTED)
       lines.push(`[and ${differences.length - MAX_LISTED} more]`);
     if (withheld > 0) lines.push(`[Left as they are: ${withheld} denied or read-only files.]`);
-
-    const unsaved = [...this.wanted]
-      .filter(
-        ([name, { kind }]) =>
-          kind === 'unsaved' && this.guard.permits(join(this.root, name), 'read'),
-      )
-      .map(([name]) => this.show(name));
-    if (unsaved.length > 0) {
-      lines.push(`[Too large or unreadable then, so not restored: ${unsaved.join(', ')}]`);
+    if (onlyCopies.size > 0) {
+      const names = [...onlyCopies].slice(0, MAX_LISTED).map((name) => this.show(name));
+      lines.push(`[Left in place, as each may be the only copy: ${names.join(', ')}]`);
     }
-    return lines.join('\n');
+    if (lost.length > 0)
+      lines.push(
+        `[Changed or gone, and never saved, so not restored: ${listUncovered(lost, show)}]`,
+      );
+    if (omitted.length > 0) lines.push(`[Not in the checkpoint: ${listUncovered(omitted, show)}]`);
+    const token = this.digest.copy().digest('hex').slice(0, 12);
+    return { text: lines.join('\n'), token, changed: differences.length, notRestored };
   }
 
   /** Removals come first, since a file may have to take the place of a folder or a link. */
@@ -63,22 +95,73 @@ export class Restoration {
     await this.removeEmptiedFolders(draft);
     for (const { name, wanted } of this.differences) {
       const path = join(this.root, name);
-      if (wanted?.kind === 'file') {
-        const content = { hash: wanted.content, size: wanted.size };
-        await draft.put(path, { kind: 'file', content, mode: wanted.mode });
+      if (wanted) await draft.put(path, entryOf(path, wanted), { isRestoring: true });
+    }
+  }
+
+  private async compare(wanted: ProjectState, present: ProjectState): Promise<void> {
+    const known = new Set<string>();
+    const renamed = new Set<string>();
+    const changed: Difference[] = [];
+    for await (const batch of inBatches([...wanted])) {
+      for (const [name, file] of batch) {
+        const now = present.get(name);
+        known.add(fold(name));
+        for (const folder of withFolders(name).slice(1)) this.needed.add(folder);
+        if (isLeftOut(file)) {
+          if (!now && file.stamp) renamed.add(identityOf(file));
+          this.noteLeftOut(name, file, now);
+        } else if (!isSame(file, now)) {
+          changed.push({ name, wanted: file, present: now?.kind === 'folder' ? undefined : now });
+        }
       }
-      if (wanted?.kind === 'link') {
-        const toFolder = isFolder(resolve(dirname(path), wanted.content));
-        await draft.put(path, { kind: 'link', target: wanted.content, toFolder });
+    }
+    for await (const batch of inBatches([...present])) {
+      for (const [name, file] of batch) {
+        if (known.has(fold(name)) || file.kind === 'folder' || file.kind === 'excluded') continue;
+        // What was ignored then is no new file, even if the rule that ignored it has since gone.
+        if (!withFolders(name).some((one) => isLeftOut(wanted.get(one))))
+          changed.push({ name, present: file });
+      }
+    }
+
+    const isOnlyCopy = (name: string): boolean => {
+      const file = present.get(name);
+      return file !== undefined && (file.kind === 'unsaved' || renamed.has(identityOf(file)));
+    };
+    changed.sort((left, right) => (left.name < right.name ? -1 : 1));
+    for await (const batch of inBatches(changed)) {
+      for (const difference of batch) {
+        const { name } = difference;
+        const onlyCopy = withFolders(name).findLast(isOnlyCopy);
+        if (!this.guard.permits(join(this.root, name), 'write')) this.withheld += 1;
+        else if (onlyCopy === undefined) {
+          this.differences.push(difference);
+          this.digest.update(
+            JSON.stringify([name, difference.present?.content, difference.present?.mode]),
+          );
+        } else {
+          this.onlyCopies.add(onlyCopy);
+          if (difference.wanted) this.blocked += 1;
+        }
       }
     }
   }
 
+  private noteLeftOut(name: string, file: FileState, now: FileState | undefined): void {
+    const one = { path: join(this.root, name), reason: reasonOf(file) };
+    // Older checkpoints hold no stamps, and so tell only what has gone.
+    const isUntouched = now !== undefined && (!file.stamp || identityOf(file) === identityOf(now));
+    if (isRebuildable(one, this.root)) return;
+    if (!isUntouched) this.lost.push(one);
+    else if (one.reason !== 'git history' && this.guard.permits(one.path, 'read'))
+      this.omitted.push(one);
+  }
+
   private async removeEmptiedFolders(draft: Draft): Promise<void> {
-    const needed = new Set([...this.wanted.keys()].flatMap((name) => withFolders(name).slice(1)));
     const touched = new Set(this.differences.flatMap(({ name }) => withFolders(name)));
     const deepestFirst = [...touched]
-      .filter((name) => !needed.has(name))
+      .filter((name) => !this.needed.has(name))
       .sort()
       .reverse();
     for (const name of deepestFirst) {
@@ -94,35 +177,7 @@ export class Restoration {
   }
 }
 
-function compare(wanted: ProjectState, present: ProjectState): Difference[] {
-  const differences: Difference[] = [];
-  for (const [name, file] of wanted) {
-    const now = present.get(name);
-    if (isSaved(file) && !isSame(file, now)) differences.push({ name, wanted: file, present: now });
-  }
-
-  const known = new Set([...wanted.keys()].map(fold));
-  const wasLeftOut = (name: string): boolean => {
-    const file = wanted.get(name);
-    return file !== undefined && !isSaved(file);
-  };
-  for (const [name, file] of present) {
-    // What was ignored then is no new file, even if the rule that ignored it has since gone.
-    const isNew = !known.has(fold(name)) && !withFolders(name).some(wasLeftOut);
-    if (isNew && file.kind !== 'excluded') differences.push({ name, present: file });
-  }
-  return differences.sort((left, right) => (left.name < right.name ? -1 : 1));
-}
-
 function letterOf({ wanted, present }: Difference): string {
   if (!wanted) return 'D';
   return present ? 'M' : 'A';
-}
-
-function isFolder(path: string): boolean {
-  try {
-    return statSync(path).isDirectory();
-  } catch {
-    return false;
-  }
 }

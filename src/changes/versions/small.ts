@@ -46,6 +46,11 @@ export class SmallVersions {
     this.waitingBytes = 0;
   }
 
+  has(hash: string): boolean {
+    const sql = 'SELECT 1 FROM versions WHERE hash = ?';
+    return this.waiting.has(hash) || this.use((database) => database.get(sql, hash)) !== undefined;
+  }
+
   read(hash: string): Buffer | undefined {
     return (
       this.waiting.get(hash) ??

@@ -1,10 +1,13 @@
 import { z } from 'zod';
 import { formatFacts, type Reply } from '../../lib/reply.js';
 import { defineTool, type Tool } from '../../calls/tool.js';
+import { actorOf } from '../../changes/actor.js';
+import { inBatches } from '../../changes/batches.js';
 import type { Changes } from '../../changes/changes.js';
 import { diffSteps } from '../../changes/describe.js';
 import { isInside } from '../../workspace/disk.js';
 import { type History, isCheckpointId } from '../../changes/history.js';
+import type { Step } from '../../changes/steps.js';
 import type { PathGuard, PathRequest } from '../../policy/guard.js';
 
 const NAMED_PATHS = 3;
@@ -36,11 +39,16 @@ export function listChangesTool(changes: Changes, history: History): Tool {
       filter: path === undefined ? undefined : { path, access: 'read' as const },
       project: id !== undefined && isCheckpointId(id) ? history.pathsOf(id).map(toRead) : [],
     }),
-    async handler({ change_id: id, limit = 20 }, { paths, policy: { guard } }) {
+    async handler({ change_id: id, limit = 20 }, call) {
+      const {
+        paths,
+        policy: { guard },
+      } = call;
       const listing = { guard, path: paths.filter?.absolute, limit };
       if (id === undefined) return list(changes, history, listing);
       if (!isCheckpointId(id)) return showChange(changes, history, id, listing);
-      return { facts: { checkpoint_id: id }, text: await history.previewCheckpoint(id, guard) };
+      const { text } = await history.previewCheckpoint(id, actorOf(call));
+      return { facts: { checkpoint_id: id }, text };
     },
   });
 }
@@ -69,6 +77,7 @@ function changeLines({ store }: Changes, { guard, path, limit }: Listing): Line[
       change_id: id,
       at: timeOf(at),
       tool,
+      job_id: store.runs.find(id)?.jobId,
       undoes: undoes ?? undefined,
       undone_by: store.undoneBy(id),
       paths: named.map((one) => guard.show(one)).join(',') || undefined,
@@ -96,12 +105,17 @@ async function showChange(
   { guard, path }: Listing,
 ): Promise<Reply> {
   const { at, tool } = history.change(id);
-  const steps = changes.store.stepsOf(id);
-  const shown = steps.filter((step) => {
+  const steps = await changes.store.readSteps(id);
+  const isShown = (step: Step): boolean => {
     const touched = step.op === 'move' ? [step.path, step.to] : [step.path];
     const isAsked = path === undefined || touched.some((one) => isInside(path, one));
     return isAsked && touched.every((one) => guard.permits(one, 'read'));
-  });
+  };
+  const shown: Step[] = [];
+  for await (const batch of inBatches(steps)) shown.push(...batch.filter(isShown));
+  const show = (one: string): string => guard.show(one);
+  // The notes name paths, so they are only for a workspace that can still be read.
+  const notes = shown.length > 0 ? history.notesOn(id, show) : [];
   return {
     facts: {
       change_id: id,
@@ -110,7 +124,7 @@ async function showChange(
       undone_by: changes.store.undoneBy(id),
       left_out: steps.length - shown.length || undefined,
     },
-    text: await diffSteps(shown, changes.saved, (one) => guard.show(one)),
+    text: [...notes, await diffSteps(shown, changes.saved, show)].join('\n'),
     more: 'Add path to see one file.',
   };
 }

@@ -2,7 +2,7 @@ import type { VNode } from 'preact';
 import { z } from 'zod';
 import type { Changes } from '../../changes/changes.js';
 import type { History } from '../../changes/history.js';
-import { printable } from '../../lib/text.js';
+import { printable, shorten } from '../../lib/text.js';
 import type { Page, Views } from '../../owner/dashboard/page.js';
 import type { PolicyFile } from '../../policy/policy-file.js';
 import { type ChangeSummary, describeChange, describeCheckpoint, listChanges } from './routes.js';
@@ -62,7 +62,8 @@ function changesView(parts: ChangePageParts, query: unknown): Page {
         ))}
         {changes.length === 0 && (
           <Empty title="No changes here">
-            Each write, edit, move and delete by a file tool is listed, and can be undone.
+            Each write, edit, move and delete by a file tool or a command is listed, and can be
+            undone.
           </Empty>
         )}
       </Panel>
@@ -82,6 +83,9 @@ async function changeView(parts: ChangePageParts, id: string): Promise<Page> {
     <>
       <Panel id="change" title="What changed">
         <ChangeRow change={change} show={pathShortener(parts.policy)} isOpen />
+        {change.notes.map((note) => (
+          <p class="item small">{note.slice(1, -1)}</p>
+        ))}
       </Panel>
       <Panel id="diff" title="Diff">
         <pre class="diff">
@@ -116,7 +120,7 @@ interface RowProps {
 }
 
 function ChangeRow({ change, show, isOpen }: RowProps): VNode {
-  const { id, paths, pathCount, tool, client, at, undoneBy } = change;
+  const { id, paths, pathCount, tool, client, at, undoneBy, command, caution, isPartial } = change;
   const named = paths
     .slice(0, NAMED_PATHS)
     .map((path) => printable(show(path)))
@@ -129,18 +133,29 @@ function ChangeRow({ change, show, isOpen }: RowProps): VNode {
           {pathCount > NAMED_PATHS && ` and ${pathCount - NAMED_PATHS} more`}
         </h3>
         <span class="muted small">
-          {tool} by {printable(client ?? 'you')} · <Time at={at} />
+          {command === undefined ? tool : <code>{printable(shorten(command, 80))}</code>} by{' '}
+          {printable(client ?? 'you')} · <Time at={at} />
         </span>
       </div>
       <div class="buttons">
         {undoneBy && <Badge tone="plain">undone</Badge>}
+        {caution && !undoneBy && <Badge tone="busy">may hold other edits</Badge>}
         {!isOpen && (
           <a class="button" href={`/dashboard/changes/${id}`}>
             View diff
           </a>
         )}
         {!undoneBy && (
-          <Action api={`POST /api/changes/${id}/undo`} done="Undone. You can undo that too.">
+          <Action
+            api={`POST /api/changes/${id}/undo`}
+            confirm={caution && `${caution} Take back all of it?`}
+            fields={caution ? { confirm: 'true' } : {}}
+            done={
+              isPartial
+                ? 'Undone in part: some of it was never saved.'
+                : 'Undone. You can undo that too.'
+            }
+          >
             Undo
           </Action>
         )}
@@ -170,8 +185,8 @@ function checkpointsView(history: History): Page {
         ))}
         {checkpoints.length === 0 && (
           <Empty title="No checkpoints yet">
-            One is taken before a client starts to change a project, so even a command's work can be
-            taken back.
+            One is taken before a client starts to change a project, so a whole run of work can be
+            taken back at once.
           </Empty>
         )}
       </Panel>
@@ -181,28 +196,29 @@ function checkpointsView(history: History): Page {
 }
 
 async function checkpointView(history: History, id: string): Promise<Page> {
-  const { root, at, diff } = await describeCheckpoint(history, id);
+  const { root, at, diff, preview, changed, notRestored } = await describeCheckpoint(history, id);
   const restore = (
     <Action
       api={`POST /api/changes/${id}/undo`}
       confirm={`Put ${printable(root)} back as it was at ${exactTime(at)}? Its present state is saved first.`}
-      done="Restored. You can undo that under Changes."
+      fields={{ preview }}
+      done={`${notRestored > 0 ? 'Only some files were put back' : 'Restored'}. You can undo that under Changes.`}
       look="primary"
     >
       Restore
     </Action>
   );
   const body = (
-    <Panel id="preview" title="What restoring would change" aside={diff && restore}>
-      {diff ? (
-        <ul class="item files">
-          {diff.split('\n').map((line) => (
-            <RestoredFile line={line} />
-          ))}
-        </ul>
-      ) : (
-        <Empty title="Nothing">The project is as it was then.</Empty>
-      )}
+    <Panel
+      id="preview"
+      title="What restoring would change"
+      aside={changed > 0 ? restore : undefined}
+    >
+      <ul class="item files">
+        {diff.split('\n').map((line) => (
+          <RestoredFile line={line} />
+        ))}
+      </ul>
     </Panel>
   );
   return {
@@ -215,9 +231,10 @@ async function checkpointView(history: History, id: string): Promise<Page> {
 
 function RestoredFile({ line }: { line: string }): VNode {
   const badge = RESTORE_BADGES.get(line.slice(0, 2));
+  if (!badge) return <li class="muted">{printable(line.replace(/^\[(.*)\]$/, '$1'))}</li>;
   return (
     <li class="spread">
-      <span class="mono grow">{printable(badge ? line.slice(2) : line)}</span>
+      <span class="mono grow">{printable(line.slice(2))}</span>
       {badge}
     </li>
   );

@@ -3,7 +3,7 @@ import type { ChangeFilter, ChangeRecord, ChangeStore } from '../../changes/chan
 import type { Changes } from '../../changes/changes.js';
 import type { CheckpointSummary, Restored } from '../../changes/checkpoint-source.js';
 import { diffSteps } from '../../changes/describe.js';
-import { type History, isCheckpointId } from '../../changes/history.js';
+import { type History, isCheckpointId, type UndoOptions } from '../../changes/history.js';
 import type { Journal } from '../../journal/journal.js';
 import { messageOf } from '../../lib/failure.js';
 import type { ApiRoutes } from '../../owner/listener.js';
@@ -15,6 +15,19 @@ export interface ChangeSummary extends ChangeRecord {
   paths: string[];
   pathCount: number;
   undoneBy: string | null;
+  /** The command that made it, redacted. */
+  command?: string;
+  /** Why it may hold the work of others, so that undoing it needs `confirm`. */
+  caution?: string;
+  /** True if some of what the command changed cannot come back. */
+  isPartial?: boolean;
+}
+
+interface CheckpointPreview extends CheckpointSummary {
+  /** The token that binds a restore to this preview. */
+  preview: string;
+  changed: number;
+  notRestored: number;
 }
 
 type WithDiff<Summary> = Summary & { diff: string };
@@ -31,7 +44,11 @@ const filterSchema = z.object({
   limit: z.coerce.number().int().min(1).max(200).default(50),
 });
 const idSchema = z.object({ id: z.string() });
-const undoSchema = z.strictObject({ force: z.boolean().default(false) });
+const undoSchema = z.strictObject({
+  force: z.boolean().default(false),
+  confirm: z.union([z.boolean(), z.stringbool()]).optional(),
+  preview: z.string().optional(),
+});
 
 export function changeRoutes(parts: ChangeParts): ApiRoutes {
   const { changes, history } = parts;
@@ -45,7 +62,7 @@ export function changeRoutes(parts: ChangeParts): ApiRoutes {
     });
 
     api.post('/changes/:id/undo', ({ params, body }) =>
-      undoAsOwner(parts, idSchema.parse(params).id, undoSchema.parse(body ?? {}).force),
+      undoAsOwner(parts, idSchema.parse(params).id, undoSchema.parse(body ?? {})),
     );
   };
 }
@@ -57,24 +74,29 @@ export function listChanges(store: ChangeStore, filter: ChangeFilter): ChangeSum
 export async function describeChange(
   { changes, history }: Omit<ChangeParts, 'journal'>,
   id: string,
-): Promise<WithDiff<ChangeSummary>> {
+): Promise<WithDiff<ChangeSummary> & { notes: string[] }> {
   const summary = summarize(changes.store, history.change(id));
-  const diff = await diffSteps(changes.store.stepsOf(id), changes.saved, (path) => path);
-  return { ...summary, diff };
+  const diff = await diffSteps(await changes.store.readSteps(id), changes.saved, (path) => path);
+  return { ...summary, diff, notes: history.notesOn(id, (path) => path) };
 }
 
 /** Its `diff` lists the files that restoring it would change. */
 export async function describeCheckpoint(
   history: History,
   id: string,
-): Promise<WithDiff<CheckpointSummary>> {
-  return { ...history.checkpoint(id), diff: await history.previewCheckpoint(id) };
+): Promise<WithDiff<CheckpointPreview>> {
+  const { text, token, ...counts } = await history.previewCheckpoint(id);
+  return { ...history.checkpoint(id), ...counts, preview: token, diff: text };
 }
 
 function summarize(store: ChangeStore, change: ChangeRecord): ChangeSummary {
   const paths = store.pathsOf(change.id);
+  const run = store.runs.find(change.id);
   return {
     ...change,
+    command: run?.command,
+    caution: run?.caution ?? undefined,
+    isPartial: run && (run.lost.length > 0 || run.gap !== null),
     paths: paths.slice(0, NAMED_PATHS),
     pathCount: paths.length,
     undoneBy: store.undoneBy(change.id) ?? null,
@@ -84,11 +106,15 @@ function summarize(store: ChangeStore, change: ChangeRecord): ChangeSummary {
 export async function undoAsOwner(
   { history, journal }: ChangeParts,
   id: string,
-  force: boolean,
+  options: UndoOptions,
 ): Promise<Restored> {
-  const row = journal.start({ kind: 'owner', tool: 'undo', arguments: { change_id: id, force } });
+  const row = journal.start({
+    kind: 'owner',
+    tool: 'undo',
+    arguments: { change_id: id, ...options },
+  });
   try {
-    const restored = await history.undo(id, { tool: 'undo' }, force);
+    const restored = await history.undo(id, { tool: 'undo' }, options);
     const detail = restored.changeId && `change_id=${restored.changeId}`;
     journal.finish(row, { outcome: 'ok', detail });
     return restored;

@@ -20,14 +20,20 @@ export function undoTool(history: History): Tool {
         .pathsOf(id)
         .map((path): PathRequest => ({ path, access: 'write', follow: false })),
     }),
-    risk({ change_id: id }) {
+    async risk({ change_id: id }, call) {
       if (!isCheckpointId(id)) return undefined;
-      return `Restoring this checkpoint takes back every later edit in ${history.checkpoint(id).root}, the owner's own too.`;
+      // The owner approves this very list, so the restore is bound to it.
+      const { text } = await history.previewCheckpoint(id, actorOf(call), true);
+      return `Restoring this checkpoint takes back every later edit in ${history.checkpoint(id).root}, the owner's own too.\n${text}`;
     },
-    async handler({ change_id: id, force = false }, call) {
-      const { changeId, checkpointId, text } = await history.undo(id, actorOf(call), force);
+    async handler({ change_id: id, force }, call) {
+      const question = await history.questionOn(id, (path) => call.policy.guard.show(path));
+      if (question) await call.ask(question, { inEveryMode: true });
+      const undone = await history.undo(id, actorOf(call), { force, confirm: true });
+      const { changeId, checkpointId, notRestored, text } = undone;
       if (!changeId) return { facts: { unchanged: true }, text };
-      return { facts: { change_id: changeId, checkpoint_id: checkpointId, undid: id }, text };
+      const facts = { change_id: changeId, checkpoint_id: checkpointId, undid: id };
+      return { facts: { ...facts, not_restored: notRestored }, text };
     },
   });
 }

@@ -8,7 +8,7 @@ export const gitCheck: HealthCheck = {
       (path) => ({ state: 'ok', summary: `git is at ${path}.` }),
       () => ({
         state: 'warning',
-        summary: 'git was not found, so there are no checkpoints and no git tools.',
+        summary: 'git was not found, so there are no git tools.',
         fix: 'Install git 2.31 or newer, then run "gatehouse restart".',
       }),
     ),

@@ -51,7 +51,7 @@ function visit(node: SyntaxNode, steps: Step[], depth: number): void {
       steps.push({ variable: node.name.value, value: UNKNOWN });
       break;
     case 'Redirected':
-      steps.push({ words: [], writes: node.redirects.flatMap(writtenBy) });
+      steps.push({ words: [], ...outputsOf(node.redirects) });
       break;
   }
   visitChildren(steps);
@@ -61,7 +61,7 @@ function toCommand(node: CommandNode): WrittenCommand {
   const words = [...(node.name ? [node.name] : []), ...node.args];
   return {
     words: words.flatMap((word) => (word.type === 'Word' ? expandBraces(word) : word.text)),
-    writes: node.redirects.flatMap(writtenBy),
+    ...outputsOf(node.redirects),
     input: node.redirects.map(fedBy).findLast((text) => text !== undefined),
   };
 }
@@ -73,6 +73,13 @@ function expandBraces(word: Word): string[] {
   if (!match) return [word.value];
   const [, before, choices = '', after] = match;
   return choices.split(',').map((choice) => `${before}${choice}${after}`);
+}
+
+function outputsOf(redirects: readonly Redirection[]): Pick<WrittenCommand, 'writes' | 'appends'> {
+  const appending = redirects.filter(
+    (one) => one.type === 'Redirect' && one.operator.endsWith('>>'),
+  );
+  return { writes: redirects.flatMap(writtenBy), appends: appending.flatMap(writtenBy) };
 }
 
 function writtenBy(redirect: Redirection): string[] {

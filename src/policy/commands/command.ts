@@ -5,6 +5,8 @@ export interface WrittenCommand {
   words: string[];
   /** The targets of its output redirections. */
   writes: string[];
+  /** Those of them that it only adds to. */
+  appends?: string[];
   /** Text that the line itself feeds to it. */
   input?: string;
 }
@@ -25,6 +27,7 @@ export interface Command {
   invokedAs: string;
   args: string[];
   writes: string[];
+  appends?: string[];
   /** Where it runs; undefined after a `cd` to a place that cannot be told. */
   folder: string | undefined;
   /** True if it only starts other commands, which are listed too. */

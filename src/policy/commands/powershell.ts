@@ -26,6 +26,7 @@ const WORD_END = /[\s;|&(){},>]/;
 interface Statement {
   words: string[];
   writes: string[];
+  appends?: string[];
   /** The variable that takes its result. */
   assigned?: string;
   /** After `&` or `.`, a string or a variable names a program. */
@@ -78,7 +79,8 @@ class Reader {
         // In cmd.exe, a string with more words after it is a program.
         if (mayBeValue && !statement.isCalled) statement.isValue = this.sees(VALUE_END);
       }
-      next = token?.redirection ? statement.writes : statement.words;
+      if (token?.redirection?.endsWith('>>')) next = statement.appends ??= [];
+      else next = token?.redirection ? statement.writes : statement.words;
     }
     this.add(statement);
   }
@@ -94,11 +96,12 @@ class Reader {
     return true;
   }
 
-  private add({ words, writes, assigned, isValue }: Statement): void {
+  private add({ words, appends, assigned, isValue, ...rest }: Statement): void {
+    const writes = [...rest.writes, ...(appends ?? [])];
     const value = isValue && words.length === 1 ? words.join('') : UNKNOWN;
     if (assigned) this.steps.push({ variable: assigned, value });
     const run = isValue ? [] : words;
-    if (run.length > 0 || writes.length > 0) this.steps.push({ words: run, writes });
+    if (run.length > 0 || writes.length > 0) this.steps.push({ words: run, writes, appends });
   }
 
   private readWord(depth: number): string {

@@ -101,11 +101,20 @@ function run(written: WrittenCommand, shell: Shell, commands: Command[]): void {
   const program = programName(first);
   const args = [...held, ...rest.map((word) => expand(word, shell))];
   const writes = written.writes.map((word) => expand(word, shell));
+  const appends = written.appends?.map((word) => expand(word, shell));
   if (!program && writes.length === 0) return;
 
   const wrapped = unwrap(program, args, written.input);
   const isWrapper = wrapped.length > 0;
-  commands.push({ program, invokedAs: first, args, writes, folder: shell.folder, isWrapper });
+  commands.push({
+    program,
+    invokedAs: first,
+    args,
+    writes,
+    appends,
+    folder: shell.folder,
+    isWrapper,
+  });
   if (CHANGES_FOLDER.test(program)) shell.folder = folderAfter(args, shell.folder);
 
   const movesFirst = program === 'env' && args.some((arg) => /^(-C|--chdir)/.test(arg));

@@ -1,4 +1,3 @@
-import { execFileSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import * as fs from 'node:fs';
 import { dirname, join } from 'node:path';
@@ -6,10 +5,10 @@ import fc from 'fast-check';
 import { afterAll, describe, expect, test, vi } from 'vitest';
 import { Checkpoints } from '../../../src/changes/checkpoints/checkpoints.js';
 import { Changes } from '../../../src/changes/changes.js';
+import { Snapshots } from '../../../src/changes/snapshots/snapshots.js';
 import { DAY, MINUTE } from '../../../src/lib/durations.js';
 import { openDatabase } from '../../../src/store/database.js';
 import { onCleanUp, temporaryFolder } from '../../support/cleanup.js';
-import { startGateway } from '../../support/gateway.js';
 import { createRepository } from '../../support/git.js';
 import { startInProcess } from '../../support/in-process.js';
 import { savedTexts } from '../../support/trees.js';
@@ -67,31 +66,19 @@ describe('when one is taken', () => {
     expect(read('a.txt')).toBe('');
   });
 
-  test('a project past the size limit is skipped, and the reply says so', async () => {
-    const { write, root } = createRepository(gateway, 'huge');
-    for (let index = 0; index < 25; index++) {
-      write({ [`${index}.bin`]: '' });
-      fs.truncateSync(join(root, `${index}.bin`), 20 * 1024 ** 2);
-    }
-    write({ 'a.txt': '1' });
-    const { facts, isError } = await append('huge/a.txt');
-    expect([isError, facts.checkpoint, facts.checkpoint_id]).toEqual([false, 'skipped', undefined]);
-    expect(facts.checkpoint_reason).toContain('500 MB');
-    expect((await save('huge')).facts.error).toBe('too_large');
-  });
-
-  test('so is a project of over 50,000 files', async () => {
-    const { root, git } = createRepository(gateway, 'crowded', { 'a.txt': '' });
-    const blob = git('rev-parse', 'HEAD:a.txt');
-    const lines = Array.from({ length: 50_000 }, (_, index) => `100644 ${blob}\tf${1e5 + index}\n`);
-    execFileSync('git', ['update-index', '--index-info'], { cwd: root, input: lines.join('') });
-    expect((await append('crowded/a.txt')).facts.checkpoint).toBe('skipped');
+  test('what is past the size limit is left out, and the reply says so', async () => {
+    const small = await startInProcess({ limits: { snapshotBytes: 10 } });
+    small.write({ a: 'ten bytes!', b: 'ten again!', c: 'and again!' });
+    const { facts } = await (await small.connect()).call('git_change', { op: 'checkpoint' });
+    expect(facts).toMatchObject({ files: '2', checkpoint_omits: '1' });
   });
 
   test('if it fails, the change goes ahead and the reply says so', async () => {
-    const broken = await startGateway();
+    const broken = await startInProcess();
     broken.write({ 'a.txt': '' });
-    fs.writeFileSync(join(broken.home, 'checkpoints'), 'not a folder');
+    broken.core.database.run(
+      `CREATE TRIGGER broken BEFORE INSERT ON checkpoints BEGIN SELECT raise(FAIL, 'broken'); END`,
+    );
     const { call } = await broken.connect();
     const { facts } = await call('write_file', { path: 'b.txt', content: '' });
     expect(facts).toMatchObject({ checkpoint: 'failed', change_id: expect.any(String) });
@@ -170,7 +157,9 @@ describe('restoring', () => {
       'video.mp4': 'new',
       'logs/b.txt': '',
     });
-    expect((await undo(facts.checkpoint_id)).body).toMatch(/not restored: mixed.video\.mp4/);
+    expect((await undo(facts.checkpoint_id)).body).toMatch(
+      /not restored: .*mixed.video\.mp4 \(too large\)/,
+    );
     const kept = ['data/db', 'logs/a.log', '.env', 'video.mp4'].map(read);
     expect(kept).toEqual(['new', 'old', 'new', 'new']);
     expect(has('logs/b.txt')).toBe(false);
@@ -236,8 +225,10 @@ test('a content is stored once, and the oldest checkpoints go past each cap', as
   const database = openDatabase(join(home, 'gatehouse.db'));
   const caps = { bytes: 14, count: 3, ms: DAY };
   const changes = new Changes(database, home);
-  const checkpoints = new Checkpoints(database, home, changes, caps);
-  onCleanUp(() => {
+  const snapshots = new Snapshots(database, changes.saved, gateway.settings.limits);
+  const checkpoints = new Checkpoints(database, snapshots, changes, caps);
+  onCleanUp(async () => {
+    await snapshots.close();
     changes.saved.close();
     database.close();
   });

@@ -2,7 +2,8 @@ import { beforeEach, expect, test } from 'vitest';
 import { Changes } from '../../../src/changes/changes.js';
 import { CheckpointStore } from '../../../src/changes/checkpoints/checkpoint-store.js';
 import { Checkpoints } from '../../../src/changes/checkpoints/checkpoints.js';
-import type { ProjectState } from '../../../src/changes/checkpoints/state.js';
+import type { ProjectState } from '../../../src/changes/snapshots/state.js';
+import { Snapshots } from '../../../src/changes/snapshots/snapshots.js';
 import { DAY } from '../../../src/lib/durations.js';
 import { createSite } from '../../support/site.js';
 import { skipAhead } from '../../support/clock.js';
@@ -10,7 +11,9 @@ import { skipAhead } from '../../support/clock.js';
 const site = await createSite();
 const { database } = site.records();
 const store = new CheckpointStore(database);
-const checkpoints = new Checkpoints(database, site.home, new Changes(database, site.home));
+const changes = new Changes(database, site.home);
+const snapshots = new Snapshots(database, changes.saved, site.settings.limits);
+const checkpoints = new Checkpoints(database, snapshots, changes);
 
 beforeEach(() => {
   for (const table of ['checkpoints', 'checkpoint_files']) database.run(`DELETE FROM ${table}`);
@@ -22,7 +25,7 @@ function add(id: string, size = 0) {
     ['a', { kind: 'file', content: id, size, mode: 0o644, stamp: '' }],
   ]);
   const facts = { root: id, tool: 'git_change', client: null, files: 1, bytes: size };
-  store.add({ id, at: Date.now(), ...facts }, new Map(), state);
+  return store.add({ id, at: Date.now(), ...facts }, state);
 }
 
 /** Oldest first. */
@@ -36,7 +39,7 @@ async function kept() {
 
 test('a checkpoint is kept for 14 days', async () => {
   skipAhead(0);
-  add('old');
+  await add('old');
   skipAhead(14 * DAY);
   expect(await kept()).toEqual(['old']);
   skipAhead(1);
@@ -45,14 +48,14 @@ test('a checkpoint is kept for 14 days', async () => {
 
 test('the 2,001st checkpoint pushes out the oldest', async () => {
   const ids = Array.from({ length: 2001 }, (_, n) => `c${n}`);
-  database.transaction(() => ids.forEach((id) => add(id)));
+  for (const id of ids) await add(id);
   expect(await kept()).toEqual(ids.slice(1));
 });
 
 test('the oldest checkpoint goes once they hold over 2 GB', async () => {
-  add('oldest', 1);
-  add('large', 2 * 1024 ** 3 - 1);
+  await add('oldest', 1);
+  await add('large', 2 * 1024 ** 3 - 1);
   expect(await kept()).toEqual(['oldest', 'large']);
-  add('newest', 1);
+  await add('newest', 1);
   expect(await kept()).toEqual(['large', 'newest']);
 });

@@ -26,13 +26,6 @@ test('50,001 changed files are not staged', async () => {
   expect(repository.git('ls-files')).toBe('crowd/0');
 });
 
-test('a project with 50,001 ignored entries gets no checkpoint', async () => {
-  repository.write({ '.git/info/exclude': 'crowd/*\n' });
-  const reply = await call('git_change', { op: 'checkpoint', workdir: 'project' });
-  expect(reply.facts.error).toBe('too_large');
-  expect(reply.body).toMatch(/50000 ignored entries.*Ignore whole folders/);
-});
-
 test('a listing looks at 100,000 entries, and says so if there are more', async () => {
   growTo(100_001);
   const reply = await call('list_directory', { path: 'project/crowd' });

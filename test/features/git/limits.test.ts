@@ -45,13 +45,6 @@ test('workspace_info gives git 10 seconds, and answers without it', async () => 
   expect(reply.body).toMatch(/a\.txt[^]*## Git\nerror=too_slow Git took over 10 seconds/);
 });
 
-test('a checkpoint is given up after 20 seconds, and the change goes ahead', async () => {
-  const input = { path: 'snapshot/new.txt', content: '' };
-  const { facts } = await callPastLimit(20 * SECOND, 'snapshot', 'write_file', input);
-  expect(facts).toMatchObject({ checkpoint: 'skipped', change_id: expect.any(String) });
-  expect(facts.checkpoint_reason).toMatch(/over 20 seconds. Work in a smaller folder/);
-});
-
 test('a recursive delete asks if git cannot say in 10 seconds that its target is ignored', async () => {
   const input = { cmd: 'rm -rf dist', workdir: 'delete' };
   const { facts } = await callPastLimit(10 * SECOND, 'delete', 'exec_command', input);

@@ -1,0 +1,349 @@
+import { dirname, join } from 'node:path';
+import { LRUCache } from 'lru-cache';
+import type { Limits } from '../../config/limits.js';
+import type { JobChange, JobWatcher, WatchedJob } from '../../jobs/job-watcher.js';
+import { MINUTE } from '../../lib/durations.js';
+import { newId } from '../../lib/secrets.js';
+import { explainError } from '../../lib/system-errors.js';
+import type { Dialect } from '../../policy/commands/command.js';
+import type { PathGuard } from '../../policy/guard.js';
+import { isInside } from '../../workspace/disk.js';
+import { inBatches } from '../batches.js';
+import type { Changes } from '../changes.js';
+import { projectOf } from '../checkpoints/project.js';
+import { notesOn } from '../describe.js';
+import type { Difference } from '../snapshots/snapshot.js';
+import { nameIn, snapshotRootOf, type Snapshots, waitFor } from '../snapshots/snapshots.js';
+import { isSaved, withFolders } from '../snapshots/state.js';
+import type { Step } from '../steps.js';
+import type { Run, RunStore } from './run-store.js';
+import { addSteps, type Outcome } from './to-steps.js';
+
+const MAX_LOST = 200;
+const MAX_TERMINALS = 1000;
+const MAX_PATHS = 500;
+/** A watch misses a write through a memory map, so every file is checked this often. */
+const RECHECK_MS = 10 * MINUTE;
+
+const LONG = "The job ran for a while, so this change may hold the owner's own edits too.";
+const SHARED = 'Another command ran at the same time, so this change may hold its work too.';
+const EARLIER = 'The files were not saved just before, so this change may hold earlier edits too.';
+
+interface OpenRun extends Run {
+  /** A folder's state is known to be from before the command if it was seen by this look or later. */
+  firstLook: number;
+  /** What the command's words and folder say about which files are its own. */
+  names?: (path: string) => boolean;
+  workdir?: string;
+  isTyped?: boolean;
+  isEnding?: boolean;
+  /** The job is over, but its change could not be stored yet. */
+  isOverdue?: boolean;
+  closing?: Promise<void>;
+}
+
+interface Parts {
+  changes: Changes;
+  snapshots: Snapshots;
+  currentGuard: () => PathGuard;
+  dialect: Dialect;
+  limits: Limits;
+  onError: (error: unknown) => void;
+}
+
+/** Makes what each command does to its workspace one change. */
+export class CommandChanges implements JobWatcher {
+  private readonly store: RunStore;
+  private readonly runs = new Set<OpenRun>();
+  /** The paths that file tools are changing at this moment. */
+  private readonly edits = new Set<Set<string>>();
+  /** The last run of each terminal that a reply has named. */
+  private readonly reported = new LRUCache<string, string>({ max: MAX_TERMINALS });
+  private readonly checkedAt = new Map<string, number>();
+
+  constructor(private readonly parts: Parts) {
+    this.store = parts.changes.store.runs;
+    parts.snapshots.listener = (root, difference, since) => this.hear(root, difference, since);
+    parts.changes.around = (steps, work) => this.apart(steps, work);
+  }
+
+  async beforeStart({ id, request, shown, client }: WatchedJob): Promise<void> {
+    const { snapshots, limits, dialect } = this.parts;
+    const { readCommand } = await import('./reading.js');
+    const workdir = request.workdir.absolute;
+    const reading = readCommand(request, dialect);
+    if (reading.onlyReads) return;
+
+    const guard = this.parts.currentGuard();
+    const root = snapshotRootOf(guard, workdir) ?? request.workdir.workspace.root;
+    const run = newRun({ jobId: id, root, command: shown, client }, snapshots.nextLook);
+    Object.assign(run, { names: reading.names, workdir });
+    let unsaved = projectOf(request.workdir);
+    try {
+      const own = snapshots.look(root, { guard, only: [nameIn(root, unsaved)] });
+      const whole = unsaved === root ? own : own.then(() => snapshots.look(root, { guard }));
+      const saved = whole.then(() => {
+        if (run.state === 'closed') return;
+        Object.assign(run, { state: 'saved', firstLook: 0 });
+        if (this.runs.has(run)) this.store.put(run);
+      });
+      saved.catch(() => undefined);
+      await waitFor(own, limits.snapshotMs);
+      unsaved = root;
+      await waitFor(saved, limits.otherProjectsMs);
+      run.lost = (await reading.uncovered(snapshots, root, guard)).slice(0, MAX_LOST);
+    } catch (error) {
+      const what = unsaved === root ? 'the workspace' : guard.show(unsaved);
+      run.gap = `Not all of ${what} was saved before the command, so some of what it changed may not come back. ${this.explain(error)}`;
+    }
+    this.open(run);
+  }
+
+  /** Whether a command is known to change no file. */
+  async onlyReads(command: string | string[]): Promise<boolean> {
+    const { onlyReads } = await import('../../policy/commands/read-only.js');
+    return onlyReads(command, this.parts.dialect);
+  }
+
+  async beforeInput(jobId: string): Promise<void> {
+    await this.cut(jobId, true);
+  }
+
+  async afterEnd(jobId: string): Promise<void> {
+    const closings = [...this.runs]
+      .filter((run) => run.jobId === jobId)
+      .map((run) => this.close(run));
+    await waitFor(Promise.all(closings), this.parts.limits.recordMs).catch(() => undefined);
+  }
+
+  async changeOf(jobId: string, isRunning: boolean): Promise<JobChange> {
+    if (isRunning && this.runOf(jobId)?.isTyped) await this.cut(jobId, false);
+    const open = this.runOf(jobId);
+    // The caller has its answer, and the owner goes on working while the job does.
+    if (open && isRunning) open.caution ??= LONG;
+    if (open && !isRunning) {
+      const state = open.isOverdue
+        ? 'could not be recorded yet. That is tried again'
+        : 'is still being recorded';
+      return {
+        notes: [
+          `[What the command changed ${state}: see list_changes later.]`,
+          ...this.notes(open),
+        ],
+      };
+    }
+    const run = this.store.lastClosed(jobId);
+    if (!run || this.reported.get(jobId) === run.id) {
+      return { notes: open ? this.notes({ ...open, caution: null }) : [] };
+    }
+    if (isRunning) this.reported.set(jobId, run.id);
+    const changeId = this.parts.changes.store.find(run.id)?.id;
+    return { changeId, notes: this.notes(changeId ? run : { ...run, caution: null }) };
+  }
+
+  /** Takes up the runs of an earlier gateway. The jobs that have ended meanwhile get their changes. */
+  recover(isRunning: (jobId: string) => boolean): void {
+    for (const stored of this.store.open()) {
+      const firstLook = stored.state === 'saved' ? 0 : Infinity;
+      const run = { ...stored, caution: stored.caution ?? LONG, firstLook };
+      this.runs.add(run);
+      if (!isRunning(run.jobId)) void this.close(run);
+    }
+  }
+
+  /** Tries again to store the changes that could not be, as on a full disk. */
+  async retry(): Promise<void> {
+    await Promise.all([...this.runs].filter((run) => run.isOverdue).map((run) => this.close(run)));
+  }
+
+  private runOf(jobId: string): OpenRun | undefined {
+    return [...this.runs].findLast((run) => run.jobId === jobId);
+  }
+
+  private open(run: OpenRun): void {
+    run.startedAt = Date.now();
+    this.runs.add(run);
+    try {
+      this.store.put(run);
+    } catch (error) {
+      // On a full disk, the command may be the one that frees space.
+      this.explain(error);
+    }
+  }
+
+  /** Ends a terminal's run and starts its next. */
+  private async cut(jobId: string, isTyped: boolean): Promise<void> {
+    const run = this.runOf(jobId);
+    if (!run || run.closing) return;
+    const next = (): void => {
+      const fresh = newRun(run, run.firstLook);
+      const gap = run.state === 'saved' ? null : run.gap;
+      this.open({ ...fresh, state: run.state, gap, workdir: run.workdir, isTyped });
+    };
+    await waitFor(this.close(run, next), this.parts.limits.recordMs).catch(() => undefined);
+  }
+
+  private close(run: OpenRun, startNext?: () => void): Promise<void> {
+    if (run.closing) {
+      // A job may end while its terminal's run is being cut.
+      return run.closing.then(() => {
+        const next = this.runOf(run.jobId);
+        return next && next !== run ? this.close(next) : undefined;
+      });
+    }
+    return (run.closing = this.record(run, startNext)
+      .catch((error: unknown) => {
+        run.isOverdue = !startNext || run.state === 'closed';
+        run.caution ??= LONG;
+        this.explain(error);
+      })
+      .finally(() => (run.closing = undefined)));
+  }
+
+  private async record(run: OpenRun, startNext?: () => void): Promise<void> {
+    const { snapshots, changes, limits } = this.parts;
+    const { id, root, client } = run;
+    if (Date.now() - run.startedAt > limits.longJobMs) run.caution ??= LONG;
+    if (run.state !== 'closed') {
+      run.isEnding = true;
+      const guard = this.parts.currentGuard();
+      const skipsUnseen = run.state === 'unsaved';
+      const snapshot = await snapshots.look(root, { guard, skipsUnseen });
+      startNext?.();
+      run.state = 'closed';
+      if (this.isRecheckDue(root)) {
+        snapshot.distrust();
+        snapshots.look(root, { guard }).catch((error: unknown) => this.explain(error));
+      }
+      // Another look may have found differences for this run that are not stored yet.
+      await snapshot.flush();
+    }
+
+    const outcome: Outcome = { steps: [], lost: [] };
+    const rounds = await this.store.differences(id);
+    for (const round of rounds) await addSteps(root, round, outcome);
+    const lost = new Map([...run.lost, ...outcome.lost].map((one) => [one.path, one]));
+    run.lost = [...lost.values()].slice(0, MAX_LOST);
+    if (outcome.steps.length > 0) {
+      const change = { id, at: Date.now(), tool: 'command', client, undoes: null };
+      const paths = await outermostPaths(root, outcome.steps);
+      await changes.store.addDone(change, paths, outcome.steps, () => this.store.put(run));
+    } else if (run.gap || run.lost.length > 0) this.store.put(run);
+    else this.store.remove(id);
+    this.runs.delete(run);
+    if (rounds.length > 0) await this.store.prune();
+  }
+
+  private isRecheckDue(root: string): boolean {
+    const last = this.checkedAt.get(root);
+    const isDue = last !== undefined && Date.now() - last > RECHECK_MS;
+    if (isDue || last === undefined) this.checkedAt.set(root, Date.now());
+    return isDue;
+  }
+
+  /** No system says who wrote a file, so a difference goes to the likeliest of the running commands. */
+  private hear(root: string, difference: Difference, since: number): (() => void) | undefined {
+    const { name, before } = difference;
+    const wasSaved = before !== undefined && (isSaved(before) || before.kind === 'folder');
+    const candidates = [...this.runs].filter(
+      (run) => run.root === root && run.state !== 'closed' && (run.firstLook <= since || wasSaved),
+    );
+    if (candidates.length === 0) return undefined;
+    const isEdited = (paths: Set<string>): boolean =>
+      withFolders(name).some((one) => paths.has(join(root, one)));
+    if ([...this.edits].some(isEdited)) return undefined;
+
+    const path = join(root, name);
+    const likeliest = narrow(candidates, [
+      (run) => run.names?.(path) === true,
+      (run) => run.workdir !== undefined && isInside(run.workdir, path),
+    ]);
+    const run = narrow(likeliest, [(one) => one.isEnding === true]).at(-1);
+    if (!run) return undefined;
+    const known = run.caution;
+    if (likeliest.length > 1) run.caution ??= SHARED;
+    if (run.firstLook > since) run.caution ??= EARLIER;
+    const isNews = run.caution !== known || run.gap !== null;
+    return () => {
+      if (isNews) this.store.put({ ...run, state: run.state === 'saved' ? 'saved' : 'unsaved' });
+      this.store.add(run.id, difference);
+    };
+  }
+
+  /** Keeps a file tool's work out of the changes of the commands that run meanwhile. */
+  private async apart<Result>(steps: Step[], work: () => Promise<Result>): Promise<Result> {
+    const paths = new Set(steps.flatMap(pathsOf));
+    await this.lookAt(paths);
+    this.edits.add(paths);
+    try {
+      return await work();
+    } finally {
+      await this.lookAt(paths);
+      this.edits.delete(paths);
+    }
+  }
+
+  private async lookAt(paths: Set<string>): Promise<void> {
+    for (const root of new Set([...this.runs].map((run) => run.root))) {
+      const only: string[] = [];
+      for await (const batch of inBatches([...paths])) {
+        only.push(...batch.filter((path) => isInside(root, path)).map((one) => nameIn(root, one)));
+      }
+      if (only.length === 0) continue;
+      try {
+        const guard = this.parts.currentGuard();
+        await this.parts.snapshots.look(root, { guard, only, skipsUnseen: true });
+      } catch (error) {
+        for (const run of this.runs) if (run.root === root) run.caution ??= EARLIER;
+        this.explain(error);
+      }
+    }
+  }
+
+  private notes(run: Run): string[] {
+    return notesOn(run, (path) => (isInside(run.root, path) ? nameIn(run.root, path) : path));
+  }
+
+  private explain(error: unknown): string {
+    const failure = explainError(error);
+    if (failure?.code !== 'too_slow' && failure?.code !== 'stopping') {
+      this.parts.onError(error);
+    }
+    return failure?.message ?? 'The owner can see why with "gatehouse logs".';
+  }
+}
+
+function newRun(
+  { jobId, root, command, client }: Pick<Run, 'jobId' | 'root' | 'command' | 'client'>,
+  firstLook: number,
+): OpenRun {
+  const blank = { state: 'unsaved' as const, caution: null, gap: null, lost: [] };
+  return { id: newId('change'), jobId, root, command, client, startedAt: 0, firstLook, ...blank };
+}
+
+/** Applies each test that leaves at least one. */
+function narrow(runs: OpenRun[], tests: ((run: OpenRun) => boolean)[]): OpenRun[] {
+  return tests.reduce(
+    (left, test) => (left.length > 1 && left.some(test) ? left.filter(test) : left),
+    runs,
+  );
+}
+
+function pathsOf(step: Step): string[] {
+  return step.op === 'move' ? [step.path, step.to] : [step.path];
+}
+
+/** A few paths that hold all the steps, for listing, guarding and locking. */
+async function outermostPaths(root: string, steps: Step[]): Promise<string[]> {
+  let paths = new Set<string>();
+  for await (const batch of inBatches(steps))
+    for (const path of batch.flatMap(pathsOf)) paths.add(path);
+  for (;;) {
+    const outermost: string[] = [];
+    for await (const batch of inBatches([...paths])) {
+      outermost.push(...batch.filter((path) => !paths.has(dirname(path))));
+    }
+    if (outermost.length <= MAX_PATHS) return outermost.sort();
+    paths = new Set(outermost.map((path) => (path === root ? root : dirname(path))));
+  }
+}

@@ -1,0 +1,130 @@
+import { statSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
+import { inBatches } from '../batches.js';
+import type { Difference } from '../snapshots/snapshot.js';
+import {
+  type FileState,
+  identityOf,
+  isLeftOut,
+  isSame,
+  reasonOf,
+  type Uncovered,
+  withFolders,
+} from '../snapshots/state.js';
+import type { Entry, Step } from '../steps.js';
+
+export interface Outcome {
+  steps: Step[];
+  lost: Uncovered[];
+}
+
+/** The entry that stands for a saved file, a link or a folder. */
+export function entryOf(path: string, { kind, content, size, mode }: FileState): Entry {
+  if (kind === 'file') return { kind, content: { hash: content, size }, mode };
+  if (kind === 'folder') return { kind, mode };
+  return { kind: 'link', target: content, toFolder: isFolder(resolve(dirname(path), content)) };
+}
+
+/** Adds the steps that lead from each `before` to its `after`. The differences are in order of name. */
+export async function addSteps(root: string, found: Difference[], outcome: Outcome): Promise<void> {
+  const moves = await findMoves(found);
+  const differences = moves.size > 0 ? await afterMoves(found, moves) : found;
+  const destinations = new Set([...moves.values()].flatMap((to) => withFolders(to).slice(1)));
+  const [parents, removals, rest]: [Step[], Step[], Step[]] = [[], [], []];
+  for await (const batch of inBatches(differences)) {
+    for (const { name, before, after } of batch) {
+      const path = join(root, name);
+      if (isSame(before, after) || (before?.kind === 'folder' && after?.kind === 'folder'))
+        continue;
+      if (before && isLeftOut(before)) {
+        const isUntouched = after && identityOf(before) === identityOf(after);
+        if (!isUntouched) outcome.lost.push({ path, reason: reasonOf(before) });
+        continue;
+      }
+      const [old, next] = [before, isLeftOut(after) ? undefined : after].map(
+        (file) => file && entryOf(path, file),
+      );
+      if (old?.kind === 'file' && next?.kind === 'file') {
+        rest.push({ op: 'rewrite', path, before: old, after: next });
+        continue;
+      }
+      if (old)
+        (destinations.has(name) ? parents : removals).push({ op: 'remove', path, entry: old });
+      if (next) (destinations.has(name) ? parents : rest).push({ op: 'create', path, entry: next });
+      // Undo leaves a new file that it holds no copy of, since that may be the only one.
+      if (!old && after?.kind === 'unsaved') outcome.lost.push({ path, reason: reasonOf(after) });
+    }
+  }
+  const moved = [...moves].map(([from, to]): Step => ({
+    op: 'move',
+    path: join(root, from),
+    to: join(root, to),
+  }));
+  outcome.steps = outcome.steps.concat(parents, moved, removals.reverse(), rest);
+}
+
+/** Renames of folders and of files that are not saved, which only a move can take back whole. */
+async function findMoves(differences: Difference[]): Promise<Map<string, string>> {
+  const arrivals = new Map<string, Difference>();
+  for await (const batch of inBatches(differences)) {
+    for (const one of batch) if (!one.before && one.after) arrivals.set(identityOf(one.after), one);
+  }
+  const moves = new Map<string, string>();
+  const taken = new Set<string>();
+  for await (const batch of inBatches(arrivals.size > 0 ? differences : [])) {
+    for (const { name, before, after } of batch) {
+      const arrival = before?.stamp && !after ? arrivals.get(identityOf(before)) : undefined;
+      if (!arrival || (before?.kind === 'file' && arrival.after?.kind === 'file')) continue;
+      const isCarried =
+        withFolders(name).some((one) => moves.has(one)) ||
+        withFolders(arrival.name).some((one) => taken.has(one));
+      if (isCarried) continue;
+      moves.set(name, arrival.name);
+      taken.add(arrival.name);
+    }
+  }
+  return moves;
+}
+
+/** What still differs once the moves are made, in order of name. */
+async function afterMoves(found: Difference[], moves: Map<string, string>): Promise<Difference[]> {
+  const byName = new Map<string, Difference>();
+  for await (const batch of inBatches(found)) {
+    for (const { name, before, after } of batch) {
+      const from = withFolders(name).find((one) => moves.has(one));
+      const now = from === undefined ? name : moves.get(from) + name.slice(from.length);
+      if (before) byName.set(now, { ...byName.get(now), name: now, before });
+      if (after) byName.set(name, { ...byName.get(name), name, after });
+    }
+  }
+  const isCarried = ({ before, after }: Difference): boolean =>
+    before !== undefined &&
+    after !== undefined &&
+    (isLeftOut(before) || isLeftOut(after)) &&
+    identityOf(before) === identityOf(after);
+  // What a folder held while it was left out only looks new under its new name.
+  const wasHidden = ({ name }: Difference): boolean =>
+    withFolders(name)
+      .slice(1)
+      .some((folder) => {
+        const one = byName.get(folder);
+        return one !== undefined && isLeftOut(one.before) && isCarried(one);
+      });
+  const left: Difference[] = [];
+  for await (const batch of inBatches([...byName.values()])) {
+    left.push(
+      ...batch.filter(
+        (one) => !isSame(one.before, one.after) && !isCarried(one) && !wasHidden(one),
+      ),
+    );
+  }
+  return left.sort((one, other) => (one.name < other.name ? -1 : 1));
+}
+
+function isFolder(path: string): boolean {
+  try {
+    return statSync(path).isDirectory();
+  } catch {
+    return false;
+  }
+}

@@ -1,0 +1,57 @@
+import { closeSync, constants, openSync, readFileSync, readlinkSync, type Stats } from 'node:fs';
+import { open } from 'node:fs/promises';
+import { SECOND } from '../../lib/durations.js';
+import { errorCode } from '../../lib/failure.js';
+import { MEGABYTE } from '../limits.js';
+import type { Bytes } from '../saved-versions.js';
+import type { Content } from '../steps.js';
+import { type FileState, type Reason, stampFor } from './state.js';
+
+/** Another program may put a link or a pipe in a file's place at any moment. */
+const PLAIN_READ = constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK;
+const FINE_TICK_MS = 50;
+const COARSE_TICK_MS = 2 * SECOND;
+
+export function leftOut(reason: Reason, stats?: Stats): FileState {
+  const kind = ['ignored', 'secret', 'git history'].includes(reason) ? 'excluded' : 'unsaved';
+  return { kind, content: reason, size: 0, mode: 0, stamp: stats ? stampFor(stats) : '' };
+}
+
+/** Saves a file or describes a link. It fails only if the store does. */
+export async function saveFile(
+  path: string,
+  stats: Stats,
+  save: (bytes: Bytes) => Promise<Content>,
+): Promise<FileState> {
+  // A second write within one tick of the file clock would leave the stamp as it is, so a stamp
+  // that young is made to match nothing.
+  const tick = stats.ctimeMs % 10 === 0 ? COARSE_TICK_MS : FINE_TICK_MS;
+  const stamp = stampFor(stats) + (Date.now() - stats.ctimeMs > tick ? '' : ' young');
+  let bytes: Bytes;
+  let close: (() => Promise<void>) | undefined;
+  try {
+    if (stats.isSymbolicLink()) {
+      return { kind: 'link', content: readlinkSync(path), size: 0, mode: 0, stamp };
+    }
+    if (stats.size <= MEGABYTE) bytes = readSmall(path);
+    else {
+      const file = await open(path, PLAIN_READ);
+      close = () => file.close();
+      bytes = file.createReadStream({ end: stats.size - 1, highWaterMark: MEGABYTE });
+    }
+  } catch (error) {
+    if (!errorCode(error)) throw error;
+    return leftOut('unreadable', stats);
+  }
+  const { hash, size } = await save(bytes).finally(close);
+  return { kind: 'file', content: hash, size, mode: stats.mode & 0o7777, stamp };
+}
+
+function readSmall(path: string): Buffer {
+  const descriptor = openSync(path, PLAIN_READ);
+  try {
+    return readFileSync(descriptor);
+  } finally {
+    closeSync(descriptor);
+  }
+}

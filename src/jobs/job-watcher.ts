@@ -1,0 +1,25 @@
+import type { JobRequest } from './launcher.js';
+
+export interface WatchedJob {
+  id: string;
+  request: JobRequest;
+  /** The command for display: shortened and redacted. */
+  shown: string;
+  client: string | null;
+}
+
+export interface JobChange {
+  changeId?: string;
+  /** What the change lacks, or may hold besides the job's own work. */
+  notes: string[];
+}
+
+/** Records what jobs do to files. If it cannot, the job still runs, and `changeOf` says so. */
+export interface JobWatcher {
+  beforeStart(job: WatchedJob): Promise<void>;
+  /** A line is about to be entered in a terminal. */
+  beforeInput(jobId: string): Promise<void>;
+  afterEnd(jobId: string): Promise<void>;
+  changeOf(jobId: string, isRunning: boolean): Promise<JobChange>;
+  recover(isRunning: (jobId: string) => boolean): void;
+}
