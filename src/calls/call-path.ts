@@ -10,6 +10,7 @@ import type { Redactor } from '../journal/redactor.js';
 import { type Facts, Failure, Refusal, UnknownOutcome } from '../lib/failure.js';
 import { explainError } from '../lib/system-errors.js';
 import type { PolicyFile } from '../policy/policy-file.js';
+import type { Database } from '../store/database.js';
 import type { Seal } from '../approvals/seal.js';
 import { guardPaths, MissingScopes, requireScopes, validateInput } from './checks.js';
 import { APPROVAL_REQUIRED, type Gate, needsGate } from '../approvals/gate.js';
@@ -47,6 +48,7 @@ interface Parts {
   policy: PolicyFile;
   gate: Gate;
   seal: Seal;
+  database: Database;
   journal: Journal;
   redactor: Redactor;
   log: Log;
@@ -58,6 +60,7 @@ interface Trace {
   tool?: Tool;
   journalId?: number;
   facts?: Facts;
+  endUrgency?: () => void;
 }
 
 /** The one path that every tool call takes, whoever makes it. */
@@ -102,7 +105,9 @@ export class CallPath {
     const trace: Trace = {};
     let result: CallResult;
     try {
-      const reply = await this.checkAndHandle(request, signal, trace);
+      const reply = await this.checkAndHandle(request, signal, trace).finally(() =>
+        trace.endUrgency?.(),
+      );
       result = this.toResult(reply.error ? 'failed' : 'ok', reply, trace.facts);
     } catch (error) {
       // Libraries answer an abort with errors of their own, which hide its reason.
@@ -131,6 +136,7 @@ export class CallPath {
     const input = validateInput(tool, request.input);
     const scopes = [tool.scope, ...(tool.furtherScopes?.(input, caller) ?? [])];
     requireScopes(caller, scopes);
+    if (tool.freesSpace?.(input)) trace.endUrgency = this.parts.database.beginUrgency();
 
     const prepare = (): Call => this.prepare(tool, input, { caller, deadline, signal });
     let call = prepare();

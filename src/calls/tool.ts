@@ -61,6 +61,8 @@ export interface ToolDeclaration<Input, Requests extends PathRequests> {
   effect: Effect;
   /** True if these arguments only look, or end the caller's own work. Every mode lets that run. */
   isHarmless?(input: Input): boolean;
+  /** True if these arguments may free space or stop what fills it, which a full disk must allow. */
+  freesSpace?(input: Input): boolean;
   /** True if it reaches beyond this computer. */
   openWorld?: boolean;
   /** Extra `_meta` for the tool list, such as `openai/fileParams`. */

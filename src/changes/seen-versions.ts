@@ -3,6 +3,7 @@ import { DAY } from '../lib/durations.js';
 import { stampOf } from '../lib/file-stamp.js';
 import { sha256 } from '../lib/secrets.js';
 import type { Database } from '../store/database.js';
+import { isOutOfSpace } from '../store/spare-space.js';
 
 const REMEMBERED_MS = 90 * DAY;
 
@@ -19,13 +20,13 @@ export class SeenVersions {
   /** Reading an unchanged file again writes nothing, and no note waits for the disk. */
   note(grantId: string, absolute: string, version: string): void {
     if (this.lastSeen(grantId, absolute) === version) return;
-    this.database.run(
-      'INSERT OR REPLACE INTO seen_versions VALUES (?, ?, ?, ?)',
-      grantId,
-      absolute,
-      version,
-      Date.now(),
-    );
+    try {
+      const sql = 'INSERT OR REPLACE INTO seen_versions VALUES (?, ?, ?, ?)';
+      this.database.run(sql, grantId, absolute, version, Date.now());
+    } catch (error) {
+      // A read must work on a full disk. Without the note, an overwrite asks for another read.
+      if (!isOutOfSpace(error)) throw error;
+    }
   }
 
   lastSeen(grantId: string, absolute: string): string | undefined {

@@ -29,6 +29,8 @@ export const DEFAULT_LIMITS = {
   // Git
 
   // Jobs
+  /** The output of all ended jobs together. */
+  jobOutputBytes: 1024 ** 3,
 
   // Sandbox
 

@@ -1,6 +1,7 @@
 import type { FastifyInstance } from 'fastify';
 import { buildAdminListener } from '../owner/listener.js';
 import type { Settings } from '../config/settings.js';
+import { withRoom } from '../jobs/room.js';
 import { errorCode, Failure } from '../lib/failure.js';
 import type { Wiring } from '../lib/public-network.js';
 import { buildCore, type Core } from './core.js';
@@ -12,7 +13,11 @@ export interface Gateway {
   stop(): Promise<void>;
 }
 
-export async function startGateway(settings: Settings, wiring?: Wiring): Promise<Gateway> {
+export function startGateway(settings: Settings, wiring?: Wiring): Promise<Gateway> {
+  return withRoom(settings.home.root, () => start(settings, wiring));
+}
+
+async function start(settings: Settings, wiring?: Wiring): Promise<Gateway> {
   const core = buildCore(settings, wiring);
   const publicListener = buildPublicListener(core);
   const adminListener = buildAdminListener(core);
@@ -31,7 +36,12 @@ export async function startGateway(settings: Settings, wiring?: Wiring): Promise
   try {
     await listen(publicListener, settings.PORT, 'GATEHOUSE_PORT');
     await listen(adminListener, settings.ADMIN_PORT, 'GATEHOUSE_ADMIN_PORT');
-    await core.lifecycle.start().then(() => open());
+    // A gateway that could not record its recovery would not start on a full disk.
+    const endUrgency = core.database.beginUrgency();
+    await core.lifecycle
+      .start()
+      .finally(endUrgency)
+      .then(() => open());
   } catch (error) {
     publicListener.server.closeAllConnections();
     await stop();

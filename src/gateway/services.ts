@@ -32,6 +32,7 @@ import type { PathGuard } from '../policy/guard.js';
 import { PolicyFile } from '../policy/policy-file.js';
 import { Confinement } from '../sandbox/confinement.js';
 import { FileRules } from '../sandbox/file-rules.js';
+import { SpareSpace } from '../store/spare-space.js';
 
 /** Builds the shared modules, and schedules their recovery and housekeeping. */
 export function buildServices(settings: Settings, wiring?: Wiring): Services {
@@ -85,16 +86,22 @@ export function buildServices(settings: Settings, wiring?: Wiring): Services {
     policy,
     gate,
     seal,
+    database,
     journal,
     redactor,
     log,
     limits: settings.limits,
   });
+  const spare = new SpareSpace(settings.home.root);
+  lifecycle.onStart(() => spare.fill());
+  lifecycle.every(10 * SECOND, () => spare.fill());
+  // The first digest creates the key, which a full disk would not allow when it is needed.
+  lifecycle.onStart(() => seal.digest(''));
   lifecycle.onStart(() => gate.masks.restore());
   lifecycle.onStart(() => gate.approvals.expireThoseOfAgents());
   lifecycle.every(SECOND, () => revocations.sweep());
   lifecycle.every(MINUTE, () => gate.approvals.prune());
-  lifecycle.every(10 * MINUTE, () => journal.prune());
+  lifecycle.every(10 * MINUTE, (stopping) => journal.prune(stopping));
 
   const automatic = new AutomaticCheckpoints(checkpoints, log);
   calls.beforeChange(async (call, command) => {
@@ -188,7 +195,17 @@ function buildJobs(
   const confinement = new Confinement(settings, policy, new FileRules({ policy, database }));
   const launcher = new Launcher(settings, confinement);
   const places = new JobPlaces(settings.home.root);
-  const jobs = new Jobs({ store, places, launcher, watcher, grants, redactor, log, isPaused });
+  const jobs = new Jobs({
+    store,
+    places,
+    launcher,
+    watcher,
+    grants,
+    redactor,
+    log,
+    isPaused,
+    limits: settings.limits,
+  });
 
   lifecycle.onStart(() => jobs.recover());
   lifecycle.onStop(() => jobs.close());

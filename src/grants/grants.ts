@@ -87,7 +87,7 @@ export class Grants {
   touch(grant: Grant): void {
     const now = Date.now();
     if (Math.abs(now - grant.lastUsedAt) < MINUTE) return;
-    this.database.run('UPDATE grants SET last_used_at = ? WHERE id = ?', now, grant.id);
+    this.database.runUrgently('UPDATE grants SET last_used_at = ? WHERE id = ?', now, grant.id);
   }
 
   /** Keeps only those of the grant's scopes that are listed. It can never add one. */
@@ -133,7 +133,7 @@ export class Grants {
   }
 
   markReleased(id: string): void {
-    this.database.run('UPDATE grants SET released_at = ? WHERE id = ?', Date.now(), id);
+    this.database.runUrgently('UPDATE grants SET released_at = ? WHERE id = ?', Date.now(), id);
   }
 
   /** Revokes what has lapsed, and forgets what was revoked long ago. */

@@ -107,7 +107,7 @@ export class RefreshTokens {
 
   private markUsed({ id, used_at: usedAt }: TokenRow): void {
     if (usedAt !== null) return;
-    this.database.run('UPDATE refresh_tokens SET used_at = ? WHERE id = ?', Date.now(), id);
+    this.database.runUrgently('UPDATE refresh_tokens SET used_at = ? WHERE id = ?', Date.now(), id);
   }
 
   private judge(row: TokenRow): 'rotated' | 'repeated' | 'lost_reply' | 'reused' {

@@ -41,7 +41,7 @@ export class JobStore {
   }
 
   end(id: string, { status, exitCode, signal, lostBytes, endedAt }: Ending): void {
-    this.database.run(
+    this.database.runUrgently(
       'UPDATE jobs SET status = ?, exit_code = ?, signal = ?, lost_bytes = ?, ended_at = ? WHERE id = ?',
       status,
       exitCode,
@@ -53,7 +53,11 @@ export class JobStore {
   }
 
   markRead(id: string, offset: number): void {
-    this.database.run('UPDATE jobs SET read_offset = max(read_offset, ?) WHERE id = ?', offset, id);
+    this.database.runUrgently(
+      'UPDATE jobs SET read_offset = max(read_offset, ?) WHERE id = ?',
+      offset,
+      id,
+    );
   }
 
   remove(id: string): void {

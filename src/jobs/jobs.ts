@@ -1,6 +1,7 @@
 import { EventEmitter } from 'node:events';
 import { existsSync, rmSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { Limits } from '../config/limits.js';
 import type { Grants } from '../grants/grants.js';
 import type { Log } from '../journal/log.js';
 import type { Redactor } from '../journal/redactor.js';
@@ -18,7 +19,8 @@ import type { JobChange, JobWatcher } from './job-watcher.js';
 import type { JobRequest, Launch, Launcher } from './launcher.js';
 import type { JobPlaces } from './places.js';
 import { type Ending, MAX_RUNNING_JOBS, pausedRefusal, type Screen } from './protocol.js';
-import { pruneJobs } from './retention.js';
+import { Retention } from './retention.js';
+import { mayFreeSpace, withRoom } from './room.js';
 
 const RUN_OUTPUT_CHARACTERS = 16_000;
 
@@ -30,22 +32,33 @@ interface JobsParts {
   grants: Grants;
   redactor: Redactor;
   log: Log;
+  limits: Limits;
   isPaused: () => boolean;
 }
 
 /** Commands as durable jobs. The hosts run them; this keeps their record. */
 export class Jobs {
   private readonly hosts: Hosts;
+  private readonly retention: Retention;
   /** Emits a job's id when it ends. */
   private readonly endings = new EventEmitter().setMaxListeners(0);
   private mayBeSuspended = true;
 
   constructor(private readonly parts: JobsParts) {
     this.hosts = new Hosts(parts.places);
+    this.retention = new Retention(parts, async ({ id, hostId }) => {
+      const pids = await (await this.hosts.reach(hostId))?.request('processes', { id });
+      return Boolean(pids?.length);
+    });
   }
 
   /** Starts a command, confined if its workspace is. If it cannot start, no job is left. */
-  async start(request: JobRequest): Promise<Job> {
+  start(request: JobRequest): Promise<Job> {
+    const begin = (): Promise<Job> => this.begin(request);
+    return mayFreeSpace(request.command) ? withRoom(this.parts.places.homeRoot, begin) : begin();
+  }
+
+  private async begin(request: JobRequest): Promise<Job> {
     const id = request.id ?? newId('job');
     if (!/^[\w-]{1,100}$/.test(id)) throw new Error(`${id} cannot be the id of a job.`);
     if (this.find(id)) throw new Failure('already_exists', `Job ${id} was started already.`);
@@ -99,7 +112,10 @@ export class Jobs {
 
   /** `isAfresh` runs the sandbox's self-test again. */
   sandboxObstacle(isAfresh?: boolean): Promise<SandboxObstacle | undefined> {
-    return this.parts.launcher.sandboxObstacle(isAfresh);
+    // The self-test writes files, and a full disk must not pass for a missing sandbox.
+    return withRoom(this.parts.places.homeRoot, () =>
+      this.parts.launcher.sandboxObstacle(isAfresh),
+    );
   }
 
   /** What the sandbox kept from a confined job that printed this, and the ports it cannot have. */
@@ -213,13 +229,9 @@ export class Jobs {
   }
 
   async prune(): Promise<void> {
-    const { store, places } = this.parts;
     // Reaching a dead host clears away what it left.
-    for (const { id } of places.cards()) await this.hosts.reach(id);
-    await pruneJobs(store, places, async ({ id, hostId }) => {
-      const pids = await (await this.hosts.reach(hostId))?.request('processes', { id });
-      return Boolean(pids?.length);
-    });
+    for (const { id } of this.parts.places.cards()) await this.hosts.reach(id);
+    await this.retention.prune();
   }
 
   close(): Promise<void> {
@@ -291,6 +303,7 @@ export class Jobs {
         if (job.confined && !ending.isGone) void this.releaseWhenGone(job);
         this.parts.store.end(job.id, ending);
         this.endings.emit(`ended ${job.id}`);
+        await this.retention.noteEnded(job);
         return;
       } catch (error) {
         if (error instanceof HostLost) continue;

@@ -1,25 +1,58 @@
 import { rm } from 'node:fs/promises';
+import { setImmediate } from 'node:timers/promises';
+import { Mutex } from 'async-mutex';
+import type { Limits } from '../config/limits.js';
 import { DAY } from '../lib/durations.js';
 import type { Job, JobStore } from './job-store.js';
 import { OutputLog } from './output-log.js';
 import type { JobPlaces } from './places.js';
 
-const KEPT = { ms: 7 * DAY, jobs: 2000, bytes: 1024 ** 3 };
+const KEPT = { ms: 7 * DAY, jobs: 2000 };
+/** A pruning leaves room for more output, so that not every job's end brings on another. */
+const SHARE_AFTER_PRUNING = 0.9;
 
 /** Forgets the oldest ended jobs and their output, except those that left something running. */
-export async function pruneJobs(
-  store: JobStore,
-  places: JobPlaces,
-  hasProcesses: (job: Job) => Promise<boolean>,
-): Promise<void> {
-  let bytes = 0;
-  for (const [index, job] of store.ended().entries()) {
-    const folder = places.folder(job.id);
-    if (index < KEPT.jobs) bytes += new OutputLog(folder).storedBytes;
-    const isOld = (job.endedAt ?? 0) < Date.now() - KEPT.ms;
-    if (!isOld && index < KEPT.jobs && bytes <= KEPT.bytes) continue;
-    if (await hasProcesses(job)) continue;
-    await rm(folder, { recursive: true, force: true });
-    store.remove(job.id);
+export class Retention {
+  private bytes = 0;
+  private readonly turns = new Mutex();
+
+  constructor(
+    private readonly parts: { store: JobStore; places: JobPlaces; limits: Limits },
+    private readonly hasProcesses: (job: Job) => Promise<boolean>,
+  ) {}
+
+  prune(): Promise<void> {
+    return this.turns.runExclusive(() => this.forgetOldest());
+  }
+
+  /** Prunes at once if this job's output takes the total past its limit. */
+  noteEnded(job: Job): Promise<void> {
+    return this.turns.runExclusive(async () => {
+      this.bytes += this.bytesOf(job);
+      if (this.bytes > this.parts.limits.jobOutputBytes) await this.forgetOldest();
+    });
+  }
+
+  private async forgetOldest(): Promise<void> {
+    const { store, places, limits } = this.parts;
+    let [seenBytes, keptBytes] = [0, 0];
+    for (const [index, job] of store.ended().entries()) {
+      await setImmediate();
+      const bytes = this.bytesOf(job);
+      seenBytes += bytes;
+      const isOld = (job.endedAt ?? 0) < Date.now() - KEPT.ms;
+      const fits = index < KEPT.jobs && seenBytes <= limits.jobOutputBytes * SHARE_AFTER_PRUNING;
+      if ((fits && !isOld) || (await this.hasProcesses(job))) {
+        keptBytes += bytes;
+        continue;
+      }
+      await rm(places.folder(job.id), { recursive: true, force: true });
+      store.remove(job.id);
+    }
+    this.bytes = keptBytes;
+  }
+
+  private bytesOf({ id }: Job): number {
+    return new OutputLog(this.parts.places.folder(id)).storedBytes;
   }
 }

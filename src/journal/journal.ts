@@ -1,6 +1,9 @@
-import { DAY } from '../lib/durations.js';
+import { setImmediate } from 'node:timers/promises';
+import { DAY, SECOND } from '../lib/durations.js';
+import { diskFull } from '../lib/system-errors.js';
 import { shorten } from '../lib/text.js';
 import type { Database } from '../store/database.js';
+import { isOutOfSpace } from '../store/spare-space.js';
 import type { Ending, JournalEvent, JournalRow } from './entry.js';
 import type { Redactor } from './redactor.js';
 
@@ -9,13 +12,19 @@ const MAX_TEXT = 1000;
 const MAX_ARGUMENTS = 4000;
 const BATCH_DELAY_MS = 100;
 const MAX_BATCH = 10_000;
+/** Few enough that a full disk's ration for one transaction holds them. */
+const ROWS_AT_ONCE = 32;
+const PRUNE_STEP = 1000;
+const COUNT_STEP = 10_000;
 
 type NewRow = Omit<JournalRow, 'id'>;
 
 /** Writes the record of calls, sign-ins and the owner's decisions. */
 export class Journal {
-  private batch: NewRow[] = [];
+  private readonly batch: NewRow[] = [];
   private batchTimer?: NodeJS.Timeout;
+  private backlogId?: number;
+  private dropped = 0;
 
   constructor(
     private readonly database: Database,
@@ -26,11 +35,11 @@ export class Journal {
   /** Records a change before it starts. Throws if it cannot, so that the change does not happen. */
   start(event: JournalEvent): number {
     this.flush();
-    return this.insert(this.toRow(event, { outcome: 'running' }));
+    return this.add(event, { outcome: 'running' });
   }
 
   finish(id: number, ending: Ending): void {
-    this.database.run(
+    this.database.runUrgently(
       'UPDATE journal SET outcome = ?, detail = ?, duration_ms = ? WHERE id = ?',
       ending.outcome,
       this.text(ending.detail, MAX_TEXT),
@@ -41,56 +50,107 @@ export class Journal {
 
   record(event: JournalEvent, ending: Ending = { outcome: 'ok' }): void {
     this.flush();
-    this.insert(this.toRow(event, ending));
+    this.add(event, ending);
   }
 
   /** For what changed nothing: written with its neighbours a moment later. */
   recordSoon(event: JournalEvent, ending: Ending): void {
     if (this.batch.length >= MAX_BATCH) this.flush();
-    this.batch.push(this.toRow(event, ending));
-    if (this.batchTimer) return;
-    this.batchTimer = setTimeout(() => {
+    if (this.batch.length >= MAX_BATCH) this.dropped++;
+    else this.batch.push(this.toRow(event, ending));
+    this.flushAfter(BATCH_DELAY_MS);
+  }
+
+  /** On a full disk the batch waits, and leaves the last space to stopping and shutting out. */
+  flush(): void {
+    // Inside another's transaction, a rollback would take these rows with it.
+    if (this.database.connection.inTransaction) return;
+    while (this.batch.length > 0) {
+      const rows = this.batch.slice(0, ROWS_AT_ONCE);
+      try {
+        if (this.database.reserve?.isLow) throw diskFull();
+        this.database.transaction(() => rows.forEach((row) => this.insert(row)));
+      } catch (error) {
+        if (!isOutOfSpace(error)) throw error;
+        this.flushAfter(SECOND);
+        return this.noteBacklog();
+      }
+      this.batch.splice(0, rows.length);
+    }
+    this.endBacklog();
+  }
+
+  private flushAfter(delayMs: number): void {
+    this.batchTimer ??= setTimeout(() => {
       this.batchTimer = undefined;
       try {
-        this.flush();
+        if (this.database.connection.open) this.flush();
       } catch (error) {
         this.onError(error);
       }
-    }, BATCH_DELAY_MS).unref();
-  }
-
-  flush(): void {
-    if (this.batch.length === 0) return;
-    this.database.transaction(() => this.batch.forEach((row) => this.insert(row)));
-    this.batch = [];
+    }, delayMs).unref();
   }
 
   /** At start-up: whatever was running when the last gateway died may or may not have happened. */
   markInterrupted(): void {
-    this.database.run("UPDATE journal SET outcome = 'unknown' WHERE outcome = 'running'");
+    this.database.runUrgently("UPDATE journal SET outcome = 'unknown' WHERE outcome = 'running'");
   }
 
-  prune(): void {
+  /** Works in small steps, between which other calls are served. */
+  async prune(signal?: AbortSignal): Promise<void> {
+    const deleteInSteps = async (sql: string, bound: number): Promise<void> => {
+      while (!signal?.aborted && this.database.run(sql, bound).changes > 0) await setImmediate();
+    };
     // Strangers get their own allowance, so that they cannot push the owner's history out.
     // The PIN's events have no grant either, but the consent lock keeps them few.
-    this.database.run(
-      `DELETE FROM journal WHERE id IN (
-         SELECT id FROM journal WHERE kind = 'oauth' AND grant_id IS NULL
-           AND tool NOT IN ('consent_given', 'pin_wrong', 'consent_locked')
-         ORDER BY id DESC LIMIT -1 OFFSET ?)`,
-      RETENTION.anonymousRows,
+    const strangers = `DELETE FROM journal WHERE id IN (
+      SELECT id FROM journal WHERE kind = 'oauth' AND grant_id IS NULL
+        AND tool NOT IN ('consent_given', 'pin_wrong', 'consent_locked')
+      ORDER BY id DESC LIMIT ${PRUNE_STEP} OFFSET ?)`;
+    await deleteInSteps(strangers, RETENTION.anonymousRows);
+    // The first recent row ends it, so that a clock which was once wrong takes nothing newer.
+    const old = `WITH oldest AS (SELECT id, at FROM journal ORDER BY id LIMIT ${PRUNE_STEP})
+      DELETE FROM journal
+      WHERE id <= coalesce((SELECT min(id) - 1 FROM oldest WHERE at >= ?), (SELECT max(id) FROM oldest))`;
+    await deleteInSteps(old, Date.now() - RETENTION.days * DAY);
+    const surplus = `DELETE FROM journal WHERE id IN (
+      SELECT id FROM journal WHERE id < ? ORDER BY id LIMIT ${PRUNE_STEP})`;
+    await deleteInSteps(surplus, await this.oldestIdToKeep());
+  }
+
+  private async oldestIdToKeep(): Promise<number> {
+    const span = 'SELECT (SELECT max(id) FROM journal) - (SELECT min(id) FROM journal) AS ids';
+    if ((this.database.get<{ ids: number }>(span)?.ids ?? 0) < RETENTION.rows) return 0;
+    const sql = `SELECT id FROM journal WHERE id < ? ORDER BY id DESC LIMIT 1 OFFSET ${COUNT_STEP - 1}`;
+    let id = Number.MAX_SAFE_INTEGER;
+    for (let counted = 0; counted < RETENTION.rows && id > 0; counted += COUNT_STEP) {
+      id = this.database.get<{ id: number }>(sql, id)?.id ?? 0;
+      await setImmediate();
+    }
+    return id;
+  }
+
+  /** One row tells of the wait, so that a gap shows even if this process never gets to write. */
+  private noteBacklog(): void {
+    const detail =
+      'The disk is full. Calls that change nothing are recorded once there is space, unless Gatehouse stops first.';
+    this.backlogId ??= this.add(
+      { kind: 'owner', tool: 'journal_delayed' },
+      { outcome: 'running', detail },
     );
-    const firstRecent = this.database.get<{ id: number }>(
-      'SELECT id FROM journal WHERE at >= ? ORDER BY id LIMIT 1',
-      Date.now() - RETENTION.days * DAY,
-    );
-    this.database.run('DELETE FROM journal WHERE id < ?', firstRecent?.id ?? Infinity);
-    this.database.run(
-      `DELETE FROM journal
-       WHERE (SELECT max(id) FROM journal) - (SELECT min(id) FROM journal) >= @rows
-         AND id <= (SELECT id FROM journal ORDER BY id DESC LIMIT 1 OFFSET @rows)`,
-      { rows: RETENTION.rows },
-    );
+  }
+
+  private endBacklog(): void {
+    if (this.backlogId === undefined) return;
+    const detail = `The disk was full, so calls that changed nothing were recorded late. Not recorded: ${this.dropped}.`;
+    this.finish(this.backlogId, { outcome: this.dropped > 0 ? 'failed' : 'ok', detail });
+    this.backlogId = undefined;
+    this.dropped = 0;
+  }
+
+  private add(event: JournalEvent, ending: Ending): number {
+    const write = (): number => this.insert(this.toRow(event, ending));
+    return event.kind === 'owner' ? this.database.urgently(write) : write();
   }
 
   private insert(row: NewRow): number {

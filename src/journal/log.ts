@@ -1,9 +1,10 @@
 import { finished } from 'node:stream/promises';
 import { type Logger, pino } from 'pino';
-import { createStream } from 'rotating-file-stream';
+import { createStream, type RotatingFileStream } from 'rotating-file-stream';
 import type { Settings } from '../config/settings.js';
 import { messageOf } from '../lib/failure.js';
 import { createPrivateFolder } from '../os/private-files.js';
+import { isDiskFull } from '../store/spare-space.js';
 import type { Redactor } from './redactor.js';
 
 export type Log = Logger;
@@ -16,20 +17,32 @@ export interface OpenLog {
 /** JSON lines in `logs/<name>.log`: redacted, rotated at 5 MB, three older files kept. */
 export function openLog(name: string, settings: Settings, redactor: Redactor): OpenLog {
   createPrivateFolder(settings.home.logs);
-  const file = createStream(`${name}.log`, {
-    path: settings.home.logs,
-    size: '5M',
-    rotate: 3,
-    mode: 0o600,
-  });
-  // A full disk must not take the process down for the sake of its log.
-  file.on('error', (error) =>
-    process.stderr.write(`The log cannot be written: ${error.message}\n`),
-  );
+  let lostLines = 0;
+  let file = openFile();
+
+  function openFile(): RotatingFileStream {
+    const options = { path: settings.home.logs, size: '5M', rotate: 3, mode: 0o600 } as const;
+    // A full disk must not take the process down for the sake of its log.
+    return createStream(`${name}.log`, options).on('error', () => {});
+  }
+
+  /** A stream that has failed stays closed, so it is replaced once the disk has space. */
+  function append(line: string): void {
+    if (file.errored && !isDiskFull(settings.home.logs)) {
+      file = openFile();
+      const lines = lostLines;
+      lostLines = 0;
+      // The failure may have cut a line short.
+      file.write('\n');
+      log.warn({ lines }, 'The log could not be written for a while, and lines are missing');
+    }
+    if (file.writable) file.write(line, (error) => error && lostLines++);
+    else lostLines++;
+  }
 
   const describe = (value: unknown): unknown =>
     value instanceof Error ? (value.stack ?? messageOf(value)) : value;
-  const log = pino(
+  const log: Log = pino(
     {
       name,
       level: settings.LOG_LEVEL,
@@ -52,11 +65,7 @@ export function openLog(name: string, settings: Settings, redactor: Redactor): O
         },
       },
     },
-    {
-      write(line) {
-        if (file.writable) file.write(line);
-      },
-    },
+    { write: append },
   );
   return { log, close: () => finished(file.end()).catch(() => undefined) };
 }

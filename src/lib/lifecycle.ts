@@ -19,15 +19,17 @@ export class Lifecycle {
   }
 
   /** Runs housekeeping soon after the start, then at each interval. A failure is logged, not fatal. */
-  every(intervalMs: number, work: Work): void {
+  every(intervalMs: number, work: (stopping: AbortSignal) => unknown): void {
     const begin = (): void => {
       let running: Promise<void> | undefined;
+      const stopping = new AbortController();
       const run = (): void => {
-        running ??= this.attempt(work).finally(() => (running = undefined));
+        running ??= this.attempt(() => work(stopping.signal)).finally(() => (running = undefined));
       };
       const timers = [setTimeout(run, 1000), setInterval(run, intervalMs)];
       this.onStop(() => {
         timers.forEach(clearTimeout);
+        stopping.abort();
         return running;
       });
     };

@@ -42,6 +42,11 @@ const EXPLANATIONS: Record<string, readonly [code: string, summary: string, fix?
   SQLITE_NOTADB: DAMAGED,
 };
 
+export function diskFull(): Failure {
+  const [code, summary, fix] = FULL;
+  return new Failure(code, { summary, fix });
+}
+
 /** Gives the failure that a person can act on, or undefined if the error is a bug. */
 export function explainError(error: unknown): Failure | undefined {
   if (error instanceof Failure) return error;

@@ -38,7 +38,7 @@ export class DashboardCredentials {
   private issue(kind: Kind): string {
     const secret = newSecret();
     this.database.run('DELETE FROM dashboard_credentials WHERE expires_at <= ?', Date.now());
-    this.database.run(
+    this.database.runUrgently(
       'INSERT INTO dashboard_credentials VALUES (?, ?, ?)',
       sha256(secret),
       kind,

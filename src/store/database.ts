@@ -4,6 +4,7 @@ import Sqlite from 'better-sqlite3';
 import { errorCode, Failure } from '../lib/failure.js';
 import { createPrivateFolder } from '../os/private-files.js';
 import { migrate } from './migrate.js';
+import { Reserve } from './reserve.js';
 
 type Parameters = unknown[];
 
@@ -15,8 +16,12 @@ const STILL_LOCKED_WAIT_MS = 10;
 export class Database {
   private readonly statements = new Map<string, Sqlite.Statement>();
   private wasLocked = false;
+  private urgentWork = 0;
 
-  constructor(readonly connection: Sqlite.Database) {}
+  constructor(
+    readonly connection: Sqlite.Database,
+    readonly reserve?: Reserve,
+  ) {}
 
   get<Row>(sql: string, ...parameters: Parameters): Row | undefined {
     return this.prepare(sql).get(...parameters) as Row | undefined;
@@ -30,31 +35,62 @@ export class Database {
     return this.write(() => this.prepare(sql).run(...parameters));
   }
 
+  runUrgently(sql: string, ...parameters: Parameters): Sqlite.RunResult {
+    return this.urgently(() => this.run(sql, ...parameters));
+  }
+
   /** All or nothing. Survives `kill -9`, but perhaps not a power cut. */
   transaction<Result>(work: () => Result): Result {
     return this.write(() => this.connection.transaction(work).immediate());
   }
 
-  /** A transaction that is on the disk when it returns, so it survives a power cut. */
+  /** A transaction that is on the disk when it returns, so it survives a power cut. It is urgent. */
   durably<Result>(work: () => Result): Result {
     if (this.connection.inTransaction) return work();
     this.connection.pragma('synchronous = FULL');
     try {
-      return this.transaction(work);
+      return this.urgently(() => this.transaction(work));
     } finally {
       this.connection.pragma('synchronous = NORMAL');
     }
   }
 
+  urgently<Result>(work: () => Result): Result {
+    const end = this.beginUrgency();
+    try {
+      return work();
+    } finally {
+      end();
+    }
+  }
+
+  /** Until the result is called, writes may use the last of the space kept for a full disk. */
+  beginUrgency(): () => void {
+    this.urgentWork++;
+    return () => void this.urgentWork--;
+  }
+
   close(): void {
-    this.connection.close();
+    // The last connection deletes the log, whose space a full disk would not give back. One that
+    // only reads cannot delete it.
+    const isLogKept = this.connection.open && this.reserve?.isDiskFull;
+    let reader: Sqlite.Database | undefined;
+    try {
+      if (isLogKept) reader = new Sqlite(this.connection.name, { readonly: true });
+      reader?.pragma('user_version');
+    } finally {
+      this.connection.close();
+      reader?.close();
+    }
   }
 
   /** A lock that outlasted one wait is not waited for again, or it would stall every caller. */
   private write<Result>(work: () => Result): Result {
     try {
-      const result = work();
+      const reserve = this.connection.inTransaction ? undefined : this.reserve;
+      const result = reserve ? reserve.write(work, this.urgentWork > 0) : work();
       this.noteLock(false);
+      reserve?.refill();
       return result;
     } catch (error) {
       if (errorCode(error) === 'SQLITE_BUSY') this.noteLock(true);
@@ -93,7 +129,10 @@ export function openDatabase(path: string): Database {
     connection.close();
     throw error;
   }
-  return new Database(connection);
+  const reserve = new Reserve(connection);
+  // Whoever opens the database on a full disk has made room, which lasts only for the moment.
+  if (reserve.isDiskFull) reserve.refill();
+  return new Database(connection, reserve);
 }
 
 /** A bare connection, with no migrations. */

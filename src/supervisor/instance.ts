@@ -9,6 +9,7 @@ import {
   type ControlCommand,
   runFile,
 } from '../health/instance.js';
+import { withRoom } from '../jobs/room.js';
 import { Failure, messageOf } from '../lib/failure.js';
 import { writePrivateFile } from '../os/private-files.js';
 import { newSecret, sameSecret } from '../lib/secrets.js';
@@ -27,11 +28,12 @@ export async function asOnlyInstance(
   work: (openControlPort: (controls: Controls) => Promise<void>) => Promise<void>,
 ): Promise<void> {
   const infoFile = runFile(home, 'instance.json');
-  const lock = claim(home, infoFile);
+  const lock = await withRoom(home.root, () => claim(home, infoFile));
   const server = createServer();
   try {
     await work(async (controls) => {
-      writePrivateFile(infoFile, JSON.stringify(await listen(server, controls)));
+      const info = JSON.stringify(await listen(server, controls));
+      await withRoom(home.root, () => writePrivateFile(infoFile, info));
     });
   } finally {
     server.close();

@@ -1,5 +1,6 @@
 import type { Settings } from '../config/settings.js';
 import type { TunnelStatus } from '../health/instance.js';
+import { withRoom } from '../jobs/room.js';
 import type { Redactor } from '../journal/redactor.js';
 import { messageOf } from '../lib/failure.js';
 import { explainError } from '../lib/system-errors.js';
@@ -76,7 +77,10 @@ export class TunnelWatchdog {
     const statusPort = await findFreePort();
     const launch = await provider.prepare(statusPort, protocol);
     const env = { ...proxy, ...launch.env };
-    const tunnel = new TunnelProcess({ ...launch, env }, reporter.log, redactor);
+    const tunnel = await withRoom(
+      this.parts.settings.home.root,
+      () => new TunnelProcess({ ...launch, env }, reporter.log, redactor),
+    );
     Object.assign(this.status, { pid: tunnel.child.process.pid, protocol, statusPort });
     reporter.log.info({ protocol }, `Started ${provider.name}`);
     let problem: string | undefined;

@@ -4,6 +4,7 @@ import { buildServices } from '../../src/gateway/services.js';
 import { JobPlaces } from '../../src/jobs/places.js';
 import { DAY } from '../../src/lib/durations.js';
 import { onCleanUp } from '../support/cleanup.js';
+import { startInProcess } from '../support/in-process.js';
 import { createSite } from '../support/site.js';
 
 const site = await createSite();
@@ -33,6 +34,17 @@ test('a revoked grant starts nothing', async () => {
   core.grants.revoke([other.grantId], 'owner');
   const start = jobs.start({ ...base, grantId: other.grantId, command: ['true'] });
   await expect(start).rejects.toMatchObject({ code: 'revoked' });
+});
+
+test('the end of a job prunes at once if the stored output has passed its limit', async () => {
+  const small = await startInProcess({ limits: { jobOutputBytes: 250_000 } });
+  const client = await small.connect();
+  const stored = () =>
+    small.core.jobs.list(undefined, 100).map((job) => small.core.jobs.output(job).log.storedBytes);
+  for (let count = 1; count <= 7; count++) {
+    await client.call('exec_command', { argv: ['head', '-c', '100000', '/dev/zero'] });
+    await expect.poll(stored).toEqual(Array(Math.min(count, 2)).fill(100_000));
+  }
 });
 
 test('ended jobs are forgotten after a week, unless they left something running', async () => {

@@ -101,7 +101,7 @@ test("keeps 90 days, and strangers' rows cannot push the owner's out", async () 
     for (let count = 0; count < 5001; count++)
       journal.record({ kind: 'oauth', tool: 'discovered' });
   });
-  journal.prune();
+  await journal.prune();
   expect(
     database.all('SELECT tool, count(*) AS rows FROM journal GROUP BY tool ORDER BY tool'),
   ).toEqual([
@@ -118,7 +118,7 @@ test('keeps a million rows', async () => {
      INSERT INTO journal (at, kind, tool, outcome) SELECT ?, 'call', 'a', 'ok' FROM counter`,
     Date.now(),
   );
-  journal.prune();
+  await journal.prune();
   expect(database.get('SELECT min(id) AS first, count(*) AS rows FROM journal')).toEqual({
     first: 2,
     rows: 1_000_000,

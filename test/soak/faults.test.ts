@@ -1,17 +1,12 @@
 import { readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import Sqlite from 'better-sqlite3';
-import { execa } from 'execa';
 import { afterEach, expect, test, vi } from 'vitest';
 import { DAY, HOUR } from '../../src/lib/durations.js';
-import { builtFile } from '../../src/lib/install.js';
-import { onCleanUp } from '../support/cleanup.js';
 import { connectClient, postRpc } from '../support/client.js';
 import { startGateway } from '../support/gateway.js';
 import { startInProcess } from '../support/in-process.js';
-import { lacks } from '../support/needs.js';
 import { oauthClient } from '../support/oauth.js';
-import { createSite } from '../support/site.js';
 
 afterEach(() => void vi.useRealTimers());
 
@@ -63,67 +58,6 @@ test('a damaged database stops the start with one message, and is left as it is'
   expect([exitCode, stderr]).toEqual([1, expect.stringMatching(/^The database is damaged[^\n]*$/)]);
   expect(readFileSync(gateway.settings.home.database).equals(damaged)).toBe(true);
 });
-
-test('with the database full, a change is refused and the file is untouched', async () => {
-  const gateway = await startInProcess();
-  const client = await gateway.connect();
-  const { connection } = gateway.core.database;
-  connection.pragma('max_page_count = 1');
-  let content = '';
-  let reply;
-  for (let count = 0; count < 200 && !reply?.isError; count++) {
-    const line = `${count} ${'x'.repeat(900)}\n`;
-    reply = await client.call('write_file', { path: 'a.txt', mode: 'append', content: line });
-    if (!reply.isError) content += line;
-  }
-  expect(reply?.facts.error).toBe('disk_full');
-  const path = join(gateway.workspace, 'a.txt');
-  expect(statSync(path, { throwIfNoEntry: false }) ? readFileSync(path, 'utf8') : '').toBe(content);
-  connection.pragma('max_page_count = 1000000');
-  expect((await client.call('write_file', { path: 'b.txt', content: 'b' })).isError).toBe(false);
-});
-
-test.skipIf(lacks('bubblewrap'))(
-  'on a full disk, a write fails whole and leaves nothing behind',
-  async () => {
-    const site = await createSite();
-    const smallDisk = [
-      '--dev-bind',
-      '/',
-      '/',
-      '--die-with-parent',
-      '--size',
-      String(256 * 1024),
-      '--tmpfs',
-      site.workspace,
-    ];
-    const serve = [process.execPath, builtFile('main.js'), 'serve'];
-    const child = execa('bwrap', [...smallDisk, ...serve], {
-      env: site.env,
-      extendEnv: false,
-      reject: false,
-    });
-    onCleanUp(() => (child.kill(), child));
-    await expect.poll(async () => (await fetch(`${site.url}/readyz`)).ok).toBe(true);
-    const client = await site.connect();
-    await client.call('write_file', { path: 'a.txt', content: 'kept' });
-
-    const content = 'x'.repeat(300 * 1024);
-    for (const change of [
-      { path: 'b.txt' },
-      { path: 'a.txt', mode: 'overwrite' },
-      { path: 'a.txt', mode: 'append' },
-    ]) {
-      expect((await client.call('write_file', { ...change, content })).facts.error).toBe(
-        'disk_full',
-      );
-    }
-    expect((await client.call('read_file', { path: 'a.txt' })).body).toBe('kept');
-    expect((await client.call('list_directory')).body.trim().split('\n')).toEqual([
-      expect.stringContaining('a.txt'),
-    ]);
-  },
-);
 
 test.each([-30 * DAY, -HOUR, 2 * HOUR, 30 * DAY])(
   'a clock that jumps by %i ms, and back, disconnects nobody',

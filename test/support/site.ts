@@ -16,6 +16,7 @@ import { builtFile, installRoot } from '../../src/lib/install.js';
 import { onCleanUp, temporaryFolder } from './cleanup.js';
 import { connectClient } from './client.js';
 import { freePort } from './loopback.js';
+import { mountSmallDisk } from './small-disk.js';
 
 export interface SiteOptions {
   /** Extra environment, by full name. */
@@ -27,6 +28,8 @@ export interface SiteOptions {
   policy?: object | ((workspace: string) => object);
   /** For a gateway, supervisor or command that runs inside the test's process. */
   limits?: Partial<Limits>;
+  /** Puts the whole site on a disk of this size. See `describeWithMounts`. */
+  diskMegabytes?: number;
 }
 
 /** These lead to the real user's desktop and folders. */
@@ -40,6 +43,7 @@ export type Site = Awaited<ReturnType<typeof createSite>>;
 /** A private user folder, Gatehouse home, workspace and ports. Nothing is running yet. */
 export async function createSite(options: SiteOptions = {}) {
   const root = temporaryFolder();
+  if (options.diskMegabytes) mountSmallDisk(root, options.diskMegabytes);
   const [user, home, workspace] = ['user', 'home', 'work'].map((name) => join(root, name));
   for (const folder of [user, home, workspace]) mkdirSync(folder, { mode: 0o700 });
   const inherited = Object.entries(childEnvironment()).filter(
@@ -98,9 +102,14 @@ export async function createSite(options: SiteOptions = {}) {
   function records() {
     if (!opened) {
       opened = openRecords(settings);
-      onCleanUp(() => opened?.database.close());
+      onCleanUp(closeRecords);
     }
     return opened;
+  }
+
+  function closeRecords() {
+    opened?.database.close();
+    opened = undefined;
   }
 
   /** A grant and its token, without the consent pages. */
@@ -135,6 +144,7 @@ export async function createSite(options: SiteOptions = {}) {
     write,
     cli,
     records,
+    closeRecords,
     grant,
     connect,
     journal,

@@ -3,6 +3,7 @@ import type { Attempt, IdempotencyKeys } from '../../approvals/idempotency-keys.
 import { type Call, defineTool, type Tool } from '../../calls/tool.js';
 import { timeToWait, yieldTime } from '../../calls/yield-time.js';
 import type { Jobs } from '../../jobs/jobs.js';
+import { mayFreeSpace } from '../../jobs/room.js';
 import { DAY, SECOND } from '../../lib/durations.js';
 import { newId } from '../../lib/secrets.js';
 import type { PathRequest } from '../../policy/guard.js';
@@ -55,6 +56,7 @@ export function execCommand(jobs: Jobs, idempotency: IdempotencyKeys): Tool {
     paths: ({ workdir = '.' }) => ({ workdir: { path: workdir, access: 'write' as const } }),
     command: (given) => commandOf(given),
     request: (given, call) => sandboxRequest(given, call),
+    freesSpace: (given) => mayFreeSpace(commandOf(given)),
     async handler(given, call) {
       const { handle, repeated } = await startOnce(jobs, idempotency, given, call);
       const waitMs = timeToWait(given.yield_time_ms ?? DEFAULT_YIELD_MS, call);

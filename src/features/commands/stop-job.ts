@@ -11,6 +11,7 @@ export function stopJob(jobs: Jobs): Tool {
     scope: 'mcp:shell',
     effect: 'destroy',
     isHarmless: () => true,
+    freesSpace: () => true,
     handler: async ({ job_id }, call) =>
       jobReply(jobs, await jobs.stop(ownJob(jobs, job_id, call))),
   });

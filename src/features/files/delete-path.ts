@@ -9,6 +9,7 @@ import { checkDeletion } from '../../changes/permission.js';
 import { removeTree } from '../../changes/trees.js';
 import { Failure, messageOf } from '../../lib/failure.js';
 import type { GuardedPath } from '../../policy/guard.js';
+import { isOutOfSpace } from '../../store/spare-space.js';
 import { changeFacts } from './change-reply.js';
 import { notFound } from '../../workspace/near-misses.js';
 
@@ -23,6 +24,7 @@ export function deletePathTool(changes: Changes): Tool {
     }),
     scope: 'mcp:delete',
     effect: 'destroy',
+    freesSpace: () => true,
     paths: ({ path }) => ({ doomed: { path, access: 'write', follow: false } }),
     risk: ({ permanent }, { paths }) =>
       permanent ? `It deletes ${paths.doomed.absolute} with no way to undo.` : undefined,
@@ -30,27 +32,38 @@ export function deletePathTool(changes: Changes): Tool {
       const { doomed } = call.paths;
       const { guard } = call.policy;
       const request = { actor: actorOf(call), paths: [doomed.absolute] };
-      const made = await changes.make(request, async (draft) => {
-        const { kind } = await draft.tree.look(doomed.absolute);
-        if (kind === 'absent') throw await notFound(doomed, call);
-        if (kind === 'folder') {
-          if (!recursive && (await draft.tree.list(doomed.absolute)).length > 0) {
-            throw new Failure(
-              'not_empty',
-              `${doomed.shown} is a folder with contents. Pass recursive=true to delete them too.`,
-            );
+      const made = await changes
+        .make(request, async (draft) => {
+          const { kind } = await draft.tree.look(doomed.absolute);
+          if (kind === 'absent') throw await notFound(doomed, call);
+          if (kind === 'folder') {
+            if (!recursive && (await draft.tree.list(doomed.absolute)).length > 0) {
+              throw new Failure(
+                'not_empty',
+                `${doomed.shown} is a folder with contents. Pass recursive=true to delete them too.`,
+              );
+            }
+            if (permanent) {
+              const removed = await checkDeletion(guard, doomed.absolute);
+              await draft.actor.review?.({ written: [], removed });
+            }
           }
-          if (permanent) {
-            const removed = await checkDeletion(guard, doomed.absolute);
-            await draft.actor.review?.({ written: [], removed });
-          }
-        }
-        await (permanent ? deleteForGood(doomed) : removeTree(draft, doomed.absolute));
-      });
+          await (permanent ? deleteForGood(doomed) : removeTree(draft, doomed.absolute));
+        })
+        .catch((error: unknown) => {
+          throw !permanent && isOutOfSpace(error) ? noSpaceForUndo(doomed) : error;
+        });
       if (permanent) return { facts: { path: doomed.shown, permanent } };
       return { facts: { ...changeFacts(made, doomed), deleted: made.steps.length } };
     },
   });
+}
+
+function noSpaceForUndo({ shown }: GuardedPath): Failure {
+  return new Failure(
+    'disk_full',
+    `The disk has no space for the copy that undo needs, so ${shown} was not deleted. Pass permanent=true to delete it with no undo.`,
+  );
 }
 
 async function deleteForGood({ absolute, shown }: GuardedPath): Promise<void> {

@@ -1,4 +1,4 @@
-import { closeSync, openSync, rmSync, writeFileSync } from 'node:fs';
+import { closeSync, openSync, rmSync, writeSync } from 'node:fs';
 import { join } from 'node:path';
 
 const SEGMENT_BYTES = 4 * 1024 * 1024;
@@ -15,13 +15,14 @@ export class LogWriter {
 
   /** Never throws: on a full disk the command goes on, and the log has a gap. */
   write(bytes: Uint8Array): void {
+    let written = 0;
     try {
       if (this.open && this.offset - this.open.start >= SEGMENT_BYTES) this.close();
       this.open ??= { descriptor: this.beginSegment(), start: this.offset };
-      writeFileSync(this.open.descriptor, bytes);
+      while (written < bytes.length) written += writeSync(this.open.descriptor, bytes, written);
     } catch {
-      this.lostBytes += bytes.length;
-      this.close();
+      this.lostBytes += bytes.length - written;
+      this.abandonSegment(written === 0 && this.open?.start === this.offset);
     }
     this.offset += bytes.length;
   }
@@ -31,12 +32,23 @@ export class LogWriter {
     this.open = undefined;
   }
 
+  /** Empty segments would push the stored ones out. */
+  private abandonSegment(isEmpty: boolean): void {
+    try {
+      this.close();
+      if (isEmpty) rmSync(this.segments.pop() ?? '');
+    } catch {
+      this.open = undefined;
+    }
+  }
+
   private beginSegment(): number {
     const path = join(this.folder, `${this.offset}.log`);
     if (this.segments.length > 2 * KEPT_AT_EACH_END) {
       for (const dropped of this.segments.splice(KEPT_AT_EACH_END, 1)) rmSync(dropped);
     }
+    const descriptor = openSync(path, 'w', 0o600);
     this.segments.push(path);
-    return openSync(path, 'w', 0o600);
+    return descriptor;
   }
 }

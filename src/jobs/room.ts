@@ -1,0 +1,57 @@
+import { isDiskFull, SpareSpace } from '../store/spare-space.js';
+import { connectToHost, type HostConnection } from './host-connection.js';
+import { JobPlaces } from './places.js';
+
+const DELETES = /\b(rm|rmdir|unlink|truncate|del|delete|erase|rd|remove-item|clean|prune)\b/i;
+
+interface Room {
+  users: number;
+  hosts: Promise<(HostConnection | undefined)[]>;
+}
+
+const rooms = new Map<string, Room>();
+
+/** A guess, and a wrong one only lets a command start on a full disk. */
+export function mayFreeSpace(command: string | string[]): boolean {
+  return DELETES.test([command].flat().join(' '));
+}
+
+/**
+ * Lets work create small files on a full disk, by lending it the spare space. The jobs stand
+ * still until what is left of that is taken back, since one of them may be filling the disk.
+ */
+export async function withRoom<Result>(
+  homeRoot: string,
+  work: () => Result | Promise<Result>,
+): Promise<Result> {
+  if (!isDiskFull(homeRoot)) return work();
+  const spare = new SpareSpace(homeRoot);
+  const room = rooms.get(homeRoot) ?? { users: 0, hosts: holdJobs(new JobPlaces(homeRoot)) };
+  rooms.set(homeRoot, room);
+  room.users++;
+  const hosts = await room.hosts;
+  try {
+    spare.release();
+    return await work();
+  } finally {
+    if (--room.users === 0) {
+      rooms.delete(homeRoot);
+      try {
+        spare.reclaim();
+      } finally {
+        for (const host of hosts) host?.close();
+      }
+    }
+  }
+}
+
+/** A host that cannot hold its jobs is no reason not to try the work. */
+function holdJobs(places: JobPlaces): Room['hosts'] {
+  return Promise.all(
+    places.cards().map(async ({ id }) => {
+      const host = await connectToHost(places, id).catch(() => undefined);
+      await host?.request('hold', {}).catch(() => undefined);
+      return host;
+    }),
+  );
+}
