@@ -1,20 +1,31 @@
-// `pnpm soak` runs the long form. Without SOAK=long, this is the short one that CI runs.
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+// `pnpm soak --kills N` runs the long form. Without it, this is the short one that CI runs.
+import { mkdirSync, readdirSync, readFileSync, rmSync, statfsSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { askInstance } from '../../src/health/instance.js';
 import type { JournalRow } from '../../src/journal/entry.js';
 import { expectFigure, median, residentMegabytes } from '../bench/measure.js';
+import { lacks } from '../support/needs.js';
+import { describeWithMounts, fillDisk, resizeDisk } from '../support/small-disk.js';
 import { startTunnelled } from '../support/supervised.js';
-import { createWorker, MARKER, PAGE_BYTES } from './worker.js';
+import { type Conditions, createWorker, MARKER, PAGE_BYTES, readIfPresent } from './worker.js';
 
-const CLIENTS = 16;
-const isLong = process.env.SOAK === 'long';
-const { seconds, kills } = isLong ? { seconds: 600, kills: 50 } : { seconds: 24, kills: 4 };
+const NAMES = Array.from({ length: 6 }, (_, number) => `client${number}`);
+const KILLS = Number(process.env.SOAK_KILLS ?? 12);
+const SEED = 1000 * Number(process.env.SOAK_SEED ?? 1);
+const DISK_MEGABYTES = 2048;
+/** In each round the disk fills once, and one gateway lives long enough for its housekeeping. */
+const ROUND = { kills: 12, diskFills: 3, diskFreed: 5, longLife: 9 };
+/** Seldom enough that the tunnel's back-off starts afresh. */
+const TUNNEL_KILL = { every: 24, at: 7 };
+
+type SoakSite = Awaited<ReturnType<typeof startTunnelled>>;
+type Worker = Awaited<ReturnType<typeof createWorker>>;
 
 function seededRandom(seed: number) {
-  const values = fc.sample(fc.noBias(fc.nat(999_999)), { seed, numRuns: 5000 });
+  const values = fc.sample(fc.noBias(fc.nat(999_999)), { seed, numRuns: 20_011 });
   let index = 0;
   return () => values[index++ % values.length] / 1_000_000;
 }
@@ -35,93 +46,186 @@ function processesOf(root: string) {
     });
 }
 
-test.runIf(process.platform === 'linux')(
-  `${CLIENTS} clients lose nothing while the gateway and the tunnel are killed ${kills} times`,
-  { timeout: (seconds + 400) * 1000 },
-  async () => {
-    const site = await startTunnelled('token', { env: { GATEHOUSE_ACCESS_TOKEN_SECONDS: '20' } });
-    const read = (name: string) =>
-      existsSync(join(site.workspace, name))
-        ? readFileSync(join(site.workspace, name), 'utf8')
-        : '';
-    site.write({ 'shared.txt': MARKER });
-    const workers = [];
-    for (let number = 0; number < CLIENTS; number++) {
-      site.write({ [`client${number}.page`]: 'a'.repeat(PAGE_BYTES) });
-      workers.push(
-        await createWorker(site, site.publicUrl, `client${number}`, seededRandom(number + 1)),
-      );
-    }
-    const working = Promise.all(workers.map(({ work }) => work()));
+async function killAndAwait(site: SoakSite, victim: 'gateway' | 'tunnel') {
+  const { pid = NaN, restarts } = (await site.status())[victim] ?? {};
+  const part = () =>
+    expect.poll(async () => (await site.status())[victim], { interval: 20, timeout: 90_000 });
+  process.kill(pid, 'SIGKILL');
+  await part().not.toMatchObject({ restarts });
+  // The supervisor's own back-off would soon wait a minute between kills as frequent as these.
+  if (victim === 'gateway') await askInstance(site.settings.home, 'restart');
+  await part().toMatchObject({ state: 'up' });
+}
 
-    const random = seededRandom(100);
-    const memory: Record<'supervisor' | 'gateway', number>[] = [];
-    const start = performance.now();
-    for (let kill = 0; kill < kills; kill++) {
-      await sleep(
-        Math.max(0, start + ((kill + random()) * seconds * 1000) / kills - performance.now()),
-      );
-      const victim = random() < 0.6 ? 'gateway' : 'tunnel';
-      await expect
-        .poll(async () => (await site.status())[victim]?.state, { timeout: 90_000 })
-        .toBe('up');
-      const status = await site.status();
-      const { pid = NaN, restarts } = status[victim] ?? {};
-      if (victim === 'gateway')
-        memory.push({ supervisor: residentMegabytes(status.pid), gateway: residentMegabytes(pid) });
-      process.kill(pid, 'SIGKILL');
-      await expect.poll(async () => (await site.status())[victim]?.restarts).not.toBe(restarts);
-    }
-    await sleep(Math.max(0, start + seconds * 1000 - performance.now()));
-    workers.forEach(({ finish }) => finish());
-    await working;
+function fill({ root }: SoakSite) {
+  const { blocks, bfree, bsize } = statfsSync(root);
+  resizeDisk(root, ((blocks - bfree) * bsize) / 2 ** 20 + 16);
+  fillDisk(join(root, 'filler'));
+}
 
-    expect(workers.flatMap(({ faults }) => faults)).toEqual([]);
-    const lines = read('shared.txt').split('\n');
-    const linesSeen = new Set(lines);
-    expect(lines.slice(-2).join('\n')).toBe(MARKER);
-    expect(linesSeen.size).toBe(lines.length);
-    const rows = site
-      .records()
-      .database.all<JournalRow>("SELECT detail FROM journal WHERE outcome = 'ok'");
-    const journalled = new Set(rows.map(({ detail }) => /change_id=(\S+)/.exec(detail ?? '')?.[1]));
-    for (const { name, acknowledged } of workers) {
-      expect(acknowledged.lines.filter((line) => !linesSeen.has(line))).toEqual([]);
-      expect(acknowledged.changeIds.filter((id) => !journalled.has(id))).toEqual([]);
-      expect(read(`${name}.jobs`).split('\n').filter(Boolean)).toEqual(acknowledged.jobs);
-      const page = read(`${name}.page`);
-      expect(page === page[0].repeat(PAGE_BYTES), `${name}.page is whole`).toBe(true);
-    }
-    expect(
-      readdirSync(site.workspace).filter(
-        (name) => !/^(shared\.txt|client\d+\.(page|jobs))$/.test(name),
+function free({ root }: SoakSite) {
+  resizeDisk(root, DISK_MEGABYTES);
+  rmSync(join(root, 'filler'));
+}
+
+/** Everything that was acknowledged and is not there, or is there and should not be. */
+function findLosses(site: SoakSite, workers: Worker[]) {
+  const { database } = site.records();
+  const shared = readIfPresent(site.workspace, 'shared.txt') ?? '';
+  const lines = shared.split('\n');
+  const linesSeen = new Set(lines);
+  const rows = database.all<JournalRow>(
+    "SELECT detail FROM journal WHERE outcome = 'ok' AND tool != 'read_job'",
+  );
+  const journalled = new Set(rows.map(({ detail }) => /change_id=(\S+)/.exec(detail ?? '')?.[1]));
+  const changes = database.all<{ id: string; tool: string }>('SELECT id, tool FROM changes');
+  const ofCommands = new Set(changes.filter(({ tool }) => tool === 'command').map(({ id }) => id));
+  const stored = new Set(changes.map(({ id }) => id));
+  const each = (find: (worker: Worker) => string[]) => workers.flatMap(find);
+  const changeIds = each(({ acknowledged }) => acknowledged.changeIds);
+  return {
+    'edits missing': each(({ acknowledged }) =>
+      acknowledged.lines.filter((line) => !linesSeen.has(line)),
+    ),
+    'edits made twice': lines.filter((line, index) => lines.indexOf(line) !== index),
+    'files torn or out of date': [
+      ...(shared.endsWith(MARKER) ? [] : ['shared.txt']),
+      ...each(({ name, isPageWhole }) => (isPageWhole() ? [] : [`${name}.page`])),
+    ],
+    'commands lost, run twice or not undone': each(({ folder, acknowledged }) =>
+      [...acknowledged.files].flatMap(([step, content]) =>
+        readIfPresent(folder, step) === content ? [] : [step],
       ),
-    ).toEqual([]);
+    ),
+    'changes missing from the history': changeIds.filter((id) => !stored.has(id)),
+    // A command's journal row is written before its change is known.
+    'changes missing from the journal': changeIds.filter(
+      (id) => !journalled.has(id) && !ofCommands.has(id),
+    ),
+    'stray files': readdirSync(site.workspace).filter(
+      (name) => !/^(shared\.txt|client\d+\.page)$/.test(name),
+    ),
+    'damage to the database': [
+      String(database.connection.pragma('integrity_check', { simple: true })),
+    ].filter((verdict) => verdict !== 'ok'),
+    'wrong replies': each(({ faults }) => faults),
+  };
+}
 
-    expect(processesOf(site.root)).not.toEqual([]);
-    await site.cli(['stop']);
-    await expect.poll(() => processesOf(site.root)).toEqual([]);
+describeWithMounts('the soak', import.meta.filename, () => {
+  test(
+    `${NAMES.length} clients lose nothing in ${KILLS} kills and spells of a full disk`,
+    { timeout: (KILLS * 15 + 300) * 1000 },
+    async () => {
+      const confine = lacks('bubblewrap') ? false : undefined;
+      const folderOf = (workspace: string, name: string) => `${workspace}-${name}`;
+      const site = await startTunnelled('token', {
+        env: { GATEHOUSE_ACCESS_TOKEN_SECONDS: '20' },
+        diskMegabytes: DISK_MEGABYTES,
+        policy(workspace: string) {
+          const own = NAMES.map((name) => folderOf(workspace, name));
+          for (const folder of own) mkdirSync(folder);
+          return { workspaces: [workspace, ...own].map((path) => ({ path, confine })) };
+        },
+      });
+      const conditions: Conditions = { recovered: Promise.resolve(), diskPhase: 0, replies: 0 };
+      site.write({ 'shared.txt': MARKER });
+      const workers: Worker[] = [];
+      for (const [number, name] of NAMES.entries()) {
+        site.write({ [`${name}.page`]: 'a'.repeat(PAGE_BYTES) });
+        const [folder, random] = [folderOf(site.workspace, name), seededRandom(SEED + number + 1)];
+        workers.push(await createWorker(site, { name, folder, random, conditions }));
+      }
+      const working = Promise.all(workers.map(({ work }) => work()));
 
-    const total = (count: (done: (typeof workers)[number]['acknowledged']) => number) =>
-      workers.reduce((sum, { acknowledged }) => sum + count(acknowledged), 0);
-    const done = {
-      changes: total((it) => it.changeIds.length),
-      jobs: total((it) => it.jobs.length),
-      refreshes: total((it) => it.refreshes),
-    };
-    expect(Math.min(...Object.values(done))).toBeGreaterThan(0);
-    if (!isLong) return;
-    console.log({ ...done, seconds: Math.round((performance.now() - start) / 1000) });
-    for (const part of ['supervisor', 'gateway'] as const) {
-      const samples = memory.map((sample) => sample[part]);
-      const [early, late] = [samples.slice(0, 10), samples.slice(-10)].map(median);
+      const random = seededRandom(SEED);
+      const moreReplies = (count: number) => {
+        const wanted = conditions.replies + count;
+        return expect
+          .poll(() => conditions.replies, { interval: 5, timeout: 90_000 })
+          .toBeGreaterThanOrEqual(wanted);
+      };
+      const kills = { gateway: 0, tunnel: 0 };
+      const memory: number[] = [];
+      const start = performance.now();
+      const seconds = () => Math.round((performance.now() - start) / 1000);
+      let failure: unknown;
+      try {
+        for (let kill = 0; kill < KILLS; kill++) {
+          const place = kill % ROUND.kills;
+          if (place === ROUND.diskFills || place === ROUND.diskFreed) {
+            await moreReplies(4);
+            conditions.diskPhase++;
+            (place === ROUND.diskFills ? fill : free)(site);
+          }
+          if (place === ROUND.longLife) await sleep(1200);
+          // Each gateway gets some work done, and dies in the middle of more.
+          await moreReplies(2 + Math.floor(random() * 12));
+          await sleep(random() * 30);
+          const victim = kill % TUNNEL_KILL.every === TUNNEL_KILL.at ? 'tunnel' : 'gateway';
+          const recovered = killAndAwait(site, victim);
+          conditions.recovered = recovered.catch(() => {});
+          await recovered;
+          kills[victim]++;
+          memory.push(residentMegabytes(site.child.pid ?? NaN));
+          if (kill % 50 === 49) console.log(`${kill + 1} kills in ${seconds()} s`);
+        }
+      } catch (error) {
+        // What was lost until then is reported all the same.
+        failure = error;
+      }
+      if (conditions.diskPhase % 2 === 1) {
+        conditions.diskPhase++;
+        free(site);
+      }
+      workers.forEach(({ finish }) => finish());
+      if (!failure) await working;
+
+      const total = (count: (done: Worker['acknowledged']) => number) =>
+        workers.reduce((sum, { acknowledged }) => sum + count(acknowledged), 0);
+      const done = {
+        edits: total(({ lines }) => lines.length),
+        changes: total(({ changeIds }) => new Set(changeIds).size),
+        commands: total(({ commands }) => commands),
+        undos: total(({ undos }) => undos),
+        refreshes: total(({ refreshes }) => refreshes),
+        refusedAsFull: total(({ refusedAsFull }) => refusedAsFull),
+      };
+      const losses = Object.entries(findLosses(site, workers));
+      const run = {
+        kills,
+        fullDiskSpells: conditions.diskPhase / 2,
+        confined: confine !== false,
+        seconds: seconds(),
+      };
+      console.log(
+        [
+          `Run: ${JSON.stringify(run)}`,
+          `Acknowledged: ${JSON.stringify(done)}`,
+          'Lost:',
+          ...losses.flatMap(([kind, found]) => [
+            `  ${kind}: ${found.length}`,
+            ...found.slice(0, 20).map((one) => `    ${one}`),
+          ]),
+        ].join('\n'),
+      );
+      if (failure) throw failure;
+      expect(losses.filter(([, found]) => found.length > 0)).toEqual([]);
+      expect(Math.min(...Object.values(done))).toBeGreaterThan(0);
+
+      expect(processesOf(site.root)).not.toEqual([]);
+      await site.cli(['stop']);
+      await expect.poll(() => processesOf(site.root)).toEqual([]);
+      if (process.env.SOAK !== 'long') return;
+      const [early, late] = [memory.slice(0, 10), memory.slice(-10)].map(median);
+      const sizes = `${late.toFixed(0)} against ${early.toFixed(0)} MB`;
       expectFigure(
-        `memory of the ${part}, late against early`,
+        'memory of the supervisor, late against early',
         late / early,
         '×',
         { atMost: 1.2 },
-        `${late.toFixed(0)} against ${early.toFixed(0)} MB`,
+        sizes,
       );
-    }
-  },
-);
+    },
+  );
+});

@@ -1,4 +1,7 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { callAdmin } from '../../src/owner/client.js';
 import { parseFacts, postRpc } from '../support/client.js';
 import { oauthClient } from '../support/oauth.js';
 import type { Site } from '../support/site.js';
@@ -6,30 +9,59 @@ import type { Site } from '../support/site.js';
 export const PAGE_BYTES = 64 * 1024;
 export const MARKER = 'END\n';
 
-type Outcome = { facts: Record<string, string>; text: string } | 'lost';
+/** What the test does to the site, as far as a worker must know it. */
+export interface Conditions {
+  /** Settles once what was killed is back. */
+  recovered: Promise<unknown>;
+  /** Rises when the disk fills and again when it is freed, so it is odd while the disk is full. */
+  diskPhase: number;
+  replies: number;
+}
 
-/** One client that edits, runs jobs and refreshes, and remembers what it was told had happened. */
+interface Answer {
+  facts: Record<string, string>;
+  text: string;
+}
+
+export function readIfPresent(...path: string[]) {
+  return existsSync(join(...path)) ? readFileSync(join(...path), 'utf8') : undefined;
+}
+
+/**
+ * One client that edits, runs commands, undoes them and refreshes, and remembers what it was told
+ * had happened. Its commands work in a workspace of its own, so that it knows what undo must give.
+ */
 export async function createWorker(
-  site: Site,
-  publicUrl: string,
-  name: string,
-  random: () => number,
+  site: Site & { publicUrl: string },
+  {
+    name,
+    folder,
+    random,
+    conditions,
+  }: { name: string; folder: string; random: () => number; conditions: Conditions },
 ) {
-  const oauth = oauthClient({ settings: site.settings, url: publicUrl });
+  const oauth = oauthClient({ settings: site.settings, url: site.publicUrl });
   const connection = await oauth.connect(['mcp:read', 'mcp:write', 'mcp:patch', 'mcp:shell']);
   let { access, refreshToken } = connection;
   const acknowledged = {
     lines: [] as string[],
     changeIds: [] as string[],
-    jobs: [] as string[],
+    /** What each command's own file must hold: nothing, once the command has been undone. */
+    files: new Map<string, string | undefined>(),
+    commands: 0,
+    undos: 0,
     refreshes: 0,
+    refusedAsFull: 0,
   };
+  /** The letters that the page may hold: the last acknowledged one, and those sent since. */
+  let pageLetters = ['a'];
   const faults: string[] = [];
   let isFinishing = false;
 
   /** A request that the tunnel swallowed is given up, as a real client gives it up. */
   const inTime = <Value>(work: Promise<Value>) =>
-    Promise.race([work, sleep(15_000, undefined, { ref: false })]).catch(() => undefined);
+    Promise.race([work, sleep(20_000, undefined, { ref: false })]).catch(() => undefined);
+  const wasFullSince = (phase: number) => phase % 2 === 1 || conditions.diskPhase !== phase;
 
   async function refresh() {
     const answer = await inTime(connection.refresh(refreshToken));
@@ -41,74 +73,126 @@ export async function createWorker(
     }
   }
 
-  async function call(tool: string, input: object): Promise<Outcome> {
+  /** Undefined if no answer came. An error is a fault, unless it is expected or the disk was full. */
+  async function call(
+    tool: string,
+    input: object,
+    expected: string[] = [],
+  ): Promise<Answer | undefined> {
+    await conditions.recovered;
+    const phase = conditions.diskPhase;
     const response = await inTime(
-      postRpc(publicUrl, access, 'tools/call', { name: tool, arguments: input }),
+      postRpc(site.publicUrl, access, 'tools/call', { name: tool, arguments: input }),
     );
     if (response?.status === 401) await refresh();
     const body = response?.status === 200 && (await inTime(response.json()));
-    if (!body) return sleep(200, 'lost');
+    if (!body) return sleep(50, undefined);
+    conditions.replies++;
     const text: string = body.result.content[0].text;
     const facts = parseFacts(text.split('\n')[0]);
-    if (facts.error) faults.push(`${name}: ${tool}: ${text}`);
-    if (facts.change_id) acknowledged.changeIds.push(facts.change_id);
+    const mayBeRefused = wasFullSince(phase) && !tool.startsWith('read_');
+    if (mayBeRefused && /^(disk_full|disk_error)$/.test(facts.error)) acknowledged.refusedAsFull++;
+    else if (facts.error && !expected.includes(facts.error))
+      faults.push(`${name}: ${tool}: ${text}`);
+    if (facts.change_id && !facts.error) acknowledged.changeIds.push(facts.change_id);
     return { facts, text };
   }
 
   async function callUntilAnswered(tool: string, input: object) {
     for (;;) {
-      const outcome = await call(tool, input);
-      if (outcome !== 'lost') return outcome;
+      const answer = await call(tool, input);
+      if (answer) return answer;
     }
   }
 
   async function editSharedFile(step: string) {
-    const outcome = await call('edit_file', {
+    const answer = await call('edit_file', {
       path: 'shared.txt',
       edits: [{ old_text: MARKER, new_text: `${step}\n${MARKER}` }],
     });
-    if (outcome !== 'lost' && outcome.facts.change_id) acknowledged.lines.push(step);
+    if (answer && !answer.facts.error) acknowledged.lines.push(step);
   }
 
   async function overwriteOwnFile() {
     const path = `${name}.page`;
-    if ((await call('read_file', { path, limit: 1 })) === 'lost') return;
+    const phase = conditions.diskPhase;
+    if (!(await call('read_file', { path, limit: 1 }))) return;
+    if (!pageLetters.includes(readIfPresent(site.workspace, path)?.[0] ?? '')) {
+      faults.push(`${path} lost an acknowledged overwrite`);
+    }
     const letter = String.fromCharCode(97 + Math.floor(random() * 26));
-    await call('write_file', { path, mode: 'overwrite', content: letter.repeat(PAGE_BYTES) });
+    pageLetters.push(letter);
+    const input = { path, mode: 'overwrite', content: letter.repeat(PAGE_BYTES) };
+    // On a full disk the read may not have been noted.
+    const answer = await call('write_file', input, wasFullSince(phase) ? ['stale'] : []);
+    if (answer && !answer.facts.error) pageLetters = [letter];
   }
 
-  async function runJob(step: string) {
-    const cmd = `sleep 0.3; echo ${step} >> ${name}.jobs; exit 3`;
-    let { facts } = await callUntilAnswered('exec_command', {
-      cmd,
-      request_id: step,
-      yield_time_ms: 100,
-    });
+  async function runCommand(step: string) {
+    const phase = conditions.diskPhase;
+    const before = readIfPresent(folder, 'last');
+    const cmd = `echo ${step} >> ${step} && sleep 0.1 && echo ${step} > last && exit 3`;
+    const input = { cmd, workdir: folder, request_id: step, yield_time_ms: 100 };
+    let { facts, text } = await callUntilAnswered('exec_command', input);
     while (facts.status === 'running') {
-      ({ facts } = await callUntilAnswered('read_job', {
-        job_id: facts.job_id,
-        yield_time_ms: 5000,
-      }));
+      const wait = { job_id: facts.job_id, yield_time_ms: 5000 };
+      ({ facts, text } = await callUntilAnswered('read_job', wait));
     }
-    if (facts.exit_code === '3') acknowledged.jobs.push(step);
-    else faults.push(`${name}: job ${step} ended with ${JSON.stringify(facts)}`);
+    if (facts.exit_code === '3') {
+      acknowledged.commands++;
+      acknowledged.files.set(step, `${step}\n`);
+    }
+    // The reply says so when a full disk has kept a command from running, or from being recorded.
+    if (wasFullSince(phase) || /The disk is full/.test(text)) return;
+    if (facts.exit_code !== '3' || !facts.change_id) faults.push(`${step} ended with ${text}`);
+    else if (random() < 0.5) await undoCommand(step, facts.change_id, before);
+  }
+
+  async function undoCommand(step: string, change_id: string, before: string | undefined) {
+    let mayBeUndone = false;
+    for (;;) {
+      const expected = ['approval_required', ...(mayBeUndone ? ['already_undone'] : [])];
+      const answer = await call('undo', { change_id }, expected);
+      const { error, approval_id } = answer?.facts ?? {};
+      if (!answer) mayBeUndone = true;
+      else if (!error || error === 'already_undone') break;
+      else if (error === 'approval_required') {
+        // The change of a job that outlived a gateway may hold the owner's edits, so it asks.
+        await callAdmin(site.settings, `approvals/${approval_id}/approve`, {
+          method: 'POST',
+        }).catch(() => {});
+      } else if (error.startsWith('disk_')) await sleep(300);
+      else return void acknowledged.files.delete(step);
+    }
+    acknowledged.undos++;
+    acknowledged.files.set(step, undefined);
+    if (readIfPresent(folder, 'last') !== before) {
+      faults.push(`undoing ${step} did not bring back what it overwrote`);
+    }
   }
 
   async function work() {
     const actions = [
       editSharedFile,
       editSharedFile,
-      editSharedFile,
       overwriteOwnFile,
-      runJob,
+      runCommand,
+      runCommand,
       refresh,
     ];
     for (let count = 0; !isFinishing; count++) {
+      await conditions.recovered;
       await actions[Math.floor(random() * actions.length)](`${name}-${count}`);
-      await sleep(random() * 500);
+      await sleep(random() * 100);
     }
     await callUntilAnswered('workspace_info', {});
   }
 
-  return { name, acknowledged, faults, work, finish: () => void (isFinishing = true) };
+  function isPageWhole() {
+    const page = readIfPresent(site.workspace, `${name}.page`);
+    return pageLetters.some((letter) => page === letter.repeat(PAGE_BYTES));
+  }
+
+  const finish = () => void (isFinishing = true);
+  return { name, folder, acknowledged, faults, work, finish, isPageWhole };
 }
