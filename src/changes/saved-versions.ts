@@ -5,7 +5,9 @@ import { finished } from 'node:stream/promises';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { Mutex } from 'async-mutex';
 import { errorCode, Failure } from '../lib/failure.js';
+import { diskFull } from '../lib/system-errors.js';
 import type { Database } from '../store/database.js';
+import { isDiskFull } from '../store/spare-space.js';
 import { MEGABYTE } from './limits.js';
 import type { Content } from './steps.js';
 import { contentOf, LargeVersions } from './versions/large.js';
@@ -76,6 +78,8 @@ export class SavedVersions {
 
   /** Saving a content again repairs a damaged copy of it. */
   async save(bytes: Bytes, hold: Hold): Promise<Content> {
+    // The last of a disk is needed to stop jobs and to delete files.
+    if (isDiskFull(this.folder)) throw diskFull();
     const rest = partsOf(bytes);
     const head: Uint8Array[] = [];
     for (let size = 0; size <= MAX_SMALL_BYTES;) {

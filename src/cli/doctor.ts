@@ -1,16 +1,26 @@
 import type { Command } from 'commander';
+import { loadHome } from '../config/home.js';
+import { DATABASE_DAMAGED } from '../health/home-checks.js';
 import type { HealthResult } from '../health/registry.js';
 import { examine } from './doctor/examine.js';
-import { print, printJson, printTable } from '../lib/terminal.js';
+import { describeRestored, restoreBackup } from './doctor/restore.js';
+import { formatTime, print, printJson, printTable } from '../lib/terminal.js';
+import { backupTime } from '../store/backups.js';
+
+interface Options {
+  json?: boolean;
+  restoreBackup?: boolean;
+}
 
 export function define(command: Command): void {
   command
     .description('Find what is wrong, and say how to fix it')
     .option('--json', 'print one JSON object')
-    .action(doctor);
+    .option('--restore-backup', 'replace a damaged database with its backup')
+    .action((options: Options) => (options.restoreBackup ? restore : doctor)(options));
 }
 
-async function doctor(options: { json?: boolean }): Promise<void> {
+async function doctor(options: Options): Promise<void> {
   const checks = await examine();
   const withState = (wanted: HealthResult['state']): HealthResult[] =>
     checks.filter(({ state }) => state === wanted);
@@ -22,6 +32,22 @@ async function doctor(options: { json?: boolean }): Promise<void> {
   printTable([...withState('ok'), ...warnings, ...faults].flatMap(toRows));
   const isWell = faults.length + warnings.length === 0;
   print('', isWell ? 'All is well.' : `Faults: ${faults.length}. Warnings: ${warnings.length}.`);
+  const isDamaged = faults.some(({ summary }) => summary === DATABASE_DAMAGED);
+  if (isDamaged && process.stdin.isTTY && process.stdout.isTTY) await offerRestore();
+}
+
+async function offerRestore(): Promise<void> {
+  const backupAt = backupTime(loadHome());
+  if (backupAt === undefined) return;
+  const { confirm } = await import('@clack/prompts');
+  const message = `Restore the backup of ${formatTime(backupAt)}? Gatehouse and its jobs stop, and clients must connect again.`;
+  if ((await confirm({ message, initialValue: false })) === true) await restore({});
+}
+
+async function restore({ json }: Options): Promise<void> {
+  const restored = await restoreBackup(loadHome());
+  if (json) printJson(restored);
+  else print(...describeRestored(restored));
 }
 
 function toRows({ state, name, summary, fix }: HealthResult): string[][] {

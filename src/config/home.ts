@@ -10,6 +10,8 @@ import { readEnvFile } from './env-file.js';
 export interface Home {
   root: string;
   database: string;
+  /** The newest verified copy of the database. */
+  backup: string;
   policy: string;
   logs: string;
   signingKey: string;
@@ -22,6 +24,7 @@ export function locateHome(configured: string | undefined): Home {
   return {
     root,
     database: join(root, 'gatehouse.db'),
+    backup: join(root, 'backups', 'recent.db'),
     policy: join(root, 'policy.yaml'),
     logs: join(root, 'logs'),
     signingKey: join(root, 'keys', 'signing.pem'),

@@ -1,4 +1,4 @@
-import { MINUTE, SECOND } from '../lib/durations.js';
+import { HOUR, MINUTE, SECOND } from '../lib/durations.js';
 
 /**
  * The limits that a test cannot wait for or afford to reach. Code reads them from
@@ -44,6 +44,9 @@ export const DEFAULT_LIMITS = {
   serverListingMs: 3 * SECOND,
 
   // Journal and database
+  backupEveryMs: HOUR,
+  /** No backup is made this soon after a start, when the gateway has more pressing work. */
+  backupDelayMs: MINUTE,
 
   // OAuth and MCP
   /** Fetching a client's metadata document or its keys. */

@@ -18,10 +18,12 @@ import type { DashboardPage } from '../owner/dashboard/page.js';
 import type { ApiRoutes, Upgrade } from '../owner/listener.js';
 import type { Records } from '../owner/records.js';
 import type { PolicyFile } from '../policy/policy-file.js';
+import type { Backups } from '../store/backups.js';
 
 /** The shared modules. A feature takes the ones that it needs by name. */
 export interface Services extends Records {
   settings: Settings;
+  backups: Backups;
   log: Log;
   lifecycle: Lifecycle;
   policy: PolicyFile;

@@ -4,7 +4,7 @@ import { tunnelChecks } from '../health/tunnel-checks.js';
 import { signInChecks } from '../oauth/health.js';
 import { lastAttempt } from '../owner/connection-attempt.js';
 import type { Settings } from '../config/settings.js';
-import { homeChecks } from '../health/home-checks.js';
+import { backupCheck, homeChecks } from '../health/home-checks.js';
 import { programChecks } from '../health/program-checks.js';
 import { faultOf, type Finding, type HealthCheck, ok, warning } from '../health/registry.js';
 import { settingsChecks } from '../health/settings-checks.js';
@@ -23,6 +23,7 @@ export function gatewayChecks({
   settings,
   policy,
   database,
+  backups,
   grants,
   gate,
   toolbox,
@@ -35,6 +36,7 @@ export function gatewayChecks({
     },
     // Any stranger can cause a refusal, so it is shown only to an owner who asks.
     { name: 'last connection', isOnRequest: true, run: () => checkLastAttempt(database) },
+    backupCheck(backups),
     ...signInChecks({ database, grants }),
     { name: 'pause', run: () => (gate.pause.since() === undefined ? undefined : PAUSED) },
     { name: 'tools', run: () => checkTools(toolbox) },

@@ -32,6 +32,7 @@ import type { PathGuard } from '../policy/guard.js';
 import { PolicyFile } from '../policy/policy-file.js';
 import { Confinement } from '../sandbox/confinement.js';
 import { FileRules } from '../sandbox/file-rules.js';
+import { Backups } from '../store/backups.js';
 import { SpareSpace } from '../store/spare-space.js';
 
 /** Builds the shared modules, and schedules their recovery and housekeeping. */
@@ -102,6 +103,8 @@ export function buildServices(settings: Settings, wiring?: Wiring): Services {
   lifecycle.every(SECOND, () => revocations.sweep());
   lifecycle.every(MINUTE, () => gate.approvals.prune());
   lifecycle.every(10 * MINUTE, (stopping) => journal.prune(stopping));
+  const backups = new Backups(settings.home, settings.limits);
+  lifecycle.every(MINUTE, (stopping) => backups.renewIfDue(stopping));
 
   const automatic = new AutomaticCheckpoints(checkpoints, log);
   calls.beforeChange(async (call, command) => {
@@ -111,6 +114,7 @@ export function buildServices(settings: Settings, wiring?: Wiring): Services {
   return {
     settings,
     database,
+    backups,
     redactor,
     journal,
     grants,

@@ -1,17 +1,21 @@
 import { accessSync, constants, existsSync, statfsSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { privatePaths } from '../config/home.js';
+import { type Home, privatePaths } from '../config/home.js';
 import { secretSettingValues, type Settings } from '../config/settings.js';
 import { isPrivate } from '../os/private-files.js';
+import { type Backups, backupTime } from '../store/backups.js';
 import { openDatabase } from '../store/database.js';
+import { isSound } from '../store/soundness.js';
 import { fault, type Finding, type HealthCheck, ok, warning } from './registry.js';
+
+export const DATABASE_DAMAGED = 'The database is damaged.';
 
 const MEGABYTE = 1024 * 1024;
 const FULL_BELOW_MB = 20;
 const LOW_BELOW_MB = 500;
 
 export function homeChecks(settings: Settings): HealthCheck[] {
-  const { root, database } = settings.home;
+  const { root } = settings.home;
   return [
     { name: 'home', run: () => checkHome(root) },
     { name: 'disk space', causes: ['home'], run: () => checkDiskSpace(root) },
@@ -25,7 +29,7 @@ export function homeChecks(settings: Settings): HealthCheck[] {
       name: 'database',
       causes: ['node', 'disk space'],
       isOnRequest: true,
-      run: () => checkDatabase(database),
+      run: () => checkDatabase(settings.home),
     },
   ];
 }
@@ -67,19 +71,31 @@ function checkPermissions(settings: Settings): Finding {
   return fault(`Other accounts can open ${exposed.join(', ')}.`, 'Run "gatehouse harden".');
 }
 
-function checkDatabase(path: string): Finding | undefined {
-  if (!existsSync(path)) return undefined;
-  const database = openDatabase(path);
-  try {
-    const verdict = database.connection.pragma('quick_check(1)', { simple: true });
-    if (verdict === 'ok') return ok('The database is sound.');
-    return fault(
-      'The database is damaged.',
-      `Stop Gatehouse. Restore ${path} from a backup, or move it away to start afresh.`,
-    );
-  } finally {
-    database.close();
+function checkDatabase(home: Home): Finding | undefined {
+  if (!existsSync(home.database)) return undefined;
+  if (isSound(home.database)) {
+    // Opening it also finds a database that is read-only, or from a newer version.
+    openDatabase(home.database).close();
+    return ok('The database is sound.');
   }
+  return fault(
+    DATABASE_DAMAGED,
+    backupTime(home) === undefined
+      ? `There is no backup. Stop Gatehouse, and move ${home.database} away with its -wal and -shm files. Clients must then connect again, and undo starts afresh.`
+      : 'Run "gatehouse doctor --restore-backup", which keeps the damaged file.',
+  );
+}
+
+export function backupCheck(backups: Backups): HealthCheck {
+  const fix = 'Run "gatehouse doctor". Gatehouse tries again within the hour.';
+  return {
+    name: 'backup',
+    causes: ['database', 'disk space'],
+    run: () =>
+      backups.problem === undefined
+        ? undefined
+        : warning(`The database could not be backed up: ${backups.problem}.`, fix),
+  };
 }
 
 function nearestExisting(path: string): string {

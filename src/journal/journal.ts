@@ -81,7 +81,8 @@ export class Journal {
   }
 
   private flushAfter(delayMs: number): void {
-    this.batchTimer ??= setTimeout(() => {
+    if (this.batchTimer) return;
+    this.batchTimer = setTimeout(() => {
       this.batchTimer = undefined;
       try {
         if (this.database.connection.open) this.flush();

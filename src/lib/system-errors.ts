@@ -9,7 +9,7 @@ const FULL = ['disk_full', 'The disk is full.', 'Free some space and try again.'
 const DAMAGED = [
   'database_damaged',
   'The database is damaged.',
-  'Restore gatehouse.db from a backup, or move it away to start afresh.',
+  'Run "gatehouse doctor", which offers to restore the backup.',
 ] as const;
 
 const EXPLANATIONS: Record<string, readonly [code: string, summary: string, fix?: string]> = {

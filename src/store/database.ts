@@ -67,7 +67,9 @@ export class Database {
   /** Until the result is called, writes may use the last of the space kept for a full disk. */
   beginUrgency(): () => void {
     this.urgentWork++;
-    return () => void this.urgentWork--;
+    return () => {
+      this.urgentWork--;
+    };
   }
 
   close(): void {

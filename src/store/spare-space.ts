@@ -9,11 +9,11 @@ const SPARE_BYTES = 4 * MEGABYTE;
 const FULL_BELOW_BYTES = 6 * MEGABYTE;
 
 /** False where the system cannot tell, as for a folder that does not exist yet. */
-export function isDiskFull(folder: string): boolean {
+export function isDiskFull(folder: string, plannedBytes = 0): boolean {
   try {
     const { blocks, bavail, bfree, bsize } = statfsSync(folder);
     const free = process.getuid?.() === 0 ? bfree : bavail;
-    return blocks > 0 && free * bsize < FULL_BELOW_BYTES;
+    return blocks > 0 && free * bsize - plannedBytes < FULL_BELOW_BYTES;
   } catch {
     return false;
   }

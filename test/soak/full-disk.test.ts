@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { callAdmin } from '../../src/owner/client.js';
 import { connectClient, postRpc, type TestClient } from '../support/client.js';
 import { startGateway } from '../support/gateway.js';
@@ -9,7 +9,7 @@ import { startInProcess } from '../support/in-process.js';
 import { isAlive, nodeScript, runToEnd, startJob } from '../support/jobs.js';
 import { lacks } from '../support/needs.js';
 import type { Site } from '../support/site.js';
-import { describeWithMounts, fillDisk, freeBytes } from '../support/small-disk.js';
+import { canMountIn, fillDisk, freeBytes } from '../support/small-disk.js';
 import { supervise } from '../support/supervised.js';
 
 const DISK = { diskMegabytes: 32 };
@@ -39,7 +39,7 @@ async function newToken(site: Site) {
   return { grantId, token };
 }
 
-describeWithMounts('on a full disk', import.meta.filename, () => {
+describe.runIf(canMountIn(import.meta.filename))('on a full disk', () => {
   test('reads, sign-in and every way to stop work while jobs refill it, even with the reserve low', async () => {
     const site = await startInProcess(DISK);
     site.write({ 'a.txt': 'kept', 'b.txt': 'unread' });

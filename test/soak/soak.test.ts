@@ -3,12 +3,12 @@ import { mkdirSync, readdirSync, readFileSync, rmSync, statfsSync } from 'node:f
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import fc from 'fast-check';
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { askInstance } from '../../src/health/instance.js';
 import type { JournalRow } from '../../src/journal/entry.js';
 import { expectFigure, median, residentMegabytes } from '../bench/measure.js';
 import { lacks } from '../support/needs.js';
-import { describeWithMounts, fillDisk, resizeDisk } from '../support/small-disk.js';
+import { canMountIn, fillDisk, resizeDisk } from '../support/small-disk.js';
 import { startTunnelled } from '../support/supervised.js';
 import { type Conditions, createWorker, MARKER, PAGE_BYTES, readIfPresent } from './worker.js';
 
@@ -112,7 +112,7 @@ function findLosses(site: SoakSite, workers: Worker[]) {
   };
 }
 
-describeWithMounts('the soak', import.meta.filename, () => {
+describe.runIf(canMountIn(import.meta.filename))('the soak', () => {
   test(
     `${NAMES.length} clients lose nothing in ${KILLS} kills and spells of a full disk`,
     { timeout: (KILLS * 15 + 300) * 1000 },

@@ -28,7 +28,7 @@ export interface SiteOptions {
   policy?: object | ((workspace: string) => object);
   /** For a gateway, supervisor or command that runs inside the test's process. */
   limits?: Partial<Limits>;
-  /** Puts the whole site on a disk of this size. See `describeWithMounts`. */
+  /** Puts the whole site on a disk of this size. See `canMountIn`. */
   diskMegabytes?: number;
 }
 

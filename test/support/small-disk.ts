@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { appendFileSync, statfsSync } from 'node:fs';
 import { execa } from 'execa';
-import { describe, expect, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { onCleanUp } from './cleanup.js';
 import { lacksMounts } from './needs.js';
 
@@ -28,17 +28,17 @@ export function fillDisk(file: string) {
   }).toThrow('ENOSPC');
 }
 
-/** Only root can mount, so anyone else runs the test file again as root of a user namespace. */
-export function describeWithMounts(name: string, file: string, tests: () => void) {
-  if (lacksMounts()) return void describe.skip(name, tests);
-  if (process.getuid?.() === 0) return void describe(name, tests);
-  test(`${name}, in a user namespace`, { timeout: 0 }, async () => {
+/**
+ * For `describe.runIf`. Only root can mount, so for anyone else this adds a test that runs the
+ * file again as root of a user namespace.
+ */
+export function canMountIn(testFile: string) {
+  const [isPossible, isRoot] = [!lacksMounts(), process.getuid?.() === 0];
+  const reruns = isPossible && !isRoot ? [testFile] : [];
+  test.each(reruns)('in a user namespace: %s', { timeout: 0 }, async (file) => {
     const argv = ['--map-root-user', '--mount', 'vitest', 'run', file];
-    const { exitCode } = await execa('unshare', argv, {
-      preferLocal: true,
-      reject: false,
-      stdio: 'inherit',
-    });
-    expect(exitCode).toBe(0);
+    const options = { preferLocal: true, reject: false, stdio: 'inherit' } as const;
+    expect((await execa('unshare', argv, options)).exitCode).toBe(0);
   });
+  return isPossible && isRoot;
 }

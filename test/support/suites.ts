@@ -35,7 +35,7 @@ const NEEDS_POSIX = [
   // They run POSIX shell commands, or send signals.
   'test/approvals/gate.test.ts',
   'test/cli/decisions.test.ts',
-  'test/jobs/{host,jobs,limits,survival}.test.ts',
+  'test/jobs/{host,jobs,limits,pause,survival}.test.ts',
   'test/os/process-tree.test.ts',
   'test/approvals/risks.test.ts',
   'test/soak/**',

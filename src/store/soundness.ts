@@ -1,0 +1,15 @@
+import Sqlite from 'better-sqlite3';
+import { explainError } from '../lib/system-errors.js';
+
+/** Reads the whole file, and changes nothing in it. */
+export function isSound(path: string): boolean {
+  const connection = new Sqlite(path, { readonly: true });
+  try {
+    return connection.pragma('integrity_check(1)', { simple: true }) === 'ok';
+  } catch (error) {
+    if (explainError(error)?.code === 'database_damaged') return false;
+    throw error;
+  } finally {
+    connection.close();
+  }
+}
