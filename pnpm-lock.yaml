@@ -71,9 +71,6 @@ importers:
       env-paths:
         specifier: ^4.0.0
         version: 4.0.0
-      execa:
-        specifier: ^9.6.1
-        version: 9.6.1
       fast-json-stable-stringify:
         specifier: ^2.1.0
         version: 2.1.0
@@ -219,6 +216,9 @@ importers:
       axe-core:
         specifier: ^4.14.1
         version: 4.14.1
+      execa:
+        specifier: ^9.6.1
+        version: 9.6.1
       fast-check:
         specifier: ^4.11.1
         version: 4.11.1

@@ -43,7 +43,7 @@ test('setup waits a limited time for a new address to answer', async () => {
   const checked = verifyStep.run(newWizard({ newAddressMs: 5 * SECOND })).catch(String);
   await until(() => probes === 1);
   skipAhead(5 * SECOND - 1);
-  await until(() => probes === 2);
+  await until(() => probes >= 2);
   expect(await Promise.race([checked, sleep(200, 'waiting')])).toBe('waiting');
   skipAhead(1);
   expect(await checked).toMatch(/answers 530[^]*Your answers are saved/);

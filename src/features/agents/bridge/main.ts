@@ -1,9 +1,10 @@
 // Runs one Codex turn as a job, so that the turn outlives the gateway. Its arguments are the
 // command that starts Codex's app server; its orders arrive on standard input.
+import type { ChildProcessWithoutNullStreams } from 'node:child_process';
 import { createInterface } from 'node:readline';
-import { execa } from 'execa';
+import spawn from 'cross-spawn';
 import { MINUTE, SECOND } from '../../../lib/durations.js';
-import { messageOf } from '../../../lib/failure.js';
+import { errorCode, messageOf } from '../../../lib/failure.js';
 import type { Order } from '../messages.js';
 import { AppServer } from './app-server.js';
 import { say } from './progress.js';
@@ -13,7 +14,9 @@ const EXIT_CODES = { completed: 0, failed: 1, interrupted: 130 };
 const KEPT_STDERR = 2000;
 
 const [program = '', ...args] = process.argv.slice(2);
-const codex = execa(program, args, { buffer: false, reject: false });
+const codex = spawn(program, args, { windowsHide: true }) as ChildProcessWithoutNullStreams;
+// A write to a Codex that has ended fails, and its exit reports the cause.
+codex.stdin.on('error', () => undefined);
 let stderr = '';
 codex.stderr.setEncoding('utf8').on('data', (text: string) => {
   stderr = (stderr + text).slice(-KEPT_STDERR);
@@ -24,13 +27,14 @@ const ending = await new Promise<Ending>((end) => {
   const server = new AppServer(codex.stdin);
   const turn = new Turn(server, end);
   server.listen(codex.stdout, turn);
-  void codex.then(({ code, exitCode, signal }) => {
+  const ended = (how: unknown): void =>
     fail(
-      code === 'ENOENT'
+      how === 'ENOENT'
         ? `"${program}" was not found. The owner can install Codex, or name it under agents in policy.yaml.`
-        : `Codex ended before its turn did (${code ?? signal ?? exitCode}).\n${stderr}`,
+        : `Codex ended before its turn did (${String(how)}).\n${stderr}`,
     );
-  });
+  codex.on('error', (error) => ended(errorCode(error)));
+  codex.on('close', (exitCode, signal) => ended(signal ?? exitCode));
 
   const noPrompt = setTimeout(fail, MINUTE, 'The gateway stopped before it sent the prompt.');
   createInterface({ input: process.stdin }).on('line', (line) => {
@@ -50,3 +54,4 @@ process.stdin.destroy();
 // Given the end of its input, Codex saves the thread and leaves.
 codex.stdin.end();
 setTimeout(() => codex.kill(), 5 * SECOND).unref();
+setTimeout(() => codex.kill('SIGKILL'), 10 * SECOND).unref();
