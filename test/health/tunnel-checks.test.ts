@@ -2,7 +2,7 @@ import { beforeAll, describe, expect, test, vi } from 'vitest';
 import { DEFAULT_LIMITS } from '../../src/config/limits.js';
 import { HealthRegistry } from '../../src/health/registry.js';
 import { checkPublicAddress, tunnelChecks } from '../../src/health/tunnel-checks.js';
-import { TunnelJudge } from '../../src/supervisor/tunnel-judge.js';
+import { TunnelMonitor } from '../../src/supervisor/tunnel-monitor.js';
 import { freePort, serveOnLoopback } from '../support/loopback.js';
 import { createSite } from '../support/site.js';
 import { createTunnelSite, startTunnelled } from '../support/supervised.js';
@@ -74,9 +74,9 @@ describe('through a running quick tunnel', () => {
 });
 
 test('a quick tunnel whose name has vanished is replaced only if DNS itself works', async () => {
-  const judge = new TunnelJudge('', true, { ...DEFAULT_LIMITS, replaceAfterMs: 0 });
+  const monitor = new TunnelMonitor('', true, { ...DEFAULT_LIMITS, replaceAfterMs: 0 });
   const seen = { isReady: false, address: 'https://gone.quick.invalid', justWoke: false };
-  expect((await judge.judge(seen)).replace).toBeUndefined();
+  expect((await monitor.check(seen)).replace).toBeUndefined();
   knownNames.add('quick.invalid');
-  expect((await judge.judge(seen)).replace).toBe(true);
+  expect((await monitor.check(seen)).replace).toBe(true);
 });

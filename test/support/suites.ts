@@ -7,7 +7,7 @@ export const SLOW = [
   'test/oauth/chromium.test.ts',
   'test/owner/dashboard.test.ts',
   'test/sandbox/{install,network}.test.ts',
-  'test/supervisor/{gateway-keeper,jobs,recovery,start,update}.test.ts',
+  'test/supervisor/{gateway-watchdog,jobs,recovery,start,update}.test.ts',
   'test/supervisor/service/{scripts,service}.test.ts',
   'test/cli/setup/{guided,service,unattended}.test.ts',
   'test/features/browser/{extension,generated-arguments}.test.ts',

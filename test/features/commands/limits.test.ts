@@ -5,7 +5,7 @@ import { JobStore } from '../../../src/jobs/job-store.js';
 import { JobPlaces } from '../../../src/jobs/places.js';
 import { pruneJobs } from '../../../src/jobs/retention.js';
 import { HOUR, SECOND } from '../../../src/lib/durations.js';
-import * as surveys from '../../../src/features/system/survey.js';
+import * as queries from '../../../src/features/system/query.js';
 import { startInProcess } from '../../support/in-process.js';
 import { serveOnLoopback } from '../../support/loopback.js';
 import { stopClock } from '../../support/clock.js';
@@ -94,11 +94,11 @@ test('a system_info list has 100 lines, and counts the rest', async () => {
 });
 
 test('the system_info summary has 10 disks, and counts the rest', async () => {
-  const survey = vi.spyOn(surveys, 'survey');
-  onTestFinished(() => survey.mockRestore());
+  const query = vi.spyOn(queries, 'query');
+  onTestFinished(() => query.mockRestore());
   async function summaryWith(length: number) {
     const disks = Array.from({ length }, (_, n) => ({ mount: `/${n}`, size: 1, available: 1 }));
-    survey.mockResolvedValue({ os: {}, memory: {}, batteries: [], disks } as never);
+    query.mockResolvedValue({ os: {}, memory: {}, batteries: [], disks } as never);
     return (await call('system_info')).body;
   }
   expect(await summaryWith(10)).toMatch(/disk=\/9 .*\nbattery=none$/);
