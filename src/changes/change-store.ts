@@ -201,6 +201,13 @@ export class ChangeStore {
     );
   }
 
+  /** Records more steps of a change that has begun, from a position on. */
+  addSteps(id: string, first: number, steps: Step[]): void {
+    this.database.durably(() => {
+      for (const [index, step] of steps.entries()) this.addStep(id, first + index, step);
+    });
+  }
+
   private addStep(id: string, position: number, step: Step): void {
     const { database } = this;
     database.run('INSERT INTO change_steps VALUES (?, ?, ?)', id, position, JSON.stringify(step));

@@ -3,6 +3,7 @@ import { errorCode, Failure, messageOf } from '../lib/failure.js';
 import { newId } from '../lib/secrets.js';
 import type { Database } from '../store/database.js';
 import type { Actor } from './actor.js';
+import { inBatches } from './batches.js';
 import { type ChangeRecord, ChangeStore } from './change-store.js';
 import { statIfPresent } from '../workspace/disk.js';
 import { Draft } from './draft.js';
@@ -83,7 +84,7 @@ export class Changes {
     const change: ChangeRecord = { id, at: Date.now(), tool: actor.tool, client, undoes };
     await this.saved.flush(steps.flatMap((step) => contentsOf(step).lost ?? []));
     actor.signal?.throwIfAborted();
-    this.store.begin(change, paths, steps);
+    await this.record(change, paths, steps);
 
     const done = new Set<Step>();
     let begun = 0;
@@ -102,6 +103,21 @@ export class Changes {
       if (error instanceof StepTorn) throw this.leftPartly(id, begun, error.cause);
       await this.rollBack(id, steps, done, error);
       throw errorCode(error) === 'ENOTEMPTY' ? changedMeanwhile(paths.join(', ')) : error;
+    }
+  }
+
+  /** Writes a change down in batches, since thousands of steps at once would stall other calls. */
+  private async record(change: ChangeRecord, paths: string[], steps: Step[]): Promise<void> {
+    let recorded = 0;
+    try {
+      for await (const batch of inBatches(steps)) {
+        if (recorded === 0) this.store.begin(change, paths, batch);
+        else this.store.addSteps(change.id, recorded, batch);
+        recorded += batch.length;
+      }
+    } catch (error) {
+      if (recorded > 0) this.store.forget(change.id);
+      throw error;
     }
   }
 

@@ -17,6 +17,9 @@ import { endingNear } from './editing/lines.js';
 import { decode, encode, encodingOf, notPlainText } from './encoding.js';
 import { requireFresh, stale } from './overwriting.js';
 
+/** This much of a large file tells its encoding and line endings. */
+const SAMPLE_BYTES = 64 * 1024;
+
 const input = z.strictObject({
   path: z.string().min(1),
   content: z.string(),
@@ -97,7 +100,7 @@ async function planAppend(draft: Draft, path: string, request: Input): Promise<v
   const head = await headOf(path, MEGABYTE);
   const isWhole = head.length < MEGABYTE;
   const encoding = encodingOf(head, request.encoding);
-  const text = decode(head, encoding, name, !isWhole);
+  const text = decode(isWhole ? head : head.subarray(0, SAMPLE_BYTES), encoding, name, !isWhole);
   if (isWhole && text.includes('\0')) throw notPlainText(name, encoding);
   const { content } = request;
   const fitted =
