@@ -45,11 +45,14 @@ export function writeFileTool(changes: Changes, idempotency: IdempotencyKeys): T
       const id = newId('change');
       let reply: Reply = {};
       const write = async (): Promise<void> => {
+        let note: string | undefined;
         const made = await changes.make(
           { actor: actorOf(call), paths: [file.absolute], id },
-          (draft) => planWrite(draft, changes.seen, file.absolute, request),
+          async (draft) => {
+            note = await planWrite(draft, changes.seen, file.absolute, request);
+          },
         );
-        reply = { facts: changeFacts(made, file) };
+        reply = { facts: changeFacts(made, file), text: note };
       };
 
       if (request.request_id === undefined) return write().then(() => reply);
@@ -65,12 +68,13 @@ export function writeFileTool(changes: Changes, idempotency: IdempotencyKeys): T
   });
 }
 
+/** Returns a note for the reply, if there is something to say. */
 async function planWrite(
   draft: Draft,
   seen: SeenVersions,
   path: string,
   request: Input,
-): Promise<void> {
+): Promise<string | undefined> {
   const { content, if_version: expected } = request;
   const { mode = expected === undefined ? 'create' : 'overwrite' } = request;
   const { kind, onDisk } = await draft.tree.look(path);
@@ -92,10 +96,11 @@ async function planWrite(
   const text = marked ? BYTE_ORDER_MARK + withoutByteOrderMark(content) : content;
   const encoding = marked ?? encodingOf(new Uint8Array(), request.encoding);
   await draft.write(path, encode(text, encoding, draft.show(path)));
+  return undefined;
 }
 
 /** The file is not rewritten, so lines that another program adds meanwhile stay. */
-async function planAppend(draft: Draft, path: string, request: Input): Promise<void> {
+async function planAppend(draft: Draft, path: string, request: Input): Promise<string | undefined> {
   const name = draft.show(path);
   const head = await headOf(path, MEGABYTE);
   const isWhole = head.length < MEGABYTE;
@@ -108,6 +113,10 @@ async function planAppend(draft: Draft, path: string, request: Input): Promise<v
   const added = encode(fitted, encoding, name);
   const ifUnchanged = request.if_version !== undefined;
   if (added.length > 0) await draft.append(path, added, { ifUnchanged });
+  const joinsLine = isWhole && /[^\r\n]/.test(text.slice(-1)) && /^[^\r\n]/.test(content);
+  return joinsLine
+    ? '[The file had no final line break, so this continues its last line.]'
+    : undefined;
 }
 
 async function headOf(path: string, length: number): Promise<Buffer> {

@@ -85,6 +85,16 @@ test('a near miss shows the closest text', async () => {
   expect((await edit('zebra quagga', 'x')).body).toContain('Nothing like it');
 });
 
+test.each(['port = 80 \nhost = a\n', 'port = 80\rhost = a\r'])(
+  'a near miss in %j names the unseen difference',
+  async (text) => {
+    write({ 'a.txt': text });
+    expect((await edit('port = 80\nhost', 'x')).body).toContain(
+      'Only spaces, tabs or line breaks differ',
+    );
+  },
+);
+
 test('edits apply in order, and all or none', async () => {
   write({ 'a.txt': 'one' });
   const edits = [

@@ -85,6 +85,13 @@ describe('a file that changed since it was read', () => {
 });
 
 describe('append', () => {
+  test('says when it continues an unfinished line', async () => {
+    write({ 'a.txt': 'one' });
+    expect((await append('two\n')).body).toContain('continues its last line');
+    expect((await append('three\n')).body).toBe('');
+    expect(read('a.txt')).toBe('onetwo\nthree\n');
+  });
+
   test('happens once for a request_id, and every time without', async () => {
     const replies = await Promise.all([1, 2, 3].map(() => append('x', { request_id: 'r1' })));
     expect(read('a.txt')).toBe('x');

@@ -39,7 +39,11 @@ function describeClosest(lines: Lines, wanted: string[]): string {
     .map((place) => ({ ...place, edits: distance(comparable(place.text), comparable(wanted)) }))
     .sort((left, right) => left.edits - right.edits);
   if (!best) return 'Nothing like it is in the file. Read the file again.';
-  return `The closest text, at line ${best.start + 1}, is:\n${quote(best.text)}`;
+  const visible = (some: string[]): string => comparable(some).replace(/\s/g, '');
+  const isOnlySpacing = visible(wanted) !== '' && visible(best.text).includes(visible(wanted));
+  const isWhole = wanted.join('\n').length <= COMPARED_CHARACTERS;
+  const hint = isOnlySpacing && isWhole ? 'Only spaces, tabs or line breaks differ. ' : '';
+  return `${hint}The closest text, at line ${best.start + 1}, is:\n${quote(best.text)}`;
 }
 
 export function quote(lines: string[]): string {
