@@ -14,7 +14,7 @@ const BATCH_DELAY_MS = 100;
 const MAX_BATCH = 10_000;
 /** Few enough that a full disk's ration for one transaction holds them. */
 const ROWS_AT_ONCE = 32;
-const PRUNE_STEP = 1000;
+const PRUNE_STEP = 500;
 const COUNT_STEP = 10_000;
 
 type NewRow = Omit<JournalRow, 'id'>;
