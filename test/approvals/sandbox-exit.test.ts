@@ -92,7 +92,7 @@ describe.skipIf(lacks('bubblewrap'))('with a sandbox', () => {
   });
 
   test('an allowed secret works in the command and is masked in replies, also after a restart', async () => {
-    const gateway = await startGateway({ policy: confined() });
+    const gateway = await startGateway({ ownProcess: true, policy: confined() });
     const other = await gateway.connect();
     gateway.write({
       '.env':
