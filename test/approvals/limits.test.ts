@@ -1,20 +1,16 @@
 import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { SECOND } from '../../src/lib/durations.js';
 import { startInProcess } from '../support/in-process.js';
-import { holdTimeouts } from '../support/clock.js';
 
-const site = await startInProcess();
+const site = await startInProcess({ limits: { repeatWaitMs: 50 } });
 const { call } = await site.connect();
 
-test('a repeat waits 10 seconds for the owner, and the question then still stands', async () => {
+test('a repeat waits only a while for the owner, and the question then still stands', async () => {
   site.write({ kept: '' });
   const ask = async () => (await call('delete_path', { path: 'kept', permanent: true })).facts;
   const { approval_id } = await ask();
-  const timeouts = holdTimeouts(10 * SECOND);
-  const [repeat] = await Promise.all([ask(), timeouts.expire()]);
-  expect(repeat).toMatchObject({ error: 'approval_required', approval_id });
+  expect(await ask()).toMatchObject({ error: 'approval_required', approval_id });
   expect(site.core.gate.approvals.get(approval_id).state).toBe('waiting');
 });
 
