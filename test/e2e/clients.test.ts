@@ -1,8 +1,9 @@
 import { readdirSync, readFileSync } from 'node:fs';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { postRpc } from '../support/client.js';
 import { startGateway } from '../support/gateway.js';
 import { startGitHub } from '../support/github.js';
+import { startInProcess } from '../support/in-process.js';
 import { oauthClient } from '../support/oauth.js';
 import { SDKS, signInWithSdk } from '../support/sdk-clients.js';
 import { startTunnelled } from '../support/supervised.js';
@@ -133,6 +134,15 @@ test.each([false, true])(
     });
   },
 );
+
+test('with no sandbox, smoke approves its own command', async () => {
+  const site = await startInProcess({
+    policy: (path) => ({ workspaces: [{ path, confine: true }] }),
+  });
+  vi.spyOn(site.core.jobs, 'sandboxObstacle').mockResolvedValue({ reason: 'none', fix: 'None.' });
+  expect((await site.cli(['smoke'])).stdout).toMatch(/ok +run a command/);
+  expect(site.journal({ tool: 'approve' })).toHaveLength(1);
+});
 
 test('connect shows the address to type', async () => {
   const site = await startGateway({

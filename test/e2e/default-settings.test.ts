@@ -48,7 +48,7 @@ test.skipIf(lacks('bubblewrap') || lacks('chromium'))(
   'with no policy file, a whole piece of work costs one approval, for the push',
   async () => {
     const gateway = await startGateway({
-      env: { GATEHOUSE_BROWSER_PATH: offlineChromium(), GATEHOUSE_BROWSER_HEADLESS: 'true' },
+      env: offlineChromium().env,
     });
     rmSync(gateway.settings.home.policy);
     writeFileSync(

@@ -96,9 +96,16 @@ async function useTools(run: SmokeRun, client: Client): Promise<void> {
     name: string,
     input: Record<string, unknown>,
     expected = '',
+    isRepeat = false,
   ): Promise<string> {
     const { content, isError } = await client.callTool({ name, arguments: input });
     const text = content.map((part) => (part.type === 'text' ? part.text : '')).join('');
+    // With no sandbox every command asks. The owner, who started this run, has asked for this one.
+    const [, approvalId] = /^error=approval_required approval_id=(\w+)/.exec(text) ?? [];
+    if (approvalId && name === 'exec_command' && !isRepeat) {
+      await callAdmin(run.settings, `approvals/${approvalId}/approve`, { method: 'POST' });
+      return call(name, input, expected, true);
+    }
     if (isError || !text.includes(expected)) throw new Error(text.replaceAll('\n', ' '));
     return text;
   }
