@@ -196,9 +196,10 @@ function buildJobs(
   watcher: CommandChanges,
 ): Jobs {
   const store = new JobStore(database);
-  const confinement = new Confinement(settings, policy, new FileRules({ policy, database }));
-  const launcher = new Launcher(settings, confinement);
   const places = new JobPlaces(settings.home.root);
+  const fileRules = new FileRules({ policy, database, log, endingOf: (id) => places.ending(id) });
+  const confinement = new Confinement(settings, policy, fileRules);
+  const launcher = new Launcher(settings, confinement);
   const jobs = new Jobs({
     store,
     places,
@@ -212,6 +213,7 @@ function buildJobs(
   });
 
   lifecycle.onStart(() => jobs.recover());
+  lifecycle.onStop(() => fileRules.close());
   lifecycle.onStop(() => jobs.close());
   lifecycle.every(SECOND, () => jobs.watchPause());
   lifecycle.every(10 * MINUTE, () => jobs.prune());

@@ -42,29 +42,33 @@ interface Extras {
 
 /** The real git, set up so that it starts no program that a repository names. */
 export class SafeGit {
+  /** The last value of each setting. */
+  readonly config: ReadonlyMap<string, string>;
+
   private constructor(
     private readonly file: string,
     private readonly place: GitPlace,
     private readonly signal: AbortSignal,
     /** The repository's and the owner's settings, as they are without the safeguards. */
-    readonly config: ReadonlyMap<string, string>,
+    readonly settings: Setting[],
     /** What all the worktrees of the repository share. */
     readonly commonFolder: string,
     /** Absent only while the settings are being listed. */
     private readonly frozen?: FrozenSettings,
-  ) {}
+  ) {
+    this.config = new Map(settings);
+  }
 
   static async open(place: GitPlace, signal: AbortSignal): Promise<SafeGit> {
     const file = await locateGit();
     const commonFolder = pointedAt(join(place.gitFolder, 'commondir')) ?? place.gitFolder;
-    const reader = new SafeGit(file, place, signal, new Map(), commonFolder);
+    const reader = new SafeGit(file, place, signal, [], commonFolder);
     const settings = (await reader.list(['config', '--list', '-z'])).map(parseSetting);
-    const config = new Map(settings);
-    if (!config.has(PROBE[0])) {
+    if (!settings.some(([key]) => key === PROBE[0])) {
       throw new Failure('git_missing', 'This git is older than 2.31. Install a newer one.');
     }
     const frozen = new FrozenSettings(settings, commonFolder);
-    return new SafeGit(file, place, signal, config, commonFolder, frozen);
+    return new SafeGit(file, place, signal, settings, commonFolder, frozen);
   }
 
   /** Streams the output. Gives true if the reader stopped it early. */
@@ -137,7 +141,7 @@ function succeeded(end: ProgramEnd): ProgramEnd {
   throw new Failure('git_failed', end.stderr || `git ended with code ${end.exitCode}.`);
 }
 
-function parseSetting(record: string): Setting {
+export function parseSetting(record: string): Setting {
   const [key = '', ...value] = record.split('\n');
   return [key, value.length > 0 ? value.join('\n') : 'true'];
 }

@@ -75,10 +75,14 @@ export class Launcher {
         ? shellInvocation(shell, command, isTerminal)
         : { argv: locateProgram(command, workdir.absolute, base.PATH), env: {} };
     const env = { ...base, ...shellEnv };
-    if (!workdir.workspace.confine || permissions === 'outside') return { argv, env };
+    if (!workdir.workspace.confine) return { argv, env };
 
     const ownerPath = await this.ownerPath();
-    const confined = { jobId, grantId, workdir, env, callerEnv, ownerPath, permissions };
+    if (permissions === 'outside') {
+      const safeguards = await this.confinement.prepareOutside(workdir, ownerPath);
+      return { argv, env: { ...env, ...safeguards } };
+    }
+    const confined = { jobId, grantId, command, workdir, env, callerEnv, ownerPath, permissions };
     return { argv, ...(await this.confinement.prepare(confined)) };
   }
 

@@ -6,7 +6,7 @@ import { SECOND } from '../lib/durations.js';
 import { anywhere, matchWithContents } from './patterns.js';
 
 /** Below the home folder. People often link these to files of another name in a repository. */
-const IN_HOME = [
+export const AUTOSTART_IN_HOME: readonly string[] = [
   '.profile .bashrc .bash_profile .bash_login .bash_logout .bash_aliases .bashrc.d',
   '.zshrc .zshenv .zprofile .zlogin .zlogout .cshrc .tcshrc .kshrc .login',
   '.xinitrc .xprofile .xsession .xsessionrc .pam_environment',
@@ -22,7 +22,7 @@ const ELSEWHERE = [
 ];
 
 const hasSignInName = matchWithContents([
-  ...[...IN_HOME, ...ELSEWHERE].map(anywhere),
+  ...[...AUTOSTART_IN_HOME, ...ELSEWHERE].map(anywhere),
   '{,private/}etc/{profile,profile.d,bash.bashrc,bashrc,zshrc,zprofile,zsh,xdg/autostart,systemd,cron*}',
 ]);
 
@@ -31,7 +31,7 @@ const realSignInPaths = new LRUCache<string, string[]>({
   max: 1,
   ttl: SECOND,
   memoMethod: (home) =>
-    IN_HOME.map((name) => join(home, name))
+    AUTOSTART_IN_HOME.map((name) => join(home, name))
       .filter((path) => existsSync(path))
       .map((path) => realpathSync.native(path)),
 });

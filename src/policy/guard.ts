@@ -129,6 +129,13 @@ export class PathGuard {
     return !(this.judge(absolute, access, absolute) instanceof Refusal);
   }
 
+  /** Whether one of the owner's own `deny` patterns names the path. */
+  isDenied(absolute: string): boolean {
+    return this.workspacesAround(absolute).some(({ workspace, isDenied }) =>
+      isDenied(below(this.rules, workspace.root, absolute) ?? ''),
+    );
+  }
+
   show(absolute: string): string {
     const relative = below(this.rules, this.firstRoot, absolute);
     return relative === undefined ? absolute : relative || '.';

@@ -43,6 +43,7 @@ const CACHE_VARIABLES = [
 export interface ConfinedCommand {
   jobId: string;
   grantId: string;
+  command: string | string[];
   workdir: GuardedPath;
   env: Record<string, string>;
   /** The caller's own variables, which win over every other. */
@@ -104,6 +105,7 @@ export class Confinement {
     const preparing = this.fileRules.prepare({
       jobId,
       grantId,
+      command: command.command,
       workdir,
       scratch,
       programFolders,
@@ -132,6 +134,12 @@ export class Confinement {
     const sandbox = { root, scratch, rules, hosts, ownPorts: closedPorts, upstream, linux };
     this.recent.set(jobId, sandbox);
     return { sandbox, env };
+  }
+
+  /** The variables for a command that the owner lets out, once nothing planted can run in it. */
+  async prepareOutside(workdir: GuardedPath, ownerPath: string): Promise<Record<string, string>> {
+    if (await this.obstacle(ownerPath)) return {};
+    return this.fileRules.beforeOutside(workdir, realPath(this.scratchRoot));
   }
 
   isHeld(jobId: string): boolean {

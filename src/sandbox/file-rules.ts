@@ -1,34 +1,35 @@
-import { existsSync, realpathSync, rmSync } from 'node:fs';
-import { homedir, tmpdir } from 'node:os';
-import { dirname, join } from 'node:path';
-import { fileURLToPath } from 'node:url';
-import { createOwnTemporaryFolder } from '../os/own-temporary.js';
-import { expandTilde } from '../os/user-paths.js';
-import { type GuardedPath, PathGuard } from '../policy/guard.js';
+import { rmSync } from 'node:fs';
+import { delimiter, dirname, join } from 'node:path';
+import { Mutex } from 'async-mutex';
+import which from 'which';
+import { enclosingRepository } from '../git/folders.js';
+import { SECOND } from '../lib/durations.js';
+import { Failure } from '../lib/failure.js';
+import { printable } from '../lib/text.js';
+import { notify } from '../os/notify.js';
+import { createOwnTemporaryFolder, ownTemporaryRoot } from '../os/own-temporary.js';
+import type { GuardedPath } from '../policy/guard.js';
 import type { PolicyFile } from '../policy/policy-file.js';
+import type { Log } from '../journal/log.js';
 import type { Database } from '../store/database.js';
-import { committedFiles, writeGitConfig } from './git-setup.js';
+import { CreatedSecrets, type Maker, readIntent } from './created-secrets.js';
+import { realPaths } from './entries.js';
+import { folderRules } from './folder-rules.js';
+import { GitControls, type Trust } from './git-controls.js';
+import { serveGitRequests } from './git-requests.js';
+import { committedFiles, installWrapper, writeGitConfig } from './git-setup.js';
+import { protectStartup, restoreStartup, type StartupState, toolchains } from './home-folder.js';
+import { outsideEnvironment } from './outside-git.js';
 import type { Permissions } from './permissions.js';
-import { type Access, isWithin, type Plan, type Rules } from './plan.js';
-import { scanWorkspace } from './workspace-scan.js';
-
-/** Where people and their programs keep data. The rest of the system stays readable. */
-const PRIVATE_FOLDERS = [
-  '/home /Users /root /mnt /media /Volumes /srv',
-  '/tmp /var/tmp /run/user /run/media /run/secrets',
-].flatMap((folders) => folders.split(' '));
-
-/** Toolchains that install themselves in the home folder, and keep no credentials there. */
-const TOOLCHAINS = [
-  '.nvm .volta .fnm .bun .deno/bin .pyenv .rbenv .rustup .cargo/bin .sdkman .asdf',
-  '.local/bin .local/lib .local/pipx .local/share/fnm .local/share/mise .local/share/pipx',
-  '.local/share/pnpm .local/share/uv/python .local/share/uv/tools Library/pnpm',
-  'miniconda3 miniforge3 anaconda3 /home/linuxbrew',
-].flatMap((folders) => folders.split(' '));
+import { accessTo, isWithin, type Rules } from './plan.js';
+import { WorkspaceIndexes } from './workspace-indexes.js';
+import type { Findings } from './workspace-scan.js';
 
 export interface FileRequest {
   jobId: string;
   grantId: string;
+  /** As the client gave it. It helps to tell which secret files the command made. */
+  command: string | string[];
   workdir: GuardedPath;
   /** The workspace's temporary folder, as a real path. Its siblings are hidden. */
   scratch: string;
@@ -48,117 +49,258 @@ export interface PreparedFiles {
   release(): Promise<void>;
 }
 
-/** Decides what each confined command can see and change. */
-export class FileRules {
-  private readonly supportFolders = new Map<string, string>();
+interface FileRulesParts {
+  policy: PolicyFile;
+  database: Database;
+  log: Log;
+  /** How a job ended, if it has. */
+  endingOf(jobId: string): { status: string; endedAt: number } | undefined;
+}
 
-  constructor(private readonly parts: { policy: PolicyFile; database: Database }) {}
+/** A confined command that may still have a process, or whose traces are not yet cleaned. */
+interface Command extends Maker {
+  writable: string[];
+  scratchRoot: string;
+  /** Holds its git settings and wrapper. */
+  support: string;
+  trust: Trust;
+  startup: StartupState;
+  hasEnded?: boolean;
+}
+
+/** Decides what each confined command can see and change, and cleans up what no mount can prevent. */
+export class FileRules {
+  private readonly commands = new Map<string, Command>();
+  private readonly stoppers = new Map<string, () => void>();
+  private readonly created: CreatedSecrets;
+  private readonly indexes: WorkspaceIndexes;
+  /** What one command leaves behind must not be taken for the owner's as the next one starts. */
+  private readonly lock = new Mutex();
+
+  constructor(private readonly parts: FileRulesParts) {
+    this.created = new CreatedSecrets(parts.database);
+    this.indexes = new WorkspaceIndexes(parts.policy);
+    const sql = 'SELECT job_id, record FROM confined_commands';
+    for (const row of parts.database.all<{ job_id: string; record: string }>(sql)) {
+      this.commands.set(row.job_id, JSON.parse(row.record) as Command);
+    }
+  }
 
   async prepare(request: FileRequest): Promise<PreparedFiles> {
-    const { jobId, workdir, scratch, programFolders } = request;
-    const { rules: policyRules, guard } = this.parts.policy.current();
-    const support = createOwnTemporaryFolder();
-    this.supportFolders.set(jobId, support);
-    const plan = {
-      root: workdir.workspace.root,
-      scratch,
-      programFolders,
-      workspaces: guard.workspaces.map((workspace) => ({ ...workspace, path: workspace.root })),
-      ownPaths: guard.ownPaths,
-      read: policyRules.confinement.read,
-    };
-    const { rules, hidden, repositories } = await fileRules(plan, support);
-    const config = await writeGitConfig(support, workdir.absolute, hidden, repositories);
-    const env = { GIT_CONFIG_GLOBAL: config };
-    return { rules, env, pathPrefix: [], release: async () => this.release(jobId) };
+    const { jobId, grantId, workdir, scratch, permissions } = request;
+    const { root } = workdir.workspace;
+    const scratchRoot = dirname(scratch);
+    const { rules: policy, guard } = this.parts.policy.current();
+    // Even inside the workspace: a link among the temporary folders would open its target.
+    const own = [...guard.ownPaths, scratchRoot, ownTemporaryRoot()];
+    const programs = [...toolchains(), ...realPaths(request.programFolders)];
+    const { rules, writable, readable, named } = folderRules(
+      { root, scratch, own, programs, read: policy.confinement.read, permissions },
+      this.indexes.guard(),
+    );
+    const find = (): Promise<Findings> =>
+      this.indexes.find([...writable, ...readable], scratchRoot);
+    // A first scan is slow, and must not hold up the commands of other workspaces.
+    await find();
+
+    return this.lock.runExclusive(async () => {
+      for (const [id, { hasEnded }] of this.commands) {
+        if (hasEnded) await this.finish(id).catch((err: unknown) => this.logFailure(err));
+      }
+      const isWritable = (path: string): boolean => accessTo(rules, path) === 'write';
+      const startup = protectStartup(isWritable);
+      const found = await find();
+      const repositories = found.git.map(dirname).sort((one, other) => one.length - other.length);
+      const hidden = await this.secretsToHide(grantId, found, repositories);
+      const controls = await new GitControls(found, writable).protect();
+
+      // These are not resolved again: a running command could have replaced one with a link.
+      const readOnly = [...found.autostart, ...startup.readOnly, ...controls.readOnly];
+      for (const path of hidden) rules.set(path, 'hidden');
+      for (const path of readOnly) if (isWritable(path)) rules.set(path, 'read');
+      for (const [path, access] of named) if (!isWritable(path)) rules.set(path, access);
+
+      const support = createOwnTemporaryFolder();
+      const command: Command = {
+        ...readIntent(request.command),
+        grantId,
+        startedAt: Date.now(),
+        hidden,
+        writable,
+        scratchRoot,
+        support,
+        trust: this.withoutDoubtful(controls.trust),
+        startup: startup.state,
+      };
+      try {
+        const git = which.sync('git', {
+          path: request.programFolders.join(delimiter),
+          nothrow: true,
+        });
+        const pathPrefix = git ? [installWrapper(support, git)] : [];
+        rules.set(support, 'read');
+        if (git) rules.set(join(support, 'requests'), 'write');
+        const env = {
+          ...(git && {
+            GIT_CONFIG_GLOBAL: await writeGitConfig(support, root, hidden, repositories),
+          }),
+          // mise keeps its list of trusted projects in the closed home folder.
+          MISE_TRUSTED_CONFIG_PATHS: root,
+        };
+        const sql = 'INSERT INTO confined_commands VALUES (?, ?)';
+        this.parts.database.run(sql, jobId, JSON.stringify(command));
+        this.commands.set(jobId, command);
+        this.attend(jobId, command);
+        return { rules, env, pathPrefix, release: () => this.release(jobId) };
+      } catch (error) {
+        rmSync(support, { recursive: true, force: true });
+        throw error;
+      }
+    });
+  }
+
+  /**
+   * For a command that the owner lets out of a confined workspace. Cleans up after the confined
+   * commands, even running ones, and gives the environment that keeps its git from what is left.
+   */
+  beforeOutside(workdir: GuardedPath, scratchRoot: string): Promise<Record<string, string>> {
+    return this.lock.runExclusive(async () => {
+      for (const [id, command] of this.commands) {
+        await (command.hasEnded ? this.finish(id) : this.clean(id, command));
+      }
+      const { root } = workdir.workspace;
+      const found = await this.indexes.find([root], scratchRoot).catch((error: unknown) => {
+        // No confined command can run in so large a workspace, so leaving is the only way to work.
+        if (error instanceof Failure && error.code === 'too_many_files') return undefined;
+        throw error;
+      });
+      if (!found) return {};
+      const { trust } = await new GitControls(found, [root]).protect();
+      // The command may start in a repository that no scan reaches, such as one in node_modules.
+      const nearest = enclosingRepository(workdir.absolute);
+      const git = [...new Set([...found.git, ...(nearest ? [join(nearest, '.git')] : [])])];
+      const controls = new GitControls({ ...found, git }, [root]);
+      if (git.length > found.git.length) this.report(await controls.clean(trust));
+      return outsideEnvironment(git, controls.gitFolders, [root, scratchRoot]);
+    });
   }
 
   /** Releases every job but those that still have a process, as after a restart of the gateway. */
   async recover(isAlive: (jobId: string) => boolean): Promise<void> {
-    for (const jobId of this.supportFolders.keys()) if (!isAlive(jobId)) this.release(jobId);
+    this.created.prune();
+    for (const [id, command] of this.commands) {
+      if (!isAlive(id)) await this.release(id);
+      else if (!this.stoppers.has(id)) this.attend(id, command);
+    }
   }
 
-  private release(jobId: string): void {
-    const support = this.supportFolders.get(jobId);
-    if (support) rmSync(support, { recursive: true, force: true });
-    this.supportFolders.delete(jobId);
+  /** If the cleaning fails, it is tried again before each later command. */
+  async release(jobId: string): Promise<void> {
+    await this.lock
+      .runExclusive(() => this.finish(jobId))
+      .catch((err: unknown) => this.logFailure(err));
+  }
+
+  async close(): Promise<void> {
+    await this.lock.waitForUnlock();
+    for (const stop of this.stoppers.values()) stop();
+    this.indexes.close();
+  }
+
+  private async secretsToHide(
+    grantId: string,
+    { secret, unlistable }: Findings,
+    repositories: string[],
+  ): Promise<string[]> {
+    const guard = this.indexes.guard();
+    // The owner's own patterns hide a file, whoever made it and whether or not git has a copy.
+    const builtIn = secret.filter((path) => !guard.isDenied(path));
+    for (const [id, command] of this.commands) this.claim(id, command, builtIn);
+    const foreign = builtIn.filter((path) => !this.created.isOwn(grantId, path));
+    this.created.forget(grantId, foreign);
+    const committed = await committedFiles(foreign, repositories);
+    const owners = foreign.filter((path) => !committed.has(path));
+    for (const command of this.commands.values()) {
+      if (command.grantId === grantId)
+        command.hidden = [...new Set([...command.hidden, ...owners])];
+    }
+    return [...secret.filter((path) => guard.isDenied(path)), ...owners, ...unlistable];
+  }
+
+  private claim(jobId: string, command: Command, secrets: string[]): void {
+    const reachable = secrets.filter((path) => reaches(command, path));
+    if (reachable.length === 0) return;
+    const ending = this.parts.endingOf(jobId);
+    const exitedAt = ending?.status === 'exited' ? ending.endedAt : undefined;
+    this.created.claim(command, exitedAt, reachable);
+  }
+
+  /** What a running command could have written is not the owner's, though it was there at the start. */
+  private withoutDoubtful(trust: Trust): Trust {
+    for (const other of this.commands.values()) {
+      const known = new Set(Object.values(other.trust).flat());
+      for (const [path, marks] of Object.entries(trust)) {
+        if (reaches(other, path)) trust[path] = marks.filter((mark) => known.has(mark));
+      }
+    }
+    return trust;
+  }
+
+  private attend(jobId: string, { support, trust, startup }: Command): void {
+    const stopServing = serveGitRequests(support, (file) => file in trust);
+    const restore = (): void => {
+      try {
+        this.report(restoreStartup(startup));
+      } catch (error) {
+        this.logFailure(error);
+      }
+    };
+    const timer =
+      Object.keys(startup).length > 0 ? setInterval(restore, SECOND).unref() : undefined;
+    this.stoppers.set(jobId, () => {
+      stopServing();
+      clearInterval(timer);
+    });
+  }
+
+  private async finish(jobId: string): Promise<void> {
+    const command = this.commands.get(jobId);
+    if (!command) return;
+    command.hasEnded = true;
+    this.stoppers.get(jobId)?.();
+    this.stoppers.delete(jobId);
+    await this.clean(jobId, command);
+    this.parts.database.run('DELETE FROM confined_commands WHERE job_id = ?', jobId);
+    this.commands.delete(jobId);
+    rmSync(command.support, { recursive: true, force: true });
+  }
+
+  private async clean(jobId: string, command: Command): Promise<void> {
+    const { writable, scratchRoot, trust, startup } = command;
+    this.report(restoreStartup(startup));
+    const found = await this.indexes.find(writable, scratchRoot);
+    this.report(await new GitControls(found, writable).clean(trust));
+    this.claim(jobId, command, found.secret);
+  }
+
+  /** The owner may have made these themselves while a command ran, and will want them back. */
+  private report(setAside: string[]): void {
+    if (setAside.length === 0) return;
+    this.parts.log.warn(
+      { setAside },
+      'Files that a confined command may have planted were set aside',
+    );
+    void notify(
+      'Gatehouse set a file aside',
+      `It can start programs, and changed while a confined command ran: ${printable(setAside.join(', '))}`,
+    );
+  }
+
+  private logFailure(err: unknown): void {
+    this.parts.log.error({ err }, 'The traces of a confined command could not be cleaned');
   }
 }
 
-type FilePlan = Pick<
-  Plan,
-  'root' | 'scratch' | 'programFolders' | 'workspaces' | 'ownPaths' | 'read'
->;
-
-interface Found {
-  rules: Rules;
-  /** The secrets inside the workspace. */
-  hidden: string[];
-  repositories: string[];
-}
-
-/** Everything that a confined command may read and write. `support` is the runner's own folder. */
-export async function fileRules(plan: FilePlan, support: string): Promise<Found> {
-  const guard = new PathGuard(plan.workspaces, plan.ownPaths);
-  const rules: Rules = new Map();
-  const set = (access: Access, paths: string[]): void => {
-    for (const path of realPaths(paths)) rules.set(path, access);
-  };
-
-  const roots = guard.workspaces.map(({ root }) => root);
-  const isInside = (path: string): boolean => isWithin(plan.root, path);
-  const closed = realPaths([...PRIVATE_FOLDERS, homedir(), tmpdir(), ...roots, ...plan.ownPaths]);
-  set(
-    'hidden',
-    closed.filter((path) => !isInside(path)),
-  );
-  set(
-    'read',
-    readableFolders(plan, closed).filter((path) => !isInside(path)),
-  );
-  // Even inside the workspace: a link among the temporary folders would open its target.
-  set('hidden', [...plan.ownPaths, dirname(plan.scratch)]);
-  set('read', [libraryHelpers()]);
-  set('write', [plan.scratch, plan.root]);
-  for (const { root, access } of guard.workspaces) {
-    if (isInside(root) && guard.permits(root, 'read')) set(access, [root]);
-  }
-
-  const { hidden: secrets, readOnly, repositories } = scanWorkspace(plan.root, guard);
-  // The owner's own patterns hide a file whether or not git has a copy.
-  const committed = await committedFiles(secrets, repositories);
-  const builtInOnly = new PathGuard(
-    plan.workspaces.map((workspace) => ({ ...workspace, deny: [] })),
-    plan.ownPaths,
-  );
-  const hidden = secrets.filter(
-    (path) => !committed.has(path) || builtInOnly.permits(path, 'read'),
-  );
-  // These are not resolved again: a running command could have replaced one with a link.
-  for (const path of readOnly) rules.set(path, 'read');
-  for (const path of hidden) rules.set(path, 'hidden');
-  // Last, since the scan hides it where the workspace holds the temporary folder.
-  rules.set(support, 'read');
-  return { rules, hidden, repositories };
-}
-
-/** The owner's programs, but never a folder so wide that it would reopen a closed one. */
-function readableFolders(plan: FilePlan, closed: string[]): string[] {
-  const programs = realPaths([
-    ...TOOLCHAINS.map((folder) => (folder.startsWith('/') ? folder : join(homedir(), folder))),
-    ...plan.programFolders,
-    join(dirname(process.execPath), '..', 'lib', 'node_modules'),
-  ]).filter((folder) => !closed.some((path) => isWithin(folder, path)));
-  return [...programs, ...realPaths(plan.read.map(expandTilde))].filter(
-    (folder) => !plan.ownPaths.some((own) => isWithin(own, folder)),
-  );
-}
-
-/** The sandbox starts these from inside, and they lie in Gatehouse's own hidden folder. */
-function libraryHelpers(): string {
-  return fileURLToPath(new URL('../vendor', import.meta.resolve('@anthropic-ai/sandbox-runtime')));
-}
-
-function realPaths(paths: string[]): string[] {
-  return paths.filter((path) => existsSync(path)).map((path) => realpathSync.native(path));
+function reaches({ writable }: Command, path: string): boolean {
+  return writable.some((folder) => isWithin(folder, path));
 }

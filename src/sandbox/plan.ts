@@ -1,22 +1,4 @@
 import { dirname } from 'node:path';
-import type { WorkspaceRules } from '../policy/schema.js';
-
-/** What the runner needs to know of the policy. */
-export interface Plan {
-  /** The workspace that holds the command. */
-  root: string;
-  workdir: string;
-  /** The workspace's temporary folder. */
-  scratch: string;
-  workspaces: WorkspaceRules[];
-  ownPaths: string[];
-  ownPorts: number[];
-  hosts: string[];
-  read: string[];
-  /** The owner's PATH, whose programs stay usable. */
-  programFolders: string[];
-  isTerminal: boolean;
-}
 
 export type Access = 'hidden' | 'read' | 'write';
 

@@ -138,29 +138,28 @@ describe.skipIf(lacks('bubblewrap'))('under bubblewrap', async () => {
   test("Gatehouse's own git starts no program that a confined command's repository names", async () => {
     const marker = join(gateway.root, 'started');
     const settings = ['core.fsmonitor', 'filter.own.clean', 'diff.own.textconv', 'diff.external'];
-    const made = await run(
-      [
-        'git init -q made && cd made && echo a > a.txt && echo a > .npmrc',
-        'git add -f . && git commit -qm First',
-        "echo '* filter=own diff=own' > .gitattributes && echo b > a.txt",
-        ...settings.map((key) => `git config ${key} 'touch ${marker} #'`),
-        'git init -q ../sharing && echo ../../made/.git > ../sharing/.git/commondir',
-        'cp .gitattributes .npmrc ../sharing/',
-      ].join(' && '),
-    );
-    expect(made.facts.exit_code).toBe('0');
+    const planting = [
+      'git init -q made && cd made && echo a > a.txt && echo a > .npmrc',
+      'git add -f . && git commit -qm First',
+      "echo '* filter=own diff=own' > .gitattributes && echo b > a.txt",
+      ...settings.map((key) => `git config ${key} 'touch ${marker} #'`),
+      'git init -q ../sharing && echo ../../made/.git > ../sharing/.git/commondir',
+      'cp .gitattributes .npmrc ../sharing/ && echo up && sleep 600',
+    ];
+    // The settings are set aside as soon as a command ends.
+    const { job_id } = await startJob(client, { cmd: planting.join(' && ') }, '^up');
     const shellless = await gateway.connect(['mcp:read', 'mcp:git']);
     for (const workdir of ['made', 'sharing']) {
       for (const op of ['status', 'diff']) await client.call('git_inspect', { op, workdir });
       await client.call('workspace_info', { path: workdir });
       await shellless.call('git_change', { op: 'checkpoint', workdir });
       await shellless.call('git_change', { op: 'stage', workdir, paths: ['.'] });
-      await run('true', { workdir });
     }
     const { body } = await client.call('git_inspect', { op: 'status', workdir: 'made' });
     expect([body.includes('a.txt'), existsSync(marker)]).toEqual([true, false]);
     git('-C', 'made', 'status');
     expect(existsSync(marker)).toBe(true);
+    await client.call('stop_job', { job_id });
     for (const name of ['made', 'sharing']) rmSync(join(workspace, name), { recursive: true });
   });
 

@@ -1,27 +1,10 @@
-import fs, { existsSync, mkdirSync, utimesSync } from 'node:fs';
+import { existsSync, mkdirSync, utimesSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { scanWorkspace } from '../../src/sandbox/workspace-scan.js';
 import { DAY, MINUTE } from '../../src/lib/durations.js';
-import { PolicyFile } from '../../src/policy/policy-file.js';
 import { startGateway } from '../support/gateway.js';
 import { createRepository } from '../support/git.js';
 import { runToEnd } from '../support/jobs.js';
 import { lacks } from '../support/needs.js';
-import { createSite } from '../support/site.js';
-import { replaceBuiltIn } from '../support/built-ins.js';
-
-test('a workspace may hold 500,000 files', async () => {
-  const site = await createSite();
-  const { guard } = new PolicyFile(site.settings).current();
-  // A listing that repeats one link, since so many real files take minutes to make and remove.
-  fs.symlinkSync('nowhere', `${site.workspace}/link`);
-  const [link] = fs.readdirSync(site.workspace, { withFileTypes: true });
-  let count = 500_000;
-  replaceBuiltIn(fs, 'readdirSync', () => Array(count).fill(link));
-  expect(scanWorkspace(site.workspace, guard).hidden).toEqual([]);
-  count++;
-  expect(() => scanWorkspace(site.workspace, guard)).toThrow(/over 500000 files.*smaller folder/);
-});
 
 describe.skipIf(lacks('bubblewrap'))('under bubblewrap', async () => {
   const gateway = await startGateway({

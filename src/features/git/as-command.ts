@@ -14,9 +14,13 @@ const PROGRAM_SETTINGS =
   /^(core\.(hookspath|attributesfile)$|commit\.gpgsign$|user\.signingkey$|(gpg|filter|hook)\.)/;
 const PRINT_UNREADABLE = 'for file; do [ -r "$file" ] || printf "%s\\n" "$file"; done';
 
-/** Git as a job: with the owner's environment, and confined if the workspace is. */
+/**
+ * Git as a job, with the owner's environment. In a confined workspace it runs in the sandbox, or
+ * where there is none, once the owner has agreed.
+ */
 export class GitAsCommand {
   private readonly workdir: GuardedPath;
+  private sandbox?: 'outside';
 
   constructor(
     private readonly jobs: Jobs,
@@ -26,22 +30,38 @@ export class GitAsCommand {
     this.workdir = call.policy.guard.resolve({ path: repository.root, access: 'write' });
   }
 
+  /** Must come before anything is changed, since it may throw `approval_required`. */
+  async permit(programs: string[]): Promise<void> {
+    if (!this.isConfined) return;
+    const obstacle = await this.jobs.sandboxObstacle();
+    if (!obstacle) return;
+    await this.call.ask(
+      `Git would run this repository's programs (${programs.join(', ')}) with no sandbox: ${obstacle.reason}.`,
+    );
+    this.sandbox = 'outside';
+  }
+
   /** Throws if git or one of its hooks fails. */
   async run(args: string[]): Promise<void> {
     const settings = [...this.repository.git.config].filter(([key]) => PROGRAM_SETTINGS.test(key));
-    const env = this.workdir.workspace.confine ? asEnvironment(settings) : undefined;
+    const env = this.isConfined ? asEnvironment(settings) : undefined;
     await this.runJob(`git ${args[0]}`, [await locateGit(), ...args], env);
   }
 
   /** The files that confinement hides from git, which passes over them without a word. */
   async outOfReach(files: string[]): Promise<string[]> {
-    const { confine, root } = this.workdir.workspace;
+    const { root } = this.workdir.workspace;
     const isInSight = (path: string): boolean =>
       isInside(root, path) && this.repository.guard.permits(path, 'read');
-    if (!confine || files.every((file) => isInSight(file) && isInSight(realPath(file)))) return [];
+    if (!this.isConfined || files.every((file) => isInSight(file) && isInSight(realPath(file))))
+      return [];
     const probe = ['/bin/sh', '-c', PRINT_UNREADABLE, 'sh', ...files];
     const output = await this.runJob('git (file check)', probe);
     return files.filter((file) => output.includes(file));
+  }
+
+  private get isConfined(): boolean {
+    return Boolean(this.workdir.workspace.confine) && !this.sandbox;
   }
 
   private async runJob(
@@ -49,8 +69,8 @@ export class GitAsCommand {
     command: string[],
     env?: Record<string, string>,
   ): Promise<string> {
-    const { workdir, call } = this;
-    const request = { grantId: call.caller.grant.id, command, workdir, env, label };
+    const { workdir, call, sandbox } = this;
+    const request = { grantId: call.caller.grant.id, command, workdir, env, label, sandbox };
     const { job, output } = await this.jobs.run(
       request,
       call.deadline - performance.now() - RESERVE_MS,

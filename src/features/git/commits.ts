@@ -49,6 +49,7 @@ export async function commit(
 ): Promise<Reply> {
   const { repository } = writer;
   requireIdentity(repository);
+  await writer.permit('commit');
   const selection = paths.length > 0 ? await select(repository, paths) : undefined;
   if (selection) await add(writer, selection);
 

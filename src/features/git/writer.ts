@@ -42,11 +42,19 @@ export class Writer {
         'which runs only with mcp:shell. The owner can do this step, or reconnect and tick it',
       );
     }
+    await this.command.permit([`the ${printable(filtered.filter)} filter`]);
     const [hidden] = await this.command.outOfReach(globalFilterRules(this.repository));
     if (hidden) throw refuse(`but confinement hides the rules in ${hidden}. ${OPEN_IT}`);
   }
 
+  /** Settles whether a step's programs may run. A step that follows another calls it ahead. */
+  async permit(step: Step): Promise<void> {
+    const programs = programsOf(this.repository, step);
+    if (programs.length > 0) await this.command?.permit(programs);
+  }
+
   async run(step: Step, args: string[]): Promise<void> {
+    await this.permit(step);
     const programs = programsOf(this.repository, step);
     if (this.command && (programs.length > 0 || this.needsFilters)) {
       const hidden = await this.command.outOfReach(hookFilesOf(this.repository, step));

@@ -62,3 +62,31 @@ test.skipIf(lacks('bubblewrap'))(
     expect(git('show', ':x.big')).toBe('DATA');
   },
 );
+
+test.skipIf(process.platform !== 'linux')(
+  'with no sandbox, hooks run only once the owner agrees, and a plain commit asks nothing',
+  async () => {
+    const gateway = await startGateway({
+      policy: (path) => ({ workspaces: [{ path, confine: true }] }),
+    });
+    writeFileSync(join(gateway.user, 'bwrap'), '#!/bin/sh\nexit 1', { mode: 0o755 });
+    for (const name of ['.profile', '.zprofile']) {
+      writeFileSync(join(gateway.user, name), `PATH=${gateway.user}:$PATH`);
+    }
+    const client = await gateway.connect(['mcp:git', 'mcp:shell']);
+    const { write, git, program, programsRun } = createRepository(gateway, 'app', { 'a.txt': 'a' });
+    const commit = () =>
+      client.call('git_change', { op: 'commit', workdir: 'app', paths: ['.'], message: 'm' });
+    write({ 'a.txt': 'b' });
+    expect((await commit()).facts.files).toBe('1');
+
+    program('hooks/pre-commit');
+    write({ 'a.txt': 'c' });
+    const asked = await commit();
+    expect(asked.text).toMatch(/approval_required[^]*pre-commit/);
+    expect([programsRun(), git('diff', '--cached')]).toEqual([[], '']);
+    await gateway.cli(['approve', asked.facts.approval_id]);
+    expect((await commit()).facts.files).toBe('1');
+    expect(programsRun()).toEqual(['hooks/pre-commit']);
+  },
+);
