@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { startGateway } from '../support/gateway.js';
 import { createRepository } from '../support/git.js';
@@ -10,50 +11,53 @@ test.each([
 ])('a command in a project of %i files', { timeout: 600_000 }, async (count, atMost) => {
   const gateway = await startGateway({ ownProcess: true, policy: { mode: 'unrestricted' } });
   const project = createRepository(gateway, 'project', { '.gitignore': 'dist/\n*.log\n' });
-  for (let n = 0; n < count; n++)
-    project.write({ [`src/${n % 50}/${n % (count / 20)}/${n}.js`]: `file ${n}\n` });
-  const [client, other] = [await gateway.connect(), await gateway.connect()];
+  // Twenty files a folder, and 5,000 in each folder of `src`.
+  for (let n = 0; n < count; n++) {
+    project.write({ [`src/${Math.floor(n / 5000)}/${Math.floor(n / 20)}/${n}.js`]: `file ${n}\n` });
+  }
+  const client = await gateway.connect();
   const run = (cmd: string) => runToEnd(client, { cmd, workdir: 'project' });
-  const read = () => other.call('read_file', { path: 'project/.gitignore' });
-  await Promise.all([read(), run('true')]);
+  const ping = async () => (await fetch(`${gateway.url}/healthz`)).text();
+  await Promise.all([ping(), run('true'), client.call('list_changes', {})]);
 
-  let [slowestRead, memory, isDone] = [0, 0, false];
-  const reading = (async () => {
-    for (; !isDone; await new Promise((resolve) => setTimeout(resolve, 20))) {
-      slowestRead = Math.max(slowestRead, await milliseconds(read));
+  let memory = 0;
+  async function expectResponsive(what: string, work: () => Promise<unknown>) {
+    let [slowest, elapsed] = [0, 0];
+    const working = milliseconds(work).then((ms) => (elapsed = ms));
+    for (; elapsed === 0; await Promise.race([working, sleep(10)])) {
+      slowest = Math.max(slowest, await milliseconds(ping));
       memory = Math.max(memory, residentMegabytes(gateway.pid()));
     }
-  })();
+    const basis = `(it took ${(elapsed / 1000).toFixed(1)} s)`;
+    expectFigure(`slowest health check during ${what}`, slowest, ' ms', { atMost: 100 }, basis);
+  }
+
   // The shell does nothing for `:`, but it is not among the commands known only to read.
-  const first = await milliseconds(async () => {
+  await expectResponsive(`the first snapshot of ${count} files`, async () => {
     while ((await run(':')).body.includes('background'));
   });
-  isDone = true;
-  await reading;
-  expectFigure(
-    "another client's slowest read during the first snapshot",
-    slowestRead,
-    ' ms',
-    { atMost: 250 },
-    `(it took ${(first / 1000).toFixed(1)} s)`,
-  );
-
   const { reads, mayWrite } = await interleave(15, {
     reads: () => milliseconds(() => run('true')),
     mayWrite: () => milliseconds(() => run(':')),
   });
+  const basis = `(to ${reads.toFixed(0)} ms)`;
   expectFigure(
     `time added to a command, ${count} files`,
     mayWrite - reads,
     ' ms',
     { atMost },
-    `(to ${reads.toFixed(0)} ms)`,
+    basis,
   );
 
-  const { facts } = await run(`rm src/49/49/49.js`);
-  expect((await client.call('undo', { change_id: facts.change_id })).isError).toBe(false);
-  expect(project.read('src/49/49/49.js')).toBe('file 49\n');
-  expectFigure("the gateway's memory", Math.max(memory, residentMegabytes(gateway.pid())), ' MB', {
-    atMost: 500,
-  });
+  let change_id = '';
+  await expectResponsive('a checkpoint', () =>
+    client.call('git_change', { op: 'checkpoint', workdir: 'project' }),
+  );
+  await expectResponsive(
+    'rm -rf of 5,000 files',
+    async () => ({ change_id } = (await run('rm -rf src/0')).facts),
+  );
+  await expectResponsive('its undo', () => client.call('undo', { change_id }));
+  expect(project.read('src/0/2/49.js')).toBe('file 49\n');
+  expectFigure("the gateway's memory", memory, ' MB', { atMost: 500 });
 });

@@ -36,9 +36,9 @@ export async function addSteps(root: string, found: Difference[], outcome: Outco
       const path = join(root, name);
       if (isSame(before, after) || (before?.kind === 'folder' && after?.kind === 'folder'))
         continue;
+      if (isOnlyRejudged({ name, before, after })) continue;
       if (before && isLeftOut(before)) {
-        const isUntouched = after && identityOf(before) === identityOf(after);
-        if (!isUntouched) outcome.lost.push({ path, reason: reasonOf(before) });
+        outcome.lost.push({ path, reason: reasonOf(before) });
         continue;
       }
       const [old, next] = [before, isLeftOut(after) ? undefined : after].map(
@@ -51,8 +51,8 @@ export async function addSteps(root: string, found: Difference[], outcome: Outco
       if (old)
         (destinations.has(name) ? parents : removals).push({ op: 'remove', path, entry: old });
       if (next) (destinations.has(name) ? parents : rest).push({ op: 'create', path, entry: next });
-      // Undo leaves a new file that it holds no copy of, since that may be the only one.
-      if (!old && after?.kind === 'unsaved') outcome.lost.push({ path, reason: reasonOf(after) });
+      // Undo leaves a file that it holds no copy of, since that may be the only one.
+      if (after?.kind === 'unsaved') outcome.lost.push({ path, reason: reasonOf(after) });
     }
   }
   const moved = [...moves].map(([from, to]): Step => ({
@@ -97,28 +97,29 @@ async function afterMoves(found: Difference[], moves: Map<string, string>): Prom
       if (after) byName.set(name, { ...byName.get(name), name, after });
     }
   }
-  const isCarried = ({ before, after }: Difference): boolean =>
-    before !== undefined &&
-    after !== undefined &&
-    (isLeftOut(before) || isLeftOut(after)) &&
-    identityOf(before) === identityOf(after);
   // What a folder held while it was left out only looks new under its new name.
   const wasHidden = ({ name }: Difference): boolean =>
     withFolders(name)
       .slice(1)
       .some((folder) => {
         const one = byName.get(folder);
-        return one !== undefined && isLeftOut(one.before) && isCarried(one);
+        return one !== undefined && isLeftOut(one.before) && isOnlyRejudged(one);
       });
   const left: Difference[] = [];
   for await (const batch of inBatches([...byName.values()])) {
     left.push(
       ...batch.filter(
-        (one) => !isSame(one.before, one.after) && !isCarried(one) && !wasHidden(one),
+        (one) => !isSame(one.before, one.after) && !isOnlyRejudged(one) && !wasHidden(one),
       ),
     );
   }
   return left.sort((one, other) => (one.name < other.name ? -1 : 1));
+}
+
+/** The very same file, which a new name or rule has taken into the snapshot or out of it. */
+function isOnlyRejudged({ before, after }: Difference): boolean {
+  if (!before || !after || !(isLeftOut(before) || isLeftOut(after))) return false;
+  return identityOf(before) === identityOf(after);
 }
 
 function isFolder(path: string): boolean {

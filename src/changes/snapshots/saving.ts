@@ -1,4 +1,12 @@
-import { closeSync, constants, openSync, readFileSync, readlinkSync, type Stats } from 'node:fs';
+import {
+  closeSync,
+  constants,
+  openSync,
+  readFileSync,
+  readlinkSync,
+  type Stats,
+  statfsSync,
+} from 'node:fs';
 import { open } from 'node:fs/promises';
 import { SECOND } from '../../lib/durations.js';
 import { errorCode } from '../../lib/failure.js';
@@ -9,12 +17,19 @@ import { type FileState, type Reason, stampFor } from './state.js';
 
 /** Another program may put a link or a pipe in a file's place at any moment. */
 const PLAIN_READ = constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK;
+const MAX_SPARED_BYTES = 256 * MEGABYTE;
 const FINE_TICK_MS = 50;
 const COARSE_TICK_MS = 2 * SECOND;
 
 export function leftOut(reason: Reason, stats?: Stats): FileState {
   const kind = ['ignored', 'secret', 'git history'].includes(reason) ? 'excluded' : 'unsaved';
   return { kind, content: reason, size: 0, mode: 0, stamp: stats ? stampFor(stats) : '' };
+}
+
+/** Saving must not itself fill the disk, so it spares a tenth of a small one. */
+export function hasRoom(storeFolder: string, bytes: number): boolean {
+  const { bavail, blocks, bsize } = statfsSync(storeFolder);
+  return bavail * bsize - bytes > Math.min(MAX_SPARED_BYTES, (blocks * bsize) / 10);
 }
 
 /** Saves a file or describes a link. It fails only if the store does. */

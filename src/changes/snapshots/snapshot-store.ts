@@ -2,7 +2,7 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Database } from '../../store/database.js';
 import type { FileState } from './state.js';
 
-export const ROWS_AT_ONCE = 1000;
+export const ROWS_AT_ONCE = 250;
 
 export type FileRow = FileState & { name: string };
 

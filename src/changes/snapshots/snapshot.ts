@@ -12,7 +12,7 @@ import type { Hold, SavedVersions } from '../saved-versions.js';
 import type { Content } from '../steps.js';
 import type { FolderWatch, Watched } from './folder-watch.js';
 import { IgnoreRules } from './ignore-rules.js';
-import { leftOut, saveFile } from './saving.js';
+import { hasRoom, leftOut, saveFile } from './saving.js';
 import { ROWS_AT_ONCE, type SnapshotStore } from './snapshot-store.js';
 import { type FileState, isLeftOut, isSame, isSaved, stampFor, withFolders } from './state.js';
 
@@ -256,6 +256,11 @@ export class Snapshot {
     const stamp = stampFor(stats);
     if (isFolder) return { kind: 'folder', content: '', size: 0, mode: stats.mode & 0o7777, stamp };
     if (known && isSaved(known) && known.stamp === stamp) return known;
+    if (!hasRoom(saved.folder, stats.size)) {
+      folder.isStale = true;
+      // A stamp that was only too young to trust is no reason to give up the saved bytes.
+      return known?.stamp === `${stamp} young` ? known : leftOut('disk nearly full', stats);
+    }
     return saveFile(path, stats, async (bytes) => {
       const content = await saved.save(bytes, pass.hold);
       if (content.hash !== known?.content || !known.stamp) this.added.push(content);
@@ -322,7 +327,7 @@ export class Snapshot {
       if (this.failure) throw this.failure;
       const [writes, added] = [this.writes.splice(0), this.added.splice(0)];
       try {
-        if (added.length > 0) await saved.flush(added);
+        if (added.length > 0) await saved.flush(added).then(() => nextTurn());
         if (writes.length > 0) store.database.transaction(() => writes.forEach((write) => write()));
       } catch (error) {
         this.close(error as Error);

@@ -21,6 +21,7 @@ export type Reason =
   | 'too large'
   | 'unreadable'
   | 'over the limit'
+  | 'disk nearly full'
   | 'not saved yet'
   | 'outside the workspace';
 
