@@ -34,16 +34,13 @@ async function findings() {
 }
 
 test.skipIf(lacks('bubblewrap'))(
-  'where the sandbox fails, a command is refused with the reason',
+  'where the sandbox fails, a command asks, with the reason',
   async () => {
     gateway.setPolicy({ workspaces: [{ path: workspace, confine: true }] });
     const { facts, body } = await runToEnd(await gateway.connect(['mcp:shell']), {
       cmd: 'touch ran',
     });
-    expect([facts.error, existsSync(join(workspace, 'ran'))]).toEqual([
-      'confinement_unavailable',
-      false,
-    ]);
+    expect([facts.error, existsSync(join(workspace, 'ran'))]).toEqual(['approval_required', false]);
     expect(body).toContain('uid map: Permission denied');
     expect(await findings()).toEqual({ confinement: expect.stringMatching(/^warning: .*uid map/) });
   },

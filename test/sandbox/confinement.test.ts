@@ -343,12 +343,12 @@ describe.skipIf(lacks('bubblewrap'))('under bubblewrap', async () => {
     expect((await client.call('read_job', { job_id })).facts.exit_code).toBe('130');
   });
 
-  test('a terminal from before the workspace was confined takes no more input', async () => {
+  test('a terminal from before the workspace was confined asks before more input', async () => {
     gateway.setPolicy({});
     const { job_id } = await startJob(client, { cmd: 'echo up; cat', tty: true }, 'up');
     confine();
     const { facts } = await client.call('write_stdin', { job_id, chars: 'a' });
-    expect(facts.error).toBe('not_confined');
+    expect(facts.error).toBe('approval_required');
   });
 
   test("a workspace that holds Gatehouse's state and the home folder exposes neither", async () => {
