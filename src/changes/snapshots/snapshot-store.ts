@@ -41,6 +41,12 @@ export class SnapshotStore {
     this.database.run('INSERT OR REPLACE INTO snapshot_files VALUES (?, ?, ?, ?, ?, ?, ?)', row);
   }
 
+  /** True if a command is under way before which the whole workspace was saved. */
+  hasSavedRun(root: string): boolean {
+    const sql = "SELECT 1 FROM command_runs WHERE root = ? AND state = 'saved'";
+    return this.database.get(sql, root) !== undefined;
+  }
+
   noteUse(root: string): void {
     this.database.run('INSERT OR REPLACE INTO snapshots VALUES (?, ?)', root, Date.now());
   }

@@ -96,6 +96,8 @@ export class Snapshot {
 
   async load(): Promise<void> {
     const { store, saved } = this.parts;
+    // A workspace that was empty has no rows to show that it was seen.
+    if (store.hasSavedRun(this.root)) this.top.seenAt = 0;
     for await (const rows of store.files(this.root)) {
       this.top.seenAt = 0;
       for (const { name, ...file } of rows) {
