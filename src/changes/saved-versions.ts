@@ -62,6 +62,11 @@ export class SavedVersions {
     return this.smallBytes + this.large.addedBytes;
   }
 
+  /** Rises when a damaged database is set aside, after which versions saved before may be gone. */
+  get generation(): number {
+    return this.small.timesSetAside;
+  }
+
   async holding<Result>(work: (hold: Hold) => Promise<Result>): Promise<Result> {
     const hold: Hold = new Set();
     this.large.createFolders();

@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import Sqlite from 'better-sqlite3';
 import { afterEach, expect, test, vi } from 'vitest';
 import { Changes } from '../../src/changes/changes.js';
@@ -85,6 +86,20 @@ test('a ruined small.db is named, and work goes on', async () => {
   expect(report.find(({ name }) => name === 'saved versions')?.summary).toContain(
     'small.db was damaged',
   );
+});
+
+test('after small.db was ruined, unchanged files are saved again before a command', async () => {
+  const { site, call, inStore, remove, undo, read } = await start({ a: 'one', first: '1' });
+  // A file that was written a moment ago is read again anyway.
+  await sleep(100);
+  await remove('first');
+  site.core.changes.saved.close();
+  writeFileSync(inStore('small.db'), 'not a database'.repeat(500));
+  await call('write_file', { path: 'b', content: 'two' });
+
+  const { facts } = await call('exec_command', { cmd: 'rm a' });
+  expect((await undo(facts.change_id)).isError).toBe(false);
+  expect(read('a')).toBe('one');
 });
 
 test('one bad page of small.db costs only the version on it', async () => {

@@ -88,6 +88,7 @@ export class Snapshot {
   private count = 0;
   private bytes = 0;
   private sliceEnd = 0;
+  private generation = 0;
 
   constructor(
     readonly root: string,
@@ -98,6 +99,7 @@ export class Snapshot {
     const { store, saved } = this.parts;
     // A workspace that was empty has no rows to show that it was seen.
     if (store.hasSavedRun(this.root)) this.top.seenAt = 0;
+    this.generation = saved.generation;
     for await (const rows of store.files(this.root)) {
       this.top.seenAt = 0;
       for (const { name, ...file } of rows) {
@@ -153,6 +155,12 @@ export class Snapshot {
       }
     }
     yield batch;
+  }
+
+  /** Loading it again saves the files whose versions went with a damaged database. */
+  closeIfStoreWasReset(): void {
+    if (this.generation === this.parts.saved.generation) return;
+    this.close(new Error('The saved versions were damaged'));
   }
 
   close(reason: Error): void {

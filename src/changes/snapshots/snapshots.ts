@@ -155,6 +155,7 @@ export class Snapshots {
     const loading = this.loaded.get(root);
     if (!loading) return this.keep(root, this.load(root));
     const snapshot = await loading.catch(() => undefined);
+    snapshot?.closeIfStoreWasReset();
     if (snapshot && !snapshot.failure) return snapshot;
     if (this.loaded.get(root) === loading) this.loaded.delete(root);
     return this.open(root);

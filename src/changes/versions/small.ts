@@ -16,6 +16,7 @@ const READ = 'SELECT bytes FROM versions WHERE hash = ?';
  * and one of their own keeps gatehouse.db small.
  */
 export class SmallVersions {
+  timesSetAside = 0;
   private readonly path: string;
   private opened?: Database;
   private readonly waiting = new Map<string, Buffer>();
@@ -128,6 +129,7 @@ export class SmallVersions {
     if (existsSync(`${this.path}-wal`)) renameSync(`${this.path}-wal`, `${aside}-wal`);
     rmSync(`${this.path}-shm`, { force: true });
     renameSync(this.path, aside);
+    this.timesSetAside += 1;
   }
 
   /** The usual advice for an SQLite error speaks of the main database. */
