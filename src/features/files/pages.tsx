@@ -231,7 +231,7 @@ async function checkpointView(history: History, id: string): Promise<Page> {
 
 function RestoredFile({ line }: { line: string }): VNode {
   const badge = RESTORE_BADGES.get(line.slice(0, 2));
-  if (!badge) return <li class="muted">{printable(line.replace(/^\[(.*)\]$/, '$1'))}</li>;
+  if (!badge) return <li class="spread muted">{printable(line.replace(/^\[(.*)\]$/, '$1'))}</li>;
   return (
     <li class="spread">
       <span class="mono grow">{printable(line.slice(2))}</span>
