@@ -8,7 +8,7 @@ import { Failure, Refusal } from '../lib/failure.js';
 import { notify } from '../os/notify.js';
 import { expandTilde } from '../os/user-paths.js';
 import type { Policy } from '../policy/policy-file.js';
-import { SCRATCH_ROOT } from '../sandbox/permissions.js';
+import { scratchRoot } from '../sandbox/permissions.js';
 import type { Action, Clearance, Question } from './action.js';
 import { SecretMasks } from './secret-masks.js';
 import {
@@ -85,7 +85,7 @@ export class Gate {
       snapshots: this.parts.snapshots,
       obstacle: workspace?.confine ? await this.parts.jobs.sandboxObstacle() : undefined,
       remembered: workspace ? this.approvals.remembered.of(action.grantId, workspace.root) : [],
-      scratchRoot: SCRATCH_ROOT,
+      scratchRoot: scratchRoot(),
     });
     const { question, isTrusted, sandbox } = verdict;
     const isRepeat = question && this.repeatsApprovedCall(action);

@@ -1,4 +1,5 @@
 import { MINUTE } from '../lib/durations.js';
+import { UnknownOutcome } from '../lib/failure.js';
 import type { Database } from '../store/database.js';
 
 const WINDOW_MS = 10 * MINUTE;
@@ -40,7 +41,8 @@ export class IdempotencyKeys {
     try {
       return await attempt;
     } catch (error) {
-      this.forget(call);
+      // Work that may have begun keeps its key, so that a repeat does not start it again.
+      if (!(error instanceof UnknownOutcome)) this.forget(call);
       throw error;
     } finally {
       this.starting.delete(fingerprint);

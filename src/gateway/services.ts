@@ -27,13 +27,15 @@ import { HOUR, MINUTE, SECOND } from '../lib/durations.js';
 import { Lifecycle } from '../lib/lifecycle.js';
 import { once } from '../lib/once.js';
 import { PublicNetwork, type Wiring } from '../lib/public-network.js';
-import { openRecords } from '../owner/records.js';
+import { openRecords, type Records } from '../owner/records.js';
 import type { PathGuard } from '../policy/guard.js';
 import { PolicyFile } from '../policy/policy-file.js';
 import { Confinement } from '../sandbox/confinement.js';
 import { FileRules } from '../sandbox/file-rules.js';
 import { Backups } from '../store/backups.js';
 import { SpareSpace } from '../store/spare-space.js';
+
+type Base = Records & Pick<Services, 'settings' | 'log' | 'policy' | 'revocations' | 'lifecycle'>;
 
 /** Builds the shared modules, and schedules their recovery and housekeeping. */
 export function buildServices(settings: Settings, wiring?: Wiring): Services {
@@ -58,28 +60,19 @@ export function buildServices(settings: Settings, wiring?: Wiring): Services {
   lifecycle.onStop(() => network.close());
   lifecycle.onStart(() => journal.markInterrupted());
 
-  const { changes, checkpoints, history, snapshots, watcher } = buildChanges({
+  const base = {
     settings,
     database,
+    redactor,
     journal,
+    grants,
     log,
     policy,
+    revocations,
     lifecycle,
-  });
-  const jobs = buildJobs(
-    {
-      settings,
-      database,
-      grants,
-      redactor,
-      log,
-      policy,
-      revocations,
-      lifecycle,
-    },
-    () => gate.pause.isOn(),
-    watcher,
-  );
+  };
+  const { changes, checkpoints, history, snapshots, watcher } = buildChanges(base);
+  const jobs = buildJobs(base, () => gate.pause.isOn(), watcher);
   const gate: Gate = new Gate({ settings, database, redactor, journal, log, jobs, snapshots });
   const calls = new CallPath({
     toolbox,
@@ -112,16 +105,8 @@ export function buildServices(settings: Settings, wiring?: Wiring): Services {
     return automatic.before(allPaths(call), { ...actorOf(call), guard: call.policy.guard });
   });
   return {
-    settings,
-    database,
+    ...base,
     backups,
-    redactor,
-    journal,
-    grants,
-    log,
-    lifecycle,
-    policy,
-    revocations,
     network,
     toolbox,
     calls,
@@ -148,10 +133,7 @@ function buildChanges({
   log,
   policy,
   lifecycle,
-}: Pick<
-  Services,
-  'settings' | 'database' | 'journal' | 'log' | 'policy' | 'lifecycle'
->): ChangeServices {
+}: Base): ChangeServices {
   const { limits } = settings;
   const currentGuard = (): PathGuard => policy.current().guard;
   const changes = new Changes(database, settings.home.root);
@@ -179,19 +161,7 @@ function buildChanges({
 }
 
 function buildJobs(
-  {
-    settings,
-    database,
-    grants,
-    redactor,
-    log,
-    policy,
-    revocations,
-    lifecycle,
-  }: Pick<
-    Services,
-    'settings' | 'database' | 'grants' | 'redactor' | 'log' | 'policy' | 'revocations' | 'lifecycle'
-  >,
+  { settings, database, grants, redactor, log, policy, revocations, lifecycle }: Base,
   isPaused: () => boolean,
   watcher: CommandChanges,
 ): Jobs {

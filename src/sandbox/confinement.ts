@@ -8,7 +8,6 @@ import {
 } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { delimiter, isAbsolute, join } from 'node:path';
-import envPaths from 'env-paths';
 import { LRUCache } from 'lru-cache';
 import type { Settings } from '../config/settings.js';
 import { ownPorts } from '../health/instance.js';
@@ -23,7 +22,7 @@ import { realPath } from '../policy/real-path.js';
 import { Availability, type Verdict } from './availability.js';
 import { type Evidence, explainBlocked } from './blocked.js';
 import type { FileRules, PreparedFiles } from './file-rules.js';
-import type { Permissions, SandboxObstacle } from './permissions.js';
+import { type Permissions, type SandboxObstacle, scratchRoot } from './permissions.js';
 import { isWithin } from './plan.js';
 import { ownersRegistries } from './registries.js';
 import { type SandboxSpec, socketFolder } from './spec.js';
@@ -61,7 +60,7 @@ export interface PreparedSandbox {
 
 /** Decides, in the gateway, the sandbox in which the job host starts a command. */
 export class Confinement {
-  private readonly scratchRoot = join(envPaths('gatehouse', { suffix: '' }).cache, 'confined');
+  private readonly scratchRoot = scratchRoot();
   private readonly availability: Availability;
   /** The file rules of each job that may still have a process. */
   private readonly held = new Map<string, Promise<PreparedFiles>>();

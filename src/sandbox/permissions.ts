@@ -17,4 +17,6 @@ export interface SandboxObstacle {
 }
 
 /** Holds each workspace's temporary folder, which its confined commands can write to. */
-export const SCRATCH_ROOT: string = join(envPaths('gatehouse', { suffix: '' }).cache, 'confined');
+export function scratchRoot(): string {
+  return join(envPaths('gatehouse', { suffix: '' }).cache, 'confined');
+}
