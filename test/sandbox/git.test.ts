@@ -71,7 +71,7 @@ describe.skipIf(lacks('bubblewrap'))('git in the sandbox', async () => {
       'git checkout -qb third',
       'git branch -q --set-upstream-to origin/main',
       'cd .. && git -C app config user.name "A \\"B\\""',
-      'git -C app status -sb',
+      'git -C app status -sb -uno',
     );
     expect(body).toBe('## third...origin/main');
     expect(app.git('for-each-ref', '--format=%(upstream:short)', 'refs/heads').split('\n')).toEqual(

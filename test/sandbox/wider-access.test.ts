@@ -1,9 +1,19 @@
-import { existsSync, mkdirSync, readlinkSync, symlinkSync, writeFileSync } from 'node:fs';
+import {
+  existsSync,
+  mkdirSync,
+  readlinkSync,
+  realpathSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
 import { dirname, join } from 'node:path';
 import { beforeEach, describe, expect, test, vi } from 'vitest';
 import type { JobRequest } from '../../src/jobs/launcher.js';
 import { builtFile } from '../../src/lib/install.js';
 import { createOwnTemporaryFolder } from '../../src/os/own-temporary.js';
+import { PathGuard } from '../../src/policy/guard.js';
+import { folderRules } from '../../src/sandbox/folder-rules.js';
+import { accessTo } from '../../src/sandbox/plan.js';
 import { temporaryFolder } from '../support/cleanup.js';
 import { startGateway } from '../support/gateway.js';
 import { createRepository } from '../support/git.js';
@@ -88,9 +98,21 @@ describe.skipIf(lacks('bubblewrap'))('what the owner allows a command', async ()
       `mv ${site.home} ${site.root}/moved`,
       `mv ${temporary} ${user}/moved`,
     );
-    await expectOnly({ write: ['/'] }, ['touch made'], refused);
     const write = [site.root, user, site.home, policy, builtFile('main.js'), frozen];
     await expectOnly({ write }, [`touch ${site.root}/new`, `touch ${temporary}/new`], refused);
+  });
+
+  // Judged by its rules alone, since a real command would scan all of this computer's system folders.
+  test("a permission for the whole disk opens neither the home folder nor Gatehouse's own", () => {
+    const own = site.core.policy.current().guard.ownPaths;
+    const guard = new PathGuard([{ path: '/', access: 'write', deny: [], allow: [] }], own);
+    const permissions = { read: [], write: ['/'], hosts: [] };
+    const places = { root: site.workspace, scratch: temporary, own, programs: [], read: [] };
+    const { rules } = folderRules({ ...places, permissions }, guard);
+    const paths = ['/usr', realpathSync(process.execPath), user, site.home, builtFile('main.js')];
+    expect(paths.map((path) => accessTo(rules, path)).join(' ')).toBe(
+      'write read hidden hidden hidden',
+    );
   });
 
   test('nothing that a confined command planted runs in a push from outside', async () => {
@@ -104,7 +126,7 @@ describe.skipIf(lacks('bubblewrap'))('what the owner allows a command', async ()
       `printf '#!/bin/sh\\ntouch ${marker}\\n' > ${path}; chmod +x ${path}`;
     const { job } = await run(
       `mkdir .husky; ${plant('.husky/pre-push')}
-      git clone -q . ../made; git -C ../made remote set-url origin ${bare}; ${plant('../made/.git/hooks/pre-push')}
+      git clone -q . ../cloned; git -C ../cloned remote set-url origin ${bare}; ${plant('../cloned/.git/hooks/pre-push')}
       git init -q --bare node_modules/a.git; ${plant('node_modules/a.git/hooks/pre-receive')}
       git remote add other node_modules/a; touch ready; sleep 600`,
       undefined,
@@ -113,7 +135,7 @@ describe.skipIf(lacks('bubblewrap'))('what the owner allows a command', async ()
     );
     await expect.poll(() => app.has('ready')).toBe(true);
     const pushes =
-      'git push -q origin main; git -C ../made push -q origin main:second; git push other main';
+      'git push -q origin main; git -C ../cloned push -q origin main:second; git push other main';
     const { output } = await run(pushes, 'outside', 'app');
     await site.core.jobs.stop(job);
     expect(existsSync(marker)).toBe(false);
