@@ -1,6 +1,6 @@
 # yaml-language-server: $schema=./policy.schema.json
 # Copy this to policy.yaml in Gatehouse's home folder. Changes apply without a restart.
-# docs/settings.md describes every section.
+# docs/reference/settings.md describes every section.
 
 # read-only, ask (before every change), standard (before risky ones) or unrestricted.
 mode: standard

@@ -23,7 +23,7 @@ export async function runCli(words: string[]): Promise<typeof process.exitCode> 
   }
 }
 
-async function buildProgram(requested: string): Promise<Command> {
+export async function buildProgram(requested: string): Promise<Command> {
   const program = new Command('gatehouse')
     .description('Let ChatGPT or any MCP client work on this computer, with you in charge.')
     .version(version)

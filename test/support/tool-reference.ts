@@ -1,5 +1,6 @@
 import type { Tool } from '../../src/calls/tool.js';
 import { listingOf } from '../../src/mcp/listing.js';
+import { code, prose } from './markdown.js';
 
 interface Schema {
   type?: string | string[];
@@ -23,10 +24,6 @@ const EFFECTS = {
   change: 'Makes changes',
   destroy: 'May overwrite or act beyond recall',
 };
-
-const code = (value: unknown) => `\`${typeof value === 'string' ? value : JSON.stringify(value)}\``;
-const prose = (text: string) =>
-  text.replaceAll('|', '\\|').replaceAll('<', '&lt;').replaceAll('*', '\\*').replaceAll('\n', ' ');
 
 function typeOf(schema: Schema): string {
   const choices = schema.anyOf ?? schema.oneOf;
