@@ -78,3 +78,6 @@ export interface Clearance {
 }
 
 export const ROUTINE: Clearance = { isTrusted: false, approved: [] };
+
+/** Whether a command could change a path, or something inside it. */
+export type Writable = (path: string) => boolean;

@@ -3,7 +3,7 @@ import type { Command } from '../policy/commands/command.js';
 import { namesProgram } from '../policy/commands/git.js';
 import type { Permissions, SandboxObstacle } from '../sandbox/permissions.js';
 import { isInside } from '../workspace/disk.js';
-import type { Action, Permission, SandboxRequest } from './action.js';
+import type { Action, Permission, SandboxRequest, Writable } from './action.js';
 
 /** One reason to ask the owner. */
 export interface Concern {
@@ -145,4 +145,12 @@ function describeWidening({ kind, value }: Permission, { policy }: Action): stri
   return kind === 'write' && isAutostartFile(value)
     ? `${subject}, which runs at sign-in.`
     : `${subject}.`;
+}
+
+/** What the sandbox keeps a command from changing is not at risk, and so is not worth a question. */
+export function writableBy({ paths }: Action, { sandbox }: SandboxPlan): Writable {
+  const workspace = paths[0]?.workspace;
+  if (!workspace?.confine || sandbox === undefined || sandbox === 'outside') return () => true;
+  const folders = [workspace.root, ...sandbox.write];
+  return (path) => folders.some((folder) => isInside(folder, path) || isInside(path, folder));
 }

@@ -10,9 +10,15 @@ import {
   type Subject,
 } from '../policy/rules.js';
 import { type Mode, MODES } from '../policy/schema.js';
-import type { Action, Clearance, Permission, Question } from './action.js';
+import type { Action, Clearance, Permission, Question, Writable } from './action.js';
 import { CommandMemory } from './command-memory.js';
-import { type Concern, planSandbox, type SandboxPlan, type SandboxState } from './sandbox-exit.js';
+import {
+  type Concern,
+  planSandbox,
+  type SandboxPlan,
+  type SandboxState,
+  writableBy,
+} from './sandbox-exit.js';
 
 const DISCARDED_OUTPUT = /^(\/dev\/(null|stdout|stderr)|\$null|nul)$/i;
 
@@ -79,18 +85,19 @@ export async function verdictOn(action: Action, circumstances: Circumstances): P
   const isListed =
     unlisted.length < commands.length &&
     unlisted.every((command) => command.isWrapper && !writesFiles(command));
-  const risks = isTrusted
-    ? []
-    : [
-        (await action.risk()) ?? [],
-        await risksOf(action, unlisted, circumstances.snapshots),
-      ].flat();
 
   const workspace = paths[0]?.workspace;
   const plan: SandboxPlan =
     request && workspace?.confine
       ? await planSandbox(action, request, commands, circumstances)
       : { concerns: [] };
+  const canWrite = writableBy(action, plan);
+  const risks = isTrusted
+    ? []
+    : [
+        (await action.risk()) ?? [],
+        await risksOf(action, unlisted, circumstances.snapshots, canWrite),
+      ].flat();
   const memory = new CommandMemory(action, circumstances.remembered);
   const ruleSettles = ({ id, yieldsToRule }: Concern): boolean =>
     yieldsToRule === true &&
@@ -144,6 +151,7 @@ async function risksOf(
   action: Action,
   commands: Command[],
   snapshots: Snapshots,
+  canWrite: Writable,
 ): Promise<string[]> {
   // The path of a tool that runs commands is only the folder that they start in.
   if (!action.command) {
@@ -157,10 +165,10 @@ async function risksOf(
   const risks = new Set<string | undefined>();
   for (const command of commands) {
     action.signal.throwIfAborted();
-    risks.add(await riskOfCommand(command, action.policy.guard));
+    risks.add(await riskOfCommand(command, action.policy.guard, canWrite));
   }
   const { riskOfLoss } = await import('./risks/deletes.js');
-  risks.add(await riskOfLoss(commands, action, snapshots));
+  risks.add(await riskOfLoss(commands, action, snapshots, canWrite));
   return [...risks].filter((risk) => risk !== undefined);
 }
 

@@ -229,6 +229,8 @@ export class CallPath {
     try {
       if (trace.journalId === undefined) journal.recordSoon(eventOf(request, trace.tool), ending);
       else journal.finish(trace.journalId, ending);
+      // The owner's decision must not come before its question in the journal.
+      if (ending.outcome === 'waiting') journal.flush();
     } catch (error) {
       log.error({ err: error, tool: request.name }, 'The outcome of a call was not recorded');
     }

@@ -151,6 +151,16 @@ describe.skipIf(lacks('bubblewrap'))('with a sandbox', () => {
     expect(await errorOf({ ...input, cmd: "sh -c 'echo b'" })).toBe(ASKS);
   });
 
+  test('what the sandbox protects is not asked about, and what it opens is', async () => {
+    writeFileSync(join(outside, 'thesis.txt'), 'kept');
+    const cmd = `echo gone > ${outside}/thesis.txt; rm -r ${outside}`;
+    expect((await run({ cmd })).facts).toMatchObject({ confined: 'true', exit_code: '1' });
+    expect(readFileSync(join(outside, 'thesis.txt'), 'utf8')).toBe('kept');
+    const wider = await run({ cmd, additional_permissions: { write: [outside] } });
+    expect(wider.text).toContain('It deletes folders');
+    expect(await errorOf({ cmd: `rm -r ${site.root}` })).toBe(ASKS);
+  });
+
   test('an allow rule for a command does not let it out', async () => {
     site.setPolicy(confined({ rules: { allow: ['echo', { tool: 'exec_command' }] } }));
     expect(await errorOf({ cmd: 'echo a', ...ESCALATED })).toBe(ASKS);

@@ -1,5 +1,6 @@
 import type { PathGuard } from '../../policy/guard.js';
 import { type Command, hasSubcommands } from '../../policy/commands/command.js';
+import type { Writable } from '../action.js';
 import { deletesTree } from './deletes.js';
 import { gitRisk, isPush } from '../../policy/commands/git.js';
 import { changesAutostart } from './autostart.js';
@@ -34,6 +35,7 @@ const PUBLISHES = phrases(
 export async function riskOfCommand(
   command: Command,
   guard: PathGuard,
+  canWrite: Writable = () => true,
 ): Promise<string | undefined> {
   if (changesAutostart(command)) return 'It changes what runs when you sign in.';
   if (elevates(command)) return 'It runs a command as an administrator.';
@@ -41,7 +43,8 @@ export async function riskOfCommand(
   if (command.program === 'git') return gitRisk(command.args);
   if (publishes(command)) return 'It publishes a package.';
   if (shutsDown(command)) return 'It shuts down, restarts or suspends the computer.';
-  if (await deletesTree(command, guard)) return 'It deletes folders that git does not ignore.';
+  if (await deletesTree(command, guard, canWrite))
+    return 'It deletes folders that git does not ignore.';
   return undefined;
 }
 

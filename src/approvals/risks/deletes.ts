@@ -4,7 +4,8 @@ import { uncoveredTargets } from '../../changes/commands/reading.js';
 import { listUncovered } from '../../changes/describe.js';
 import type { Snapshots } from '../../changes/snapshots/snapshots.js';
 import type { Uncovered } from '../../changes/snapshots/state.js';
-import type { Action } from '../action.js';
+import { realPath } from '../../policy/real-path.js';
+import type { Action, Writable } from '../action.js';
 import { SECOND } from '../../lib/durations.js';
 import { enclosingRepository, gitFolderOf } from '../../git/folders.js';
 import { SafeGit } from '../../git/safe-git.js';
@@ -22,13 +23,14 @@ export async function riskOfLoss(
   commands: Command[],
   { paths: [workdir], policy: { guard }, signal }: Action,
   snapshots: Snapshots,
+  canWrite: Writable,
 ): Promise<string | undefined> {
   if (!workdir) return undefined;
   const lost = new Map<string, Uncovered>();
   for (const command of commands) {
     signal.throwIfAborted();
     const found = await uncoveredTargets(command, workdir.absolute, guard, snapshots);
-    for (const one of found) lost.set(one.path, one);
+    for (const one of found) if (canWrite(one.path)) lost.set(one.path, one);
     // Each further command would wait for the snapshot again.
     if (found.some(({ reason }) => reason === 'not saved yet')) break;
   }
@@ -38,12 +40,19 @@ export async function riskOfLoss(
 }
 
 /** Whether the command deletes a tree that might be missed: any but those that git ignores. */
-export async function deletesTree(command: Command, guard: PathGuard): Promise<boolean> {
+export async function deletesTree(
+  command: Command,
+  guard: PathGuard,
+  canWrite: Writable,
+): Promise<boolean> {
   const targets = recursiveTargets(command);
   if (!targets) return false;
   // With no target, PowerShell takes them from the pipeline.
   if (targets.length === 0 || targets.length > MAX_TARGETS) return true;
   for (const target of targets) {
+    const path = locate(target, command.folder);
+    // A wildcard may stand for a folder around the workspace.
+    if (path && !/[*?[]/.test(path) && !canWrite(path) && !canWrite(realPath(path))) continue;
     if (!(await isDisposable(target, command.folder, guard))) return true;
   }
   return false;
