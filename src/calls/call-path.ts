@@ -194,9 +194,7 @@ export class CallPath {
 
   private requireStillAllowed(caller: Caller, scopes: Scope[]): void {
     this.parts.gate.pause.refuseIfPaused();
-    const grant = this.parts.grants.findLive(caller.grant.id);
-    if (!grant)
-      throw new Refusal('revoked', 'This connection was revoked. The owner can reconnect it.');
+    const grant = this.parts.grants.requireLive(caller.grant.id);
     requireScopes({ grant, scopes: grant.scopes }, scopes);
   }
 

@@ -1,7 +1,7 @@
 import type { FastifyInstance } from 'fastify';
 import { buildAdminListener } from '../owner/listener.js';
 import type { Settings } from '../config/settings.js';
-import { withRoom } from '../jobs/room.js';
+import { withDiskReserve } from '../jobs/disk-reserve.js';
 import { errorCode, Failure } from '../lib/failure.js';
 import type { Wiring } from '../lib/public-network.js';
 import { buildCore, type Core } from './core.js';
@@ -14,7 +14,7 @@ export interface Gateway {
 }
 
 export function startGateway(settings: Settings, wiring?: Wiring): Promise<Gateway> {
-  return withRoom(settings.home.root, () => start(settings, wiring));
+  return withDiskReserve(settings.home.root, () => start(settings, wiring));
 }
 
 async function start(settings: Settings, wiring?: Wiring): Promise<Gateway> {

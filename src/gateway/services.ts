@@ -21,7 +21,7 @@ import { stopJobsOfGrants } from '../jobs/client-commands.js';
 import { JobStore } from '../jobs/job-store.js';
 import { Jobs } from '../jobs/jobs.js';
 import { Launcher } from '../jobs/launcher.js';
-import { JobPlaces } from '../jobs/places.js';
+import { JobPaths } from '../jobs/paths.js';
 import { openLog } from '../journal/log.js';
 import { HOUR, MINUTE, SECOND } from '../lib/durations.js';
 import { Lifecycle } from '../lib/lifecycle.js';
@@ -166,13 +166,13 @@ function buildJobs(
   watcher: CommandChanges,
 ): Jobs {
   const store = new JobStore(database);
-  const places = new JobPlaces(settings.home.root);
-  const fileRules = new FileRules({ policy, database, log, endingOf: (id) => places.ending(id) });
+  const paths = new JobPaths(settings.home.root);
+  const fileRules = new FileRules({ policy, database, log, endingOf: (id) => paths.ending(id) });
   const confinement = new Confinement(settings, policy, fileRules);
   const launcher = new Launcher(settings, confinement);
   const jobs = new Jobs({
     store,
-    places,
+    paths,
     launcher,
     watcher,
     grants,

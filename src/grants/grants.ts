@@ -1,6 +1,7 @@
 import type { Ending } from '../journal/entry.js';
 import type { Journal } from '../journal/journal.js';
 import { DAY, MINUTE } from '../lib/durations.js';
+import { Refusal } from '../lib/failure.js';
 import { newId } from '../lib/secrets.js';
 import type { Database } from '../store/database.js';
 import { parseScopes, type Scope } from './scopes.js';
@@ -76,6 +77,12 @@ export class Grants {
   findLive(id: string): Grant | undefined {
     const row = this.database.get<GrantRow>(SELECT_ONE_LIVE, { id, now: Date.now() });
     return row && toGrant(row);
+  }
+
+  requireLive(id: string): Grant {
+    const grant = this.findLive(id);
+    if (grant) return grant;
+    throw new Refusal('revoked', 'This connection was revoked. The owner can reconnect it.');
   }
 
   listLive(): Grant[] {

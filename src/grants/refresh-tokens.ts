@@ -70,7 +70,7 @@ export class RefreshTokens {
         return { result: 'invalid' };
       }
 
-      const result = this.judge(row);
+      const result = this.classifyUse(row);
       if (result === 'reused') {
         this.grants.revoke([grant.id], 'refresh_reuse');
         return { result };
@@ -110,7 +110,7 @@ export class RefreshTokens {
     this.database.runUrgently('UPDATE refresh_tokens SET used_at = ? WHERE id = ?', Date.now(), id);
   }
 
-  private judge(row: TokenRow): 'rotated' | 'repeated' | 'lost_reply' | 'reused' {
+  private classifyUse(row: TokenRow): 'rotated' | 'repeated' | 'lost_reply' | 'reused' {
     if (row.spent_at === null) return 'rotated';
     if (Date.now() - row.spent_at < this.graceMs) return 'repeated';
     const usedChild = this.database.get(

@@ -5,7 +5,7 @@ import { secretSettingValues, type Settings } from '../config/settings.js';
 import { isPrivate } from '../os/private-files.js';
 import { type Backups, backupTime } from '../store/backups.js';
 import { openDatabase } from '../store/database.js';
-import { isSound } from '../store/soundness.js';
+import { passesIntegrityCheck } from '../store/integrity.js';
 import { fault, type Finding, type HealthCheck, ok, warning } from './registry.js';
 
 export const DATABASE_DAMAGED = 'The database is damaged.';
@@ -73,7 +73,7 @@ function checkPermissions(settings: Settings): Finding {
 
 function checkDatabase(home: Home): Finding | undefined {
   if (!existsSync(home.database)) return undefined;
-  if (isSound(home.database)) {
+  if (passesIntegrityCheck(home.database)) {
     // Opening it also finds a database that is read-only, or from a newer version.
     openDatabase(home.database).close();
     return ok('The database is sound.');

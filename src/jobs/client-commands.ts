@@ -3,7 +3,7 @@ import type { Home } from '../config/home.js';
 import { errorCode, Failure } from '../lib/failure.js';
 import { MarkedTree } from '../os/process-tree.js';
 import { connectToHost, type HostConnection, HostLost } from './host-connection.js';
-import { JobPlaces } from './places.js';
+import { JobPaths } from './paths.js';
 import { markerOf } from './protocol.js';
 
 /** Ends every job, and the hosts with them. Gives the number of jobs that were running. */
@@ -49,7 +49,7 @@ async function pauseHost(host: HostConnection, isPaused: boolean): Promise<numbe
   // A host from before an update cannot suspend its jobs, so that is done from here.
   const jobs = new Set<string>();
   const tree = new MarkedTree((marker) => {
-    if (marker.endsWith(markerOf('', host.card.id))) jobs.add(marker);
+    if (marker.endsWith(markerOf('', host.info.id))) jobs.add(marker);
     return jobs.has(marker);
   });
   await (isPaused ? tree.suspend() : tree.resume());
@@ -60,9 +60,9 @@ async function sumOverHosts(
   home: Pick<Home, 'root'>,
   ask: (host: HostConnection) => Promise<number>,
 ): Promise<number> {
-  const places = new JobPlaces(home.root);
+  const paths = new JobPaths(home.root);
   async function askHost(hostId: string, isRetry = false): Promise<number> {
-    const host = await connectToHost(places, hostId);
+    const host = await connectToHost(paths, hostId);
     try {
       return host ? await ask(host) : 0;
     } catch (error) {
@@ -73,6 +73,6 @@ async function sumOverHosts(
       host?.close();
     }
   }
-  const counts = await Promise.all(places.cards().map(({ id }) => askHost(id)));
+  const counts = await Promise.all(paths.allHostInfo().map(({ id }) => askHost(id)));
   return counts.reduce((sum, count) => sum + count, 0);
 }

@@ -5,7 +5,7 @@ import { SECOND } from '../lib/durations.js';
 import { errorCode, Failure } from '../lib/failure.js';
 import { PendingRequests } from '../lib/pending-requests.js';
 import { endTree, MarkedTree } from '../os/process-tree.js';
-import type { JobPlaces } from './places.js';
+import type { JobPaths } from './paths.js';
 import {
   type HostAnswer,
   type HostApi,
@@ -31,7 +31,7 @@ export class HostConnection {
   private readonly pending = new PendingRequests<HostAnswer>();
 
   constructor(
-    readonly card: HostInfo,
+    readonly info: HostInfo,
     private readonly socket: Socket,
   ) {
     onMessage<HostAnswer>(socket, (answer) => this.pending.receive(answer.serial, answer));
@@ -53,7 +53,7 @@ export class HostConnection {
   ): Promise<Result<Op>> {
     if (!this.isOpen) await this.closed;
     const answer = await this.pending.send(
-      (serial) => send(this.socket, { serial, key: this.card.key, op, input }),
+      (serial) => send(this.socket, { serial, key: this.info.key, op, input }),
       op === 'wait' ? undefined : ANSWER_TIME_MS,
     );
     if (!answer) throw new HostLost();
@@ -68,25 +68,25 @@ export class HostConnection {
 
 /** Undefined if the host has gone. Whatever a dead host left running is ended first. */
 export async function connectToHost(
-  places: JobPlaces,
+  paths: JobPaths,
   hostId: string,
 ): Promise<HostConnection | undefined> {
-  const card = places.card(hostId);
-  if (!card) return undefined;
-  const socket = connect(card.address);
+  const info = paths.hostInfo(hostId);
+  if (!info) return undefined;
+  const socket = connect(info.address);
   try {
     await once(socket, 'connect');
-    return new HostConnection(card, socket);
+    return new HostConnection(info, socket);
   } catch (error) {
     // A host that is just dying resets the connection; the next attempt finds it gone.
-    if (errorCode(error) === 'ECONNRESET') return connectToHost(places, hostId);
+    if (errorCode(error) === 'ECONNRESET') return connectToHost(paths, hostId);
     if (errorCode(error) !== 'ENOENT' && errorCode(error) !== 'ECONNREFUSED') throw error;
   }
   // On Windows the Job Objects ended with the host.
   if (process.platform !== 'win32') {
     await endTree(new MarkedTree((marker) => marker.endsWith(markerOf('', hostId))));
-    rmSync(card.address, { force: true });
+    rmSync(info.address, { force: true });
   }
-  rmSync(places.cardFile(hostId), { force: true });
+  rmSync(paths.hostInfoFile(hostId), { force: true });
   return undefined;
 }

@@ -1,7 +1,7 @@
 import { Failure } from '../lib/failure.js';
 import { buildId } from '../lib/install.js';
 import { connectToHost, type HostConnection, HostLost } from './host-connection.js';
-import type { JobPlaces } from './places.js';
+import type { JobPaths } from './paths.js';
 import { startHost } from './start-host.js';
 
 /** The gateway's connections: to its own host, and after an update to older ones with jobs left. */
@@ -11,16 +11,16 @@ export class Hosts {
   private build?: string;
   private own?: Promise<HostConnection>;
 
-  constructor(private readonly places: JobPlaces) {}
+  constructor(private readonly paths: JobPaths) {}
 
   /** Undefined if that host has gone. */
-  reach(hostId: string): Promise<HostConnection | undefined> {
+  connect(hostId: string): Promise<HostConnection | undefined> {
     if (this.isClosed) throw new Failure('stopping', 'Gatehouse is stopping. Try again shortly.');
     let connection = this.connections.get(hostId);
     if (!connection) {
-      connection = connectToHost(this.places, hostId);
+      connection = connectToHost(this.paths, hostId);
       this.connections.set(hostId, connection);
-      whenOver(connection, () => this.connections.delete(hostId));
+      whenClosed(connection, () => this.connections.delete(hostId));
     }
     return connection;
   }
@@ -29,7 +29,7 @@ export class Hosts {
   current(): Promise<HostConnection> {
     if (!this.own) {
       this.own = this.findOrStart();
-      whenOver(this.own, () => (this.own = undefined));
+      whenClosed(this.own, () => (this.own = undefined));
     }
     return this.own;
   }
@@ -43,16 +43,16 @@ export class Hosts {
   }
 
   private async findOrStart(): Promise<HostConnection> {
-    for (const card of this.places.cards()) {
-      const host = await this.reach(card.id);
-      if (host && card.build === (this.build ??= buildId())) return host;
+    for (const info of this.paths.allHostInfo()) {
+      const host = await this.connect(info.id);
+      if (host && info.build === (this.build ??= buildId())) return host;
     }
-    const host = await this.reach(await startHost(this.places));
+    const host = await this.connect(await startHost(this.paths));
     if (!host) throw new HostLost();
     return host;
   }
 }
 
-function whenOver(connection: Promise<HostConnection | undefined>, forget: () => void): void {
+function whenClosed(connection: Promise<HostConnection | undefined>, forget: () => void): void {
   connection.then((host) => (host ? host.closed.then(forget) : forget()), forget);
 }

@@ -17,16 +17,16 @@ import { type Excerpt, JobOutput } from './job-output.js';
 import type { Job, JobStore } from './job-store.js';
 import type { JobChange, JobWatcher } from './job-watcher.js';
 import type { JobRequest, Launch, Launcher } from './launcher.js';
-import type { JobPlaces } from './places.js';
+import type { JobPaths } from './paths.js';
 import { type Ending, MAX_RUNNING_JOBS, pausedRefusal, type Screen } from './protocol.js';
 import { Retention } from './retention.js';
-import { mayFreeSpace, withRoom } from './room.js';
+import { mayFreeSpace, withDiskReserve } from './disk-reserve.js';
 
 const RUN_OUTPUT_CHARACTERS = 16_000;
 
 interface JobsParts {
   store: JobStore;
-  places: JobPlaces;
+  paths: JobPaths;
   launcher: Launcher;
   watcher: JobWatcher;
   grants: Grants;
@@ -45,9 +45,9 @@ export class Jobs {
   private mayBeSuspended = true;
 
   constructor(private readonly parts: JobsParts) {
-    this.hosts = new Hosts(parts.places);
+    this.hosts = new Hosts(parts.paths);
     this.retention = new Retention(parts, async ({ id, hostId }) => {
-      const pids = await (await this.hosts.reach(hostId))?.request('processes', { id });
+      const pids = await (await this.hosts.connect(hostId))?.request('processes', { id });
       return Boolean(pids?.length);
     });
   }
@@ -55,7 +55,9 @@ export class Jobs {
   /** Starts a command, confined if its workspace is. If it cannot start, no job is left. */
   start(request: JobRequest): Promise<Job> {
     const begin = (): Promise<Job> => this.begin(request);
-    return mayFreeSpace(request.command) ? withRoom(this.parts.places.homeRoot, begin) : begin();
+    return mayFreeSpace(request.command)
+      ? withDiskReserve(this.parts.paths.homeRoot, begin)
+      : begin();
   }
 
   private async begin(request: JobRequest): Promise<Job> {
@@ -69,7 +71,8 @@ export class Jobs {
     try {
       launch = await launcher.prepare(id, request);
       const isTaken =
-        (await this.handOver(id, request, launch)) || (await this.handOver(id, request, launch));
+        (await this.sendToHost(id, request, launch)) ||
+        (await this.sendToHost(id, request, launch));
       if (!isTaken) throw new HostLost();
     } catch (error) {
       if (launch?.sandbox && !this.find(id)) await this.release(id);
@@ -111,10 +114,10 @@ export class Jobs {
   }
 
   /** `isAfresh` runs the sandbox's self-test again. */
-  sandboxObstacle(isAfresh?: boolean): Promise<SandboxObstacle | undefined> {
+  sandboxObstacle(skipCache?: boolean): Promise<SandboxObstacle | undefined> {
     // The self-test writes files, and a full disk must not pass for a missing sandbox.
-    return withRoom(this.parts.places.homeRoot, () =>
-      this.parts.launcher.sandboxObstacle(isAfresh),
+    return withDiskReserve(this.parts.paths.homeRoot, () =>
+      this.parts.launcher.sandboxObstacle(skipCache),
     );
   }
 
@@ -123,15 +126,15 @@ export class Jobs {
     job: Job,
     output: string,
   ): Promise<{ blocked?: string; takenPorts: number[] }> {
-    const { launcher, places } = this.parts;
+    const { launcher, paths } = this.parts;
     const publishedPorts = async (): Promise<number[]> => {
-      const host = await this.hosts.reach(job.hostId);
+      const host = await this.hosts.connect(job.hostId);
       // A host of an earlier release does not know the request.
       return (await host?.request('ports', {}).catch(() => undefined)) ?? [];
     };
     // A server that has just said that it listens must be reachable when the reply arrives.
     if (job.status === 'running' || launcher.confinement.isHeld(job.id)) await publishedPorts();
-    const { refusedHosts = [], takenPorts = [] } = places.networkReport(job.id) ?? {};
+    const { refusedHosts = [], takenPorts = [] } = paths.networkReport(job.id) ?? {};
     const evidence = {
       output,
       hasFailed: job.status === 'exited' && job.exitCode !== 0,
@@ -166,7 +169,7 @@ export class Jobs {
 
   /** The output so far. `.log.read(offset, limit)` gives the bytes as they were printed. */
   output(job: Job): JobOutput {
-    return new JobOutput(this.parts.places.folder(job.id), job);
+    return new JobOutput(this.parts.paths.folder(job.id), job);
   }
 
   /** What the job has done to files. For a terminal, that is what its last line did. */
@@ -180,7 +183,7 @@ export class Jobs {
 
   /** Writes to the job's pipe or terminal. `close` ends a pipe afterwards. */
   async write(job: Job, text: string, close?: boolean): Promise<void> {
-    const host = await this.hosts.reach(job.hostId);
+    const host = await this.hosts.connect(job.hostId);
     if (!host) throw new Failure('job_ended', 'The job has ended. Start another.');
     if (job.input === 'terminal' && /[\r\n]/.test(text))
       await this.parts.watcher.beforeInput(job.id);
@@ -190,12 +193,12 @@ export class Jobs {
   }
 
   async screen({ id, hostId }: Job): Promise<Screen | undefined> {
-    return (await (await this.hosts.reach(hostId))?.request('screen', { id })) ?? undefined;
+    return (await (await this.hosts.connect(hostId))?.request('screen', { id })) ?? undefined;
   }
 
   /** Returns once every process of the job has gone, even those that outlived its command. */
   async stop({ id, hostId }: Job): Promise<Job> {
-    await (await this.hosts.reach(hostId))?.request('stop', { id });
+    await (await this.hosts.connect(hostId))?.request('stop', { id });
     const job = await this.wait(id, 10 * SECOND);
     if (job.status === 'running') throw new HostLost();
     return job;
@@ -203,8 +206,8 @@ export class Jobs {
 
   /** Suspends the jobs while Gatehouse is paused, and continues them afterwards. */
   async matchPause(): Promise<void> {
-    const { places, isPaused } = this.parts;
-    await matchJobsToPause({ root: places.homeRoot }, isPaused);
+    const { paths, isPaused } = this.parts;
+    await matchJobsToPause({ root: paths.homeRoot }, isPaused);
     this.mayBeSuspended = isPaused();
   }
 
@@ -215,13 +218,13 @@ export class Jobs {
 
   /** The job hosts' own process ids. */
   hostPids(): number[] {
-    return this.parts.places.cards().map(({ pid }) => pid);
+    return this.parts.paths.allHostInfo().map(({ pid }) => pid);
   }
 
   /** Picks up the jobs of an earlier run of the gateway. */
   recover(): void {
     for (const job of this.parts.store.running()) {
-      const ending = this.parts.places.ending(job.id);
+      const ending = this.parts.paths.ending(job.id);
       if (ending) this.parts.store.end(job.id, ending);
       else void this.follow(job);
     }
@@ -230,7 +233,7 @@ export class Jobs {
 
   async prune(): Promise<void> {
     // Reaching a dead host clears away what it left.
-    for (const { id } of this.parts.places.cards()) await this.hosts.reach(id);
+    for (const { id } of this.parts.paths.allHostInfo()) await this.hosts.connect(id);
     await this.retention.prune();
   }
 
@@ -239,8 +242,8 @@ export class Jobs {
   }
 
   /** False if the host left, as an idle one does, before it took the job. */
-  private async handOver(id: string, request: JobRequest, launch: Launch): Promise<boolean> {
-    const { store, places } = this.parts;
+  private async sendToHost(id: string, request: JobRequest, launch: Launch): Promise<boolean> {
+    const { store, paths } = this.parts;
     const { grantId, workdir, timeoutMs, input = 'none' } = request;
     const host = await this.hosts.current();
     this.record(id, host, request, launch);
@@ -252,9 +255,9 @@ export class Jobs {
     } catch (error) {
       const isLost = error instanceof HostLost;
       // A host makes the folder before it starts anything, so the command may have run.
-      if (isLost && (host.isOpen || existsSync(places.folder(id)))) return true;
+      if (isLost && (host.isOpen || existsSync(paths.folder(id)))) return true;
       store.remove(id);
-      rmSync(places.folder(id), { recursive: true, force: true });
+      rmSync(paths.folder(id), { recursive: true, force: true });
       if (isLost) return false;
       if (errorCode(error) !== 'paused') throw error;
       this.mayBeSuspended = true;
@@ -267,9 +270,7 @@ export class Jobs {
     const { grantId, input = 'none' } = request;
     // A pause that comes later finds this host, which then suspends or refuses the job.
     if (this.parts.isPaused()) throw pausedRefusal();
-    if (!grants.findLive(grantId)) {
-      throw new Refusal('revoked', 'This connection was revoked. The owner can reconnect it.');
-    }
+    grants.requireLive(grantId);
     if (store.find(id)) throw new Failure('already_exists', `Job ${id} was started already.`);
     if (this.runningCount() >= MAX_RUNNING_JOBS) {
       throw new Refusal(
@@ -280,7 +281,7 @@ export class Jobs {
     store.add({
       id,
       grantId,
-      hostId: host.card.id,
+      hostId: host.info.id,
       command: this.shown(request),
       workdir: request.workdir.absolute,
       input,
@@ -314,7 +315,7 @@ export class Jobs {
   }
 
   private async releaseWhenGone({ id, hostId }: Job): Promise<void> {
-    const host = await this.hosts.reach(hostId).catch(() => undefined);
+    const host = await this.hosts.connect(hostId).catch(() => undefined);
     // A host that is lost takes its jobs with it.
     await host?.request('wait', { id, untilGone: true }).catch(() => undefined);
     if (!this.hosts.isClosed) await this.release(id);
@@ -327,8 +328,8 @@ export class Jobs {
   }
 
   private async endingOf({ id, hostId }: Job): Promise<Ending> {
-    const host = await this.hosts.reach(hostId);
-    const ending = (await host?.request('wait', { id })) ?? this.parts.places.ending(id);
+    const host = await this.hosts.connect(hostId);
+    const ending = (await host?.request('wait', { id })) ?? this.parts.paths.ending(id);
     return ending ?? { status: 'interrupted', endedAt: Date.now() };
   }
 }

@@ -33,7 +33,7 @@ export interface Launch extends Invocation {
   sandbox?: SandboxSpec;
 }
 
-interface Owner {
+interface OwnerShell {
   shell: string;
   environment: Promise<Record<string, string>>;
 }
@@ -56,7 +56,7 @@ const DEFAULT_LOCALE = { LANG: process.platform === 'darwin' ? 'en_US.UTF-8' : '
 
 /** Turns a request into the exact program and environment to start. Every job passes here. */
 export class Launcher {
-  private owner?: Owner;
+  private owner?: OwnerShell;
 
   constructor(
     private readonly settings: Settings,
@@ -66,7 +66,7 @@ export class Launcher {
   async prepare(jobId: string, request: JobRequest): Promise<Launch> {
     const { grantId, command, workdir, env: callerEnv, sandbox: permissions } = request;
     requireFolder(workdir);
-    const { shell, environment } = this.findOwner();
+    const { shell, environment } = this.findOwnerShell();
     const isTerminal = request.input === 'terminal';
     const mode = isTerminal ? ON_A_TERMINAL : UNATTENDED;
     const base = mergeEnvironments([DEFAULT_LOCALE, await environment, ALWAYS, mode, callerEnv]);
@@ -86,15 +86,15 @@ export class Launcher {
     return { argv, ...(await this.confinement.prepare(confined)) };
   }
 
-  async sandboxObstacle(isAfresh?: boolean): Promise<SandboxObstacle | undefined> {
-    return this.confinement.obstacle(await this.ownerPath(), isAfresh);
+  async sandboxObstacle(skipCache?: boolean): Promise<SandboxObstacle | undefined> {
+    return this.confinement.obstacle(await this.ownerPath(), skipCache);
   }
 
   private async ownerPath(): Promise<string> {
-    return (await this.findOwner().environment).PATH ?? '';
+    return (await this.findOwnerShell().environment).PATH ?? '';
   }
 
-  private findOwner(): Owner {
+  private findOwnerShell(): OwnerShell {
     if (!this.owner) {
       const shell = findShell(this.settings.SHELL);
       this.owner = { shell, environment: loginEnvironment(shell) };

@@ -20,11 +20,11 @@ export class OutputLog {
   private readonly segments: Segment[];
 
   constructor(folder: string) {
-    this.segments = unlessGone(() => readdirSync(folder), [])
+    this.segments = unlessMissing(() => readdirSync(folder), [])
       .filter((name) => name.endsWith('.log'))
       .map((name) => {
         const [path, start] = [join(folder, name), Number.parseInt(name, 10)];
-        return { path, start, end: start + unlessGone(() => statSync(path).size, 0) };
+        return { path, start, end: start + unlessMissing(() => statSync(path).size, 0) };
       })
       .sort((left, right) => left.start - right.start);
     this.size = this.segments.at(-1)?.end ?? 0;
@@ -43,7 +43,7 @@ export class OutputLog {
     for (const segment of segments) {
       if (filled === bytes.length || segment.start > start + filled) break;
       const position = start + filled - segment.start;
-      filled += unlessGone(() => readInto(bytes.subarray(filled), segment.path, position), 0);
+      filled += unlessMissing(() => readInto(bytes.subarray(filled), segment.path, position), 0);
     }
     return { start, bytes: bytes.subarray(0, filled) };
   }
@@ -59,11 +59,11 @@ function readInto(target: Buffer, path: string, position: number): number {
 }
 
 /** The host drops segments while we read. */
-function unlessGone<Value>(look: () => Value, nothing: Value): Value {
+function unlessMissing<Value>(read: () => Value, fallback: Value): Value {
   try {
-    return look();
+    return read();
   } catch (error) {
-    if (errorCode(error) === 'ENOENT') return nothing;
+    if (errorCode(error) === 'ENOENT') return fallback;
     throw error;
   }
 }

@@ -5,7 +5,7 @@ import type { Limits } from '../config/limits.js';
 import { DAY } from '../lib/durations.js';
 import type { Job, JobStore } from './job-store.js';
 import { OutputLog } from './output-log.js';
-import type { JobPlaces } from './places.js';
+import type { JobPaths } from './paths.js';
 
 const KEPT = { ms: 7 * DAY, jobs: 2000 };
 /** A pruning leaves room for more output, so that not every job's end brings on another. */
@@ -14,27 +14,27 @@ const SHARE_AFTER_PRUNING = 0.9;
 /** Forgets the oldest ended jobs and their output, except those that left something running. */
 export class Retention {
   private bytes = 0;
-  private readonly turns = new Mutex();
+  private readonly mutex = new Mutex();
 
   constructor(
-    private readonly parts: { store: JobStore; places: JobPlaces; limits: Limits },
+    private readonly parts: { store: JobStore; paths: JobPaths; limits: Limits },
     private readonly hasProcesses: (job: Job) => Promise<boolean>,
   ) {}
 
   prune(): Promise<void> {
-    return this.turns.runExclusive(() => this.forgetOldest());
+    return this.mutex.runExclusive(() => this.forgetOldest());
   }
 
   /** Prunes at once if this job's output takes the total past its limit. */
   noteEnded(job: Job): Promise<void> {
-    return this.turns.runExclusive(async () => {
+    return this.mutex.runExclusive(async () => {
       this.bytes += this.bytesOf(job);
       if (this.bytes > this.parts.limits.jobOutputBytes) await this.forgetOldest();
     });
   }
 
   private async forgetOldest(): Promise<void> {
-    const { store, places, limits } = this.parts;
+    const { store, paths, limits } = this.parts;
     let [seenBytes, keptBytes] = [0, 0];
     for (const [index, job] of store.ended().entries()) {
       await setImmediate();
@@ -46,13 +46,13 @@ export class Retention {
         keptBytes += bytes;
         continue;
       }
-      await rm(places.folder(job.id), { recursive: true, force: true });
+      await rm(paths.folder(job.id), { recursive: true, force: true });
       store.remove(job.id);
     }
     this.bytes = keptBytes;
   }
 
   private bytesOf({ id }: Job): number {
-    return new OutputLog(this.parts.places.folder(id)).storedBytes;
+    return new OutputLog(this.parts.paths.folder(id)).storedBytes;
   }
 }

@@ -1,37 +1,37 @@
 import { spawn } from 'node:child_process';
 import { appendFileSync, closeSync, openSync } from 'node:fs';
 import { join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { outsideService, findServiceManager, type ServiceManager } from '../os/breakaway.js';
 import { MINUTE, SECOND } from '../lib/durations.js';
 import { childEnvironment } from '../os/environment.js';
 import { Failure } from '../lib/failure.js';
 import { builtFile } from '../lib/install.js';
+import { poll } from '../lib/poll.js';
 import { createPrivateFolder } from '../os/private-files.js';
 import { newId } from '../lib/secrets.js';
 import type { Invocation } from '../os/shells.js';
-import type { JobPlaces } from './places.js';
+import type { JobPaths } from './paths.js';
 
 const START_TIME_MS = 20 * SECOND;
 
 /** Starts a detached job host, and gives its id once it is listening. */
 export async function startHost(
-  places: JobPlaces,
+  paths: JobPaths,
   idleMs: number = MINUTE,
-  manager: ServiceManager | undefined = findServiceManager(places.homeRoot),
+  manager: ServiceManager | undefined = findServiceManager(paths.homeRoot),
 ): Promise<string> {
-  const logs = join(places.homeRoot, 'logs');
+  const logs = join(paths.homeRoot, 'logs');
   const logFile = join(logs, 'job-host.txt');
-  for (const folder of [places.hosts, logs]) createPrivateFolder(folder);
+  for (const folder of [paths.hosts, logs]) createPrivateFolder(folder);
 
   // A host that the service manager can reach is better than none.
-  for (const leaving of new Set([manager, undefined])) {
+  for (const serviceManager of new Set([manager, undefined])) {
     const id = newId('host');
     const node = [process.execPath, '--max-semi-space-size=1'];
-    const argv = [...node, builtFile('jobs/host/main.js'), places.homeRoot, id, String(idleMs)];
-    const invocation = leaving ? outsideService(leaving, argv) : { argv, env: {} };
-    const isReady = (): boolean => places.card(id) !== undefined;
-    if (await launch(invocation, places.hosts, logFile, isReady)) return id;
+    const argv = [...node, builtFile('jobs/host/main.js'), paths.homeRoot, id, String(idleMs)];
+    const invocation = serviceManager ? outsideService(serviceManager, argv) : { argv, env: {} };
+    const isReady = (): boolean => paths.hostInfo(id) !== undefined;
+    if (await launch(invocation, paths.hosts, logFile, isReady)) return id;
   }
   throw new Failure(
     'host_failed',
@@ -61,10 +61,8 @@ async function launch(
   child.once('exit', (code) => (hasFailed = code !== 0));
 
   const deadline = performance.now() + START_TIME_MS;
-  while (!hasFailed && performance.now() < deadline) {
-    if (isReady()) return true;
-    await sleep(10);
-  }
+  await poll(() => hasFailed || isReady(), { deadline, intervalMs: 10 });
+  if (!hasFailed && isReady()) return true;
   child.kill('SIGKILL');
   // The failure points to this log, where a host that hangs has written nothing.
   if (!hasFailed)

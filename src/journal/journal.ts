@@ -105,11 +105,11 @@ export class Journal {
     // Strangers get their own allowance, so that they cannot push the owner's history out.
     // The PIN's events have no grant either, but the consent lock keeps them few.
     // SQLite would otherwise pick the index by grant, and read every row that has none.
-    const strangers = `DELETE FROM journal WHERE id IN (
+    const anonymous = `DELETE FROM journal WHERE id IN (
       SELECT id FROM journal INDEXED BY journal_anonymous WHERE kind = 'oauth' AND grant_id IS NULL
         AND tool NOT IN ('consent_given', 'pin_wrong', 'consent_locked')
       ORDER BY id DESC LIMIT ${PRUNE_STEP} OFFSET ?)`;
-    await deleteInSteps(strangers, RETENTION.anonymousRows);
+    await deleteInSteps(anonymous, RETENTION.anonymousRows);
     // The first recent row ends it, so that a clock which was once wrong takes nothing newer.
     const old = `WITH oldest AS (SELECT id, at FROM journal ORDER BY id LIMIT ${PRUNE_STEP})
       DELETE FROM journal

@@ -1,7 +1,7 @@
 import { type Home, loadHome } from '../config/home.js';
 import { loadSettings, secretSettingValues, type Settings } from '../config/settings.js';
 import { Grants } from '../grants/grants.js';
-import { withRoom } from '../jobs/room.js';
+import { withDiskReserve } from '../jobs/disk-reserve.js';
 import { Journal } from '../journal/journal.js';
 import { Redactor } from '../journal/redactor.js';
 import { type Database, openDatabase } from '../store/database.js';
@@ -36,7 +36,7 @@ export async function withRecords<Result>(
   work: (records: Records, settings: Settings) => Result | Promise<Result>,
 ): Promise<Result> {
   const settings = loadSettings();
-  const records = await withRoom(settings.home.root, () => openRecords(settings));
+  const records = await withDiskReserve(settings.home.root, () => openRecords(settings));
   try {
     return await work(records, settings);
   } finally {
@@ -49,7 +49,7 @@ export async function withHomeRecords<Result>(
   work: (records: Records, home: Home) => Result | Promise<Result>,
 ): Promise<Result> {
   const home = loadHome();
-  const records = await withRoom(home.root, () => openHomeRecords(home));
+  const records = await withDiskReserve(home.root, () => openHomeRecords(home));
   try {
     return await work(records, home);
   } finally {

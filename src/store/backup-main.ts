@@ -4,7 +4,7 @@ import { closeSync, existsSync, fsyncSync, openSync, renameSync, rmSync } from '
 import Sqlite from 'better-sqlite3';
 import { messageOf } from '../lib/failure.js';
 import { writePrivateFile } from '../os/private-files.js';
-import { isSound } from './soundness.js';
+import { passesIntegrityCheck } from './integrity.js';
 
 const [database = '', backup = ''] = process.argv.slice(2);
 const partial = `${backup}.partial`;
@@ -25,12 +25,12 @@ function journalLength(path: string): number {
 
 try {
   // A copy of a damaged database can be well formed and yet lack rows.
-  if (!isSound(database)) throw new Error('the database is damaged');
+  if (!passesIntegrityCheck(database)) throw new Error('the database is damaged');
   writePrivateFile(partial, '');
   const source = new Sqlite(database, { readonly: true });
   source.prepare('VACUUM INTO ?').run(partial);
   source.close();
-  if (!isSound(partial)) throw new Error('the copy came out damaged');
+  if (!passesIntegrityCheck(partial)) throw new Error('the copy came out damaged');
   const descriptor = openSync(partial, 'r+');
   fsyncSync(descriptor);
   closeSync(descriptor);

@@ -35,15 +35,19 @@ export class Reserve {
 
   /** Runs a write that is all or nothing, and so can be tried again. */
   write<Result>(work: () => Result, isUrgent: boolean): Result {
-    const attempt = (): Result => (this.isDiskFull ? this.ration(work, isUrgent) : work());
+    const attempt = (): Result =>
+      this.isDiskFull ? this.writeWithinQuota(work, isUrgent) : work();
     // The first remedy needs no new space. The second is for a disk that never writes in place.
-    const remedies = [() => true, () => isUrgent && new SpareSpace(this.folder).release(LOG_BYTES)];
+    const fallbacks = [
+      () => true,
+      () => isUrgent && new SpareSpace(this.folder).release(LOG_BYTES),
+    ];
     for (;;) {
       try {
         return attempt();
       } catch (error) {
         const isFromSqlite = error instanceof Error && error.name === 'SqliteError';
-        if (!isFromSqlite || !isOutOfSpace(error) || !remedies.shift()?.()) throw error;
+        if (!isFromSqlite || !isOutOfSpace(error) || !fallbacks.shift()?.()) throw error;
         this.rewindLog();
       }
     }
@@ -64,17 +68,17 @@ export class Reserve {
     }
   }
 
-  private ration<Result>(work: () => Result, isUrgent: boolean): Result {
+  private writeWithinQuota<Result>(work: () => Result, isUrgent: boolean): Result {
     const used = (): number => this.pages('all') - this.pages('free');
-    const rationed = this.connection.transaction(() => {
+    const limited = this.connection.transaction(() => {
       const before = used();
       const result = work();
       const taken = used() - before;
-      const isPastShare = !isUrgent && this.pages('free') < FREE_PAGES.urgentOnly;
-      if (taken > MAX_PAGES_AT_ONCE || (taken > 0 && isPastShare)) throw diskFull();
+      const isOverQuota = !isUrgent && this.pages('free') < FREE_PAGES.urgentOnly;
+      if (taken > MAX_PAGES_AT_ONCE || (taken > 0 && isOverQuota)) throw diskFull();
       return result;
     });
-    return rationed.immediate();
+    return limited.immediate();
   }
 
   /** Once the log has been copied into the main file, SQLite writes it from its start again. */

@@ -9,7 +9,7 @@ import {
   type ControlCommand,
   runFile,
 } from '../health/instance.js';
-import { withRoom } from '../jobs/room.js';
+import { withDiskReserve } from '../jobs/disk-reserve.js';
 import { Failure, messageOf } from '../lib/failure.js';
 import { writePrivateFile } from '../os/private-files.js';
 import { newSecret, sameSecret } from '../lib/secrets.js';
@@ -28,12 +28,12 @@ export async function asOnlyInstance(
   work: (openControlPort: (controls: Controls) => Promise<void>) => Promise<void>,
 ): Promise<void> {
   const infoFile = runFile(home, 'instance.json');
-  const lock = await withRoom(home.root, () => claim(home, infoFile));
+  const lock = await withDiskReserve(home.root, () => claim(home, infoFile));
   const server = createServer();
   try {
     await work(async (controls) => {
       const info = JSON.stringify(await listen(server, controls));
-      await withRoom(home.root, () => writePrivateFile(infoFile, info));
+      await withDiskReserve(home.root, () => writePrivateFile(infoFile, info));
     });
   } finally {
     server.close();

@@ -1,6 +1,6 @@
 import type { Settings } from '../config/settings.js';
 import type { TunnelStatus } from '../health/instance.js';
-import { withRoom } from '../jobs/room.js';
+import { withDiskReserve } from '../jobs/disk-reserve.js';
 import type { Redactor } from '../journal/redactor.js';
 import { messageOf } from '../lib/failure.js';
 import { explainError } from '../lib/system-errors.js';
@@ -77,7 +77,7 @@ export class TunnelWatchdog {
     const statusPort = await findFreePort();
     const launch = await provider.prepare(statusPort, protocol);
     const env = { ...proxy, ...launch.env };
-    const tunnel = await withRoom(
+    const tunnel = await withDiskReserve(
       this.parts.settings.home.root,
       () => new TunnelProcess({ ...launch, env }, reporter.log, redactor),
     );

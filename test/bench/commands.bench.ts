@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { expect, test } from 'vitest';
-import { JobPlaces } from '../../src/jobs/places.js';
+import { JobPaths } from '../../src/jobs/paths.js';
 import { startGateway } from '../support/gateway.js';
 import { runToEnd } from '../support/jobs.js';
 import { prepareRequest } from './load.js';
@@ -54,7 +54,7 @@ test('16 callers at once', async () => {
 
 test('500 MB of output', async () => {
   await throughGateway('true');
-  const hosts = new JobPlaces(gateway.home).cards().map(({ pid }) => pid);
+  const hosts = new JobPaths(gateway.home).allHostInfo().map(({ pid }) => pid);
   const extra = await extraMegabytes([gateway.pid(), ...hosts], async () => {
     expect((await throughGateway(FLOOD)).facts.next_offset).toBe('500000000');
   });

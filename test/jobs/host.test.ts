@@ -5,7 +5,7 @@ import { delimiter, join } from 'node:path';
 import { afterEach, expect, test, vi } from 'vitest';
 import { stopAllJobs } from '../../src/jobs/client-commands.js';
 import { connectToHost, HostConnection, HostLost } from '../../src/jobs/host-connection.js';
-import { JobPlaces } from '../../src/jobs/places.js';
+import { JobPaths } from '../../src/jobs/paths.js';
 import { startHost } from '../../src/jobs/start-host.js';
 import { createPrivateFolder } from '../../src/os/private-files.js';
 import { onCleanUp, temporaryFolder } from '../support/cleanup.js';
@@ -14,9 +14,9 @@ import { lacks, programPath } from '../support/needs.js';
 
 afterEach(() => vi.unstubAllEnvs());
 
-function newPlaces(root = temporaryFolder()) {
+function newPaths(root = temporaryFolder()) {
   onCleanUp(() => stopAllJobs({ root }));
-  return new JobPlaces(root);
+  return new JobPaths(root);
 }
 
 /** Puts a stand-in for systemd-run first on the PATH. */
@@ -29,44 +29,46 @@ function fakeSystemdRun(script: string) {
 }
 
 test('only the owner can find the host, and it answers only its key', async () => {
-  const places = newPlaces();
-  await startHost(places);
-  const [card] = places.cards();
-  const modes = [places.hosts, places.cardFile(card.id)].map((path) => statSync(path).mode & 0o777);
+  const paths = newPaths();
+  await startHost(paths);
+  const [info] = paths.allHostInfo();
+  const modes = [paths.hosts, paths.hostInfoFile(info.id)].map(
+    (path) => statSync(path).mode & 0o777,
+  );
   expect(modes).toEqual([0o700, 0o600]);
-  const stranger = new HostConnection({ ...card, key: 'wrong' }, connect(card.address));
+  const stranger = new HostConnection({ ...info, key: 'wrong' }, connect(info.address));
   await expect(stranger.request('shutDown', {})).rejects.toThrow(HostLost);
-  expect(isAlive(card.pid)).toBe(true);
+  expect(isAlive(info.pid)).toBe(true);
 });
 
 test('the host stays while a job runs, and leaves when idle', async () => {
-  const places = newPlaces();
-  const host = await connectToHost(places, await startHost(places, 1500));
+  const paths = newPaths();
+  const host = await connectToHost(paths, await startHost(paths, 1500));
   const spec = { id: 'a', grantId: 'g', cwd: '/', env: {}, input: 'none' as const };
   await host?.request('start', { ...spec, argv: ['/bin/sleep', '2'] });
   expect(await host?.request('wait', { id: 'a' })).toMatchObject({ exitCode: 0 });
   await host?.closed;
-  expect(places.cards()).toEqual([]);
+  expect(paths.allHostInfo()).toEqual([]);
 });
 
 test('a home too long for a socket address works', async () => {
-  const places = newPlaces(join(temporaryFolder(), 'long'.repeat(30)));
-  await startHost(places);
-  const [{ address }] = places.cards();
+  const paths = newPaths(join(temporaryFolder(), 'long'.repeat(30)));
+  await startHost(paths);
+  const [{ address }] = paths.allHostInfo();
   expect(existsSync(address)).toBe(true);
-  await stopAllJobs({ root: places.homeRoot });
+  await stopAllJobs({ root: paths.homeRoot });
   await expect.poll(() => existsSync(address)).toBe(false);
 });
 
 test("a program that now has a dead host's process id is untouched", async () => {
-  const places = newPlaces();
+  const paths = newPaths();
   const bystander = spawn('sleep', ['600']);
   onCleanUp(() => bystander.kill());
-  createPrivateFolder(places.hosts);
-  const card = { id: 'host_old', pid: bystander.pid, address: join(places.hosts, 'old.sock') };
-  writeFileSync(places.cardFile(card.id), JSON.stringify(card));
-  expect(await stopAllJobs({ root: places.homeRoot })).toBe(0);
-  expect([isAlive(bystander.pid ?? 0), places.cards()]).toEqual([true, []]);
+  createPrivateFolder(paths.hosts);
+  const info = { id: 'host_old', pid: bystander.pid, address: join(paths.hosts, 'old.sock') };
+  writeFileSync(paths.hostInfoFile(info.id), JSON.stringify(info));
+  expect(await stopAllJobs({ root: paths.homeRoot })).toBe(0);
+  expect([isAlive(bystander.pid ?? 0), paths.allHostInfo()]).toEqual([true, []]);
 });
 
 test.each([
@@ -76,10 +78,10 @@ test.each([
   'in a systemd service it asks for a scope, and starts once if that %s',
   async (_name, script) => {
     const args = fakeSystemdRun(script);
-    const places = newPlaces();
-    await startHost(places, undefined, 'systemd');
+    const paths = newPaths();
+    await startHost(paths, undefined, 'systemd');
     expect(args()).toMatch(/^--user --scope /);
-    expect(places.cards()).toHaveLength(1);
+    expect(paths.allHostInfo()).toHaveLength(1);
   },
 );
 
@@ -110,10 +112,10 @@ test.skipIf(lacks('pwsh')).each([
   'as a scheduled task it breaks away through WMI, and starts once if that %s',
   async (_name, create, isByWmi) => {
     const flags = fakeWmi(create);
-    const places = newPlaces(join(temporaryFolder(), "Zoë's home"));
-    await startHost(places, undefined, 'task-scheduler');
+    const paths = newPaths(join(temporaryFolder(), "Zoë's home"));
+    await startHost(paths, undefined, 'task-scheduler');
     expect(flags()).toBe(0x1000008);
-    const [{ pid }, ...others] = places.cards();
+    const [{ pid }, ...others] = paths.allHostInfo();
     const command = execFileSync('ps', ['-ww', '-o', 'args=', '-p', String(pid)]);
     expect([command.includes('by-wmi'), others]).toEqual([isByWmi, []]);
   },

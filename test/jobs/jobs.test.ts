@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { afterEach, expect, test, vi } from 'vitest';
 import { buildServices } from '../../src/gateway/services.js';
-import { JobPlaces } from '../../src/jobs/places.js';
+import { JobPaths } from '../../src/jobs/paths.js';
 import { DAY } from '../../src/lib/durations.js';
 import { onCleanUp } from '../support/cleanup.js';
 import { startInProcess } from '../support/in-process.js';
@@ -55,5 +55,5 @@ test('ended jobs are forgotten after a week, unless they left something running'
   vi.useFakeTimers({ toFake: ['Date'], now: Date.now() + 7 * DAY + 1 });
   await jobs.prune();
   expect([jobs.find(old.id), jobs.find(parent.id)?.id]).toEqual([undefined, parent.id]);
-  expect(existsSync(new JobPlaces(site.home).folder(old.id))).toBe(false);
+  expect(existsSync(new JobPaths(site.home).folder(old.id))).toBe(false);
 });

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { stopAllJobs } from '../../src/jobs/client-commands.js';
 import { connectToHost } from '../../src/jobs/host-connection.js';
-import { JobPlaces } from '../../src/jobs/places.js';
+import { JobPaths } from '../../src/jobs/paths.js';
 import { startHost } from '../../src/jobs/start-host.js';
 import * as breakaway from '../../src/os/breakaway.js';
 import { SECOND } from '../../src/lib/durations.js';
@@ -17,16 +17,16 @@ import { holdSleeps, holdTimers, stopClock } from '../support/clock.js';
 // Under a service manager, a host would be tried twice.
 vi.spyOn(breakaway, 'findServiceManager').mockReturnValue(undefined);
 
-function newPlaces() {
+function newPaths() {
   const root = temporaryFolder();
   onCleanUp(() => stopAllJobs({ root }));
-  return new JobPlaces(root);
+  return new JobPaths(root);
 }
 
 /** A host with one job, which reads nothing. */
 async function startDeafJob() {
-  const places = newPlaces();
-  const host = (await connectToHost(places, await startHost(places)))!;
+  const paths = newPaths();
+  const host = (await connectToHost(paths, await startHost(paths)))!;
   const argv = ['/bin/sleep', '600'];
   await host.request('start', { id: 'a', grantId: 'g', argv, cwd: '/', env: {}, input: 'pipe' });
   return host;
@@ -43,24 +43,24 @@ async function startStubborn() {
 
 test('the job host has 20 seconds to start, and its log then says so', async () => {
   const pass = stopClock();
-  const prompt = startHost(newPlaces());
+  const prompt = startHost(newPaths());
   pass(20 * SECOND - 1);
   expect(await prompt).toMatch(/^host_/);
 
-  const places = newPlaces();
-  const late = startHost(places);
+  const paths = newPaths();
+  const late = startHost(paths);
   pass(20 * SECOND);
   await expect(late).rejects.toThrow(/did not start.*job-host\.txt/);
-  const log = readFileSync(join(places.homeRoot, 'logs', 'job-host.txt'), 'utf8');
+  const log = readFileSync(join(paths.homeRoot, 'logs', 'job-host.txt'), 'utf8');
   expect(log).toContain('not ready within 20 seconds');
 });
 
 test('the job host has 30 seconds to answer, and its jobs outlast a silence', async () => {
   const host = await startDeafJob();
   const timers = holdTimers(30 * SECOND);
-  process.kill(host.card.pid, 'SIGSTOP');
+  process.kill(host.info.pid, 'SIGSTOP');
   const answer = host.request('processes', { id: 'a' }).catch(String);
-  await timers.expire().finally(() => process.kill(host.card.pid, 'SIGCONT'));
+  await timers.expire().finally(() => process.kill(host.info.pid, 'SIGCONT'));
   expect(await answer).toMatch(/stopped answering.*read_job/);
   expect(await host.request('processes', { id: 'a' })).toHaveLength(1);
 });

@@ -2,14 +2,14 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { stopAllJobs, stopJobsOfGrants } from '../../src/jobs/client-commands.js';
-import { JobPlaces } from '../../src/jobs/places.js';
+import { JobPaths } from '../../src/jobs/paths.js';
 import { startGateway } from '../support/gateway.js';
 import { expectOutput, isAlive, runToEnd, startJob } from '../support/jobs.js';
 import { lacks } from '../support/needs.js';
 
 const gateway = await startGateway({ ownProcess: true });
 const client = await gateway.connect();
-const places = new JobPlaces(gateway.home);
+const paths = new JobPaths(gateway.home);
 
 async function startSleeper(caller = client) {
   const { job_id, output } = await startJob(caller, { cmd: 'echo $$; sleep 600' }, '\\d\\n');
@@ -40,13 +40,13 @@ test.skipIf(lacks('python'))('a Python REPL keeps its variables across kill -9',
 test('with no gateway, jobs can be stopped by grant or all at once, and say so later', async () => {
   const other = await gateway.connect();
   const [mine, theirs] = [await startSleeper(), await startSleeper(other)];
-  const [host] = places.cards();
+  const [host] = paths.allHostInfo();
   await gateway.kill();
   expect(await stopJobsOfGrants(gateway.settings.home, [other.grantId])).toBe(1);
   expect([mine.pid, theirs.pid].map(isAlive)).toEqual([true, false]);
   expect(await stopAllJobs(gateway.settings.home)).toBe(1);
   await expect.poll(() => [mine.pid, host.pid].map(isAlive)).toEqual([false, false]);
-  expect([await stopAllJobs(gateway.settings.home), places.cards()]).toEqual([0, []]);
+  expect([await stopAllJobs(gateway.settings.home), paths.allHostInfo()]).toEqual([0, []]);
 
   await gateway.start();
   expect((await client.call('read_job', { job_id: mine.job_id })).facts.status).toBe('stopped');
@@ -59,7 +59,7 @@ test.each([false, true])(
     const input = { cmd: `echo x >> ${runs}; echo $$; sleep 600`, request_id: 'once' };
     const { job_id, output: pid } = await startJob(client, input, '\\d\\n');
     if (isGatewayKilled) await gateway.kill();
-    process.kill(places.cards()[0].pid, 'SIGKILL');
+    process.kill(paths.allHostInfo()[0].pid, 'SIGKILL');
     if (isGatewayKilled) await gateway.start();
 
     expect((await client.call('read_job', { job_id })).facts.status).toBe('interrupted');
@@ -73,8 +73,8 @@ test.each([false, true])(
 
 test('after an update, the old host sees its job out and a new one takes new jobs', async () => {
   const { job_id, pid } = await startSleeper();
-  const [old] = places.cards();
-  writeFileSync(places.cardFile(old.id), JSON.stringify({ ...old, build: 'an earlier commit' }));
+  const [old] = paths.allHostInfo();
+  writeFileSync(paths.hostInfoFile(old.id), JSON.stringify({ ...old, build: 'an earlier commit' }));
   await gateway.restart();
   expect((await runToEnd(client, { cmd: 'echo $GATEHOUSE_JOB' })).body).not.toContain(old.id);
   expect(isAlive(pid)).toBe(true);

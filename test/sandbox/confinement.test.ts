@@ -5,7 +5,7 @@ import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node
 import { join } from 'node:path';
 import { create as createTar } from 'tar';
 import { describe, expect, test } from 'vitest';
-import { JobPlaces } from '../../src/jobs/places.js';
+import { JobPaths } from '../../src/jobs/paths.js';
 import { builtFile } from '../../src/lib/install.js';
 import { temporaryFolder } from '../support/cleanup.js';
 import { startGateway } from '../support/gateway.js';
@@ -191,7 +191,7 @@ describe.skipIf(lacks('bubblewrap'))('under bubblewrap', async () => {
   test('a host that is not allowed, the admin API and the job host are out of reach', async () => {
     let visits = 0;
     const other = await serveOnLoopback((_request, response) => response.end(String(visits++)));
-    const [{ address }] = new JobPlaces(gateway.home).cards();
+    const [{ address }] = new JobPaths(gateway.home).allHostInfo();
     const reach = async (url: string) =>
       (await runToEnd(client, nodeScript(REACH, url, address))).body.split('\n')[0];
     expect([await reach(other.url), visits]).toEqual(['403 ECONNREFUSED ENOENT', 0]);

@@ -14,7 +14,7 @@ import { formatTime } from '../../lib/terminal.js';
 import { backupTime } from '../../store/backups.js';
 import { connect, Database } from '../../store/database.js';
 import { migrate } from '../../store/migrate.js';
-import { isSound } from '../../store/soundness.js';
+import { passesIntegrityCheck } from '../../store/integrity.js';
 import { tryLock } from '../../supervisor/lock.js';
 import { stopInstance } from '../../supervisor/stop.js';
 
@@ -37,10 +37,10 @@ export interface Restored {
 /** Stops Gatehouse, and puts the backup in the place of a damaged or missing database. */
 export async function restoreBackup(home: Home): Promise<Restored> {
   const backupAt = backupTime(home);
-  if (existsSync(home.database) && isSound(home.database)) {
+  if (existsSync(home.database) && passesIntegrityCheck(home.database)) {
     throw new Failure('not_damaged', 'The database is sound, so nothing was restored.');
   }
-  if (backupAt === undefined || !isSound(home.backup)) {
+  if (backupAt === undefined || !passesIntegrityCheck(home.backup)) {
     throw new Failure(
       'no_backup',
       `${home.backup} is missing or damaged, so nothing was restored. To start afresh, stop Gatehouse and move ${home.database} away with its -wal and -shm files.`,

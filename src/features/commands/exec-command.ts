@@ -3,7 +3,7 @@ import type { Attempt, IdempotencyKeys } from '../../approvals/idempotency-keys.
 import { type Call, defineTool, type Tool } from '../../calls/tool.js';
 import { timeToWait, yieldTime } from '../../calls/yield-time.js';
 import type { Jobs } from '../../jobs/jobs.js';
-import { mayFreeSpace } from '../../jobs/room.js';
+import { mayFreeSpace } from '../../jobs/disk-reserve.js';
 import { DAY, SECOND } from '../../lib/durations.js';
 import { newId } from '../../lib/secrets.js';
 import type { PathRequest } from '../../policy/guard.js';

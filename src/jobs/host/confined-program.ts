@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { Runner } from '../../sandbox/runner.js';
 import { type NetworkReport, type SandboxSpec, socketFolder } from '../../sandbox/spec.js';
-import type { JobPlaces } from '../places.js';
+import type { JobPaths } from '../paths.js';
 import type { JobSpec } from '../protocol.js';
 
 let runner: Runner | undefined;
@@ -11,16 +11,16 @@ process.once('exit', () => runner?.close());
 export async function confine(
   job: JobSpec,
   sandbox: SandboxSpec,
-  places: JobPlaces,
+  paths: JobPaths,
 ): Promise<{ spec: JobSpec; close(): void }> {
   function store(report: NetworkReport): void {
     try {
-      writeFileSync(places.networkFile(job.id), JSON.stringify(report));
+      writeFileSync(paths.networkFile(job.id), JSON.stringify(report));
     } catch (error) {
       console.error(error);
     }
   }
-  runner ??= new Runner(socketFolder(places.homeRoot));
+  runner ??= new Runner(socketFolder(paths.homeRoot));
   const confined = await runner.confine(
     sandbox,
     { ...job, isTerminal: job.input === 'terminal' },

@@ -6,9 +6,8 @@ import { builtFile } from '../../lib/install.js';
 import { JobObject } from '../../os/job-objects.js';
 import type { ProcessEntry } from '../../os/process-table.js';
 import { endTree, MarkedTree, type ProcessTree } from '../../os/process-tree.js';
-import type { JobPlaces } from '../places.js';
+import type { JobPaths } from '../paths.js';
 import { type Ending, type JobSpec, markerOf } from '../protocol.js';
-import { Countdown } from './countdown.js';
 import { LogWriter } from './log-writer.js';
 import { startProgram as startPiped } from './piped-program.js';
 import type { Exit, Program } from './program.js';
@@ -16,6 +15,28 @@ import type { Exit, Program } from './program.js';
 /** How long the last output may take, when a child keeps the pipe open after the command ends. */
 const DRAIN_MS = 250;
 const ENDING_BYTES = 256;
+
+/** A timer that can stand still. It begins that way. */
+class PausableTimer {
+  private running?: { timer: NodeJS.Timeout; since: number };
+
+  constructor(
+    private leftMs: number,
+    private readonly onExpiry: () => void,
+  ) {}
+
+  resume(): void {
+    const delayMs = Math.max(0, this.leftMs);
+    this.running ??= { timer: setTimeout(this.onExpiry, delayMs), since: performance.now() };
+  }
+
+  pause(): void {
+    if (!this.running) return;
+    clearTimeout(this.running.timer);
+    this.leftMs -= performance.now() - this.running.since;
+    this.running = undefined;
+  }
+}
 
 /** One job inside the host: its processes, its log and its ending. */
 export class HostedJob {
@@ -29,14 +50,14 @@ export class HostedJob {
   markGone = (): void => {};
   private readonly log: LogWriter;
   private cause: Ending['status'] = 'exited';
-  private timeout?: Countdown;
+  private timeout?: PausableTimer;
   private isSuspended = false;
   private unstoredEnding?: Ending;
 
   constructor(
     readonly spec: JobSpec,
     hostId: string,
-    private readonly places: JobPlaces,
+    private readonly paths: JobPaths,
   ) {
     const marker = markerOf(spec.id, hostId);
     // An interactive shell ignores SIGTERM, but ends when its terminal hangs up.
@@ -45,10 +66,10 @@ export class HostedJob {
       process.platform === 'win32'
         ? new JobObject(marker)
         : new MarkedTree((found) => found === marker, ['SIGTERM', ...hangUp]);
-    mkdirSync(places.folder(spec.id), { recursive: true, mode: 0o700 });
+    mkdirSync(paths.folder(spec.id), { recursive: true, mode: 0o700 });
     // Blanks take the ending's space now, since the disk may be full by then.
     this.writeEnding('', 'w');
-    this.log = new LogWriter(places.folder(spec.id));
+    this.log = new LogWriter(paths.folder(spec.id));
     this.gone = new Promise((resolve) => (this.markGone = resolve));
     this.program = this.launch(marker);
     this.ending = this.program
@@ -72,8 +93,8 @@ export class HostedJob {
   async setSuspended(isSuspended: boolean, table?: ProcessEntry[]): Promise<void> {
     if (this.cause !== 'exited' || (!isSuspended && !this.isSuspended)) return;
     this.isSuspended = isSuspended;
-    if (isSuspended) this.timeout?.halt();
-    else this.timeout?.run();
+    if (isSuspended) this.timeout?.pause();
+    else this.timeout?.resume();
     await (isSuspended ? this.tree.suspend(table) : this.tree.resume(table));
   }
 
@@ -87,7 +108,7 @@ export class HostedJob {
 
   private writeEnding(text: string, flag: 'w' | 'r+'): boolean {
     try {
-      writeFileSync(this.places.endingFile(this.spec.id), text.padEnd(ENDING_BYTES), { flag });
+      writeFileSync(this.paths.endingFile(this.spec.id), text.padEnd(ENDING_BYTES), { flag });
       return true;
     } catch (error) {
       // The gateway has forgotten a job whose folder is gone.
@@ -104,7 +125,7 @@ export class HostedJob {
     try {
       if (spec.sandbox) {
         const { confine } = await import('./confined-program.js');
-        const confined = await confine(spec, spec.sandbox, this.places);
+        const confined = await confine(spec, spec.sandbox, this.paths);
         void this.gone.then(() => confined.close());
         spec = confined.spec;
       }
@@ -135,14 +156,14 @@ export class HostedJob {
     this.tree.setLeader?.(program.pid);
     void program.drained.then(() => this.log.close());
     const expire = (): void => void this.stop('timed_out').catch(console.error);
-    if (timeoutMs !== undefined) this.timeout = new Countdown(timeoutMs, expire);
-    this.timeout?.run();
+    if (timeoutMs !== undefined) this.timeout = new PausableTimer(timeoutMs, expire);
+    this.timeout?.resume();
 
     let exit = await program.exited;
     const status = this.cause;
     if (this.spec.sandbox?.linux && status !== 'exited') exit = asSignal(exit);
     this.tree.setLeader?.();
-    this.timeout?.halt();
+    this.timeout?.pause();
     this.timeout = undefined;
     const isDrained = await Promise.race([program.drained.then(() => true), sleep(DRAIN_MS)]);
     // The first process inside bubblewrap holds the output pipe until it is the last one.

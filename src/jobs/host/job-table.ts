@@ -1,7 +1,7 @@
 import { SECOND } from '../../lib/durations.js';
 import { Failure } from '../../lib/failure.js';
 import { listProcesses, type ProcessEntry } from '../../os/process-table.js';
-import type { JobPlaces } from '../places.js';
+import type { JobPaths } from '../paths.js';
 import {
   type Ending,
   type HostApi,
@@ -22,11 +22,11 @@ export class JobTable implements HostApi {
   private isPaused = false;
   /** The jobs that each connection holds still. */
   private readonly holds = new Map<object | undefined, Set<HostedJob>>();
-  private settling: Promise<unknown> = Promise.resolve();
+  private lastRound: Promise<unknown> = Promise.resolve();
 
   constructor(
     private readonly hostId: string,
-    private readonly places: JobPlaces,
+    private readonly paths: JobPaths,
   ) {}
 
   get isEmpty(): boolean {
@@ -36,7 +36,7 @@ export class JobTable implements HostApi {
   async start(spec: JobSpec): Promise<null> {
     if (this.isClosing) throw new Failure('not_started', 'Gatehouse is stopping. Try again later.');
     if (this.isPaused) throw pausedRefusal();
-    const job = new HostedJob(spec, this.hostId, this.places);
+    const job = new HostedJob(spec, this.hostId, this.paths);
     this.jobs.set(spec.id, job);
     void job.ending.then(() => this.sweepSoon());
     await job.program;
@@ -83,16 +83,16 @@ export class JobTable implements HostApi {
 
   pause({ isPaused }: { isPaused: boolean }): Promise<number> {
     this.isPaused = isPaused;
-    return this.settle();
+    return this.applySuspension();
   }
 
   hold(_nothing: object, holder?: object): Promise<number> {
     this.holds.set(holder, new Set(this.jobs.values()));
-    return this.settle();
+    return this.applySuspension();
   }
 
   async release(holder: object): Promise<void> {
-    if (this.holds.delete(holder)) await this.settle();
+    if (this.holds.delete(holder)) await this.applySuspension();
   }
 
   shutDown(_nothing: object, cause?: Ending['status']): Promise<number> {
@@ -114,8 +114,8 @@ export class JobTable implements HostApi {
   }
 
   /** Suspends or continues each job, one round at a time. Gives how many have not ended. */
-  private settle(): Promise<number> {
-    const round = this.settling.then(async () => {
+  private applySuspension(): Promise<number> {
+    const round = this.lastRound.then(async () => {
       const jobs = [...this.jobs.values()];
       // A job that is just starting has no process to suspend yet.
       await Promise.allSettled(jobs.map(({ program }) => program));
@@ -124,7 +124,7 @@ export class JobTable implements HostApi {
       await Promise.all(jobs.map((job) => job.setSuspended(this.isPaused || held.has(job), table)));
       return jobs.filter(({ hasEnded }) => !hasEnded).length;
     });
-    this.settling = round.catch(() => undefined);
+    this.lastRound = round.catch(() => undefined);
     return round;
   }
 

@@ -9,7 +9,7 @@ import { buildId } from '../../lib/install.js';
 import { createOwnTemporaryFolder } from '../../os/own-temporary.js';
 import { newId, newSecret, sameSecret } from '../../lib/secrets.js';
 import { explainError } from '../../lib/system-errors.js';
-import { JobPlaces } from '../places.js';
+import { JobPaths } from '../paths.js';
 import { type HostInfo, type HostRequest, onMessage, send } from '../protocol.js';
 import { JobTable } from './job-table.js';
 
@@ -29,9 +29,9 @@ const OPS = new Set([
 ]);
 
 const [homeRoot = '', id = '', idleMs] = process.argv.slice(2);
-const places = new JobPlaces(homeRoot);
-const jobs = new JobTable(id, places);
-const card: HostInfo = {
+const paths = new JobPaths(homeRoot);
+const jobs = new JobTable(id, paths);
+const info: HostInfo = {
   id,
   pid: process.pid,
   build: buildId(),
@@ -42,7 +42,7 @@ let idleChecks = 0;
 
 function chooseAddress(): string {
   if (process.platform === 'win32') return `\\\\.\\pipe\\${newId('gatehouse')}`;
-  const inHome = join(places.hosts, `${id}.sock`);
+  const inHome = join(paths.hosts, `${id}.sock`);
   if (Buffer.byteLength(inHome) <= MAX_SOCKET_PATH) return inHome;
   const folder = createOwnTemporaryFolder();
   process.once('exit', () => rmSync(folder, { recursive: true, force: true }));
@@ -63,7 +63,7 @@ async function answer(socket: Socket, { serial, op, input }: HostRequest): Promi
 }
 
 function exit(): void {
-  rmSync(places.cardFile(id), { force: true });
+  rmSync(paths.hostInfoFile(id), { force: true });
   server.close();
   process.exit();
 }
@@ -74,7 +74,7 @@ function interrupt(): void {
 
 async function check(): Promise<void> {
   // Without its card nobody could ever stop these jobs.
-  if (!existsSync(places.cardFile(id))) return interrupt();
+  if (!existsSync(paths.hostInfoFile(id))) return interrupt();
   await jobs.sweep();
   idleChecks = jobs.isEmpty ? idleChecks + 1 : 0;
   if (idleChecks >= CHECKS_BEFORE_EXIT) exit();
@@ -83,12 +83,12 @@ async function check(): Promise<void> {
 const server = createServer((socket) => {
   socket.once('close', () => void jobs.release(socket).catch(console.error));
   onMessage<HostRequest>(socket, (request) => {
-    if (sameSecret(request.key, card.key)) void answer(socket, request);
+    if (sameSecret(request.key, info.key)) void answer(socket, request);
     else socket.destroy();
   });
 });
-await once(server.listen(card.address), 'listening');
-writeFileSync(places.cardFile(id), JSON.stringify(card), { mode: 0o600 });
+await once(server.listen(info.address), 'listening');
+writeFileSync(paths.hostInfoFile(id), JSON.stringify(info), { mode: 0o600 });
 
 setInterval(() => void check().catch(console.error), Number(idleMs) / CHECKS_BEFORE_EXIT);
 process.on('SIGTERM', interrupt);

@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { JobStore } from '../../../src/jobs/job-store.js';
-import { JobPlaces } from '../../../src/jobs/places.js';
+import { JobPaths } from '../../../src/jobs/paths.js';
 import { pruneJobs } from '../../../src/jobs/retention.js';
 import { HOUR, SECOND } from '../../../src/lib/durations.js';
 import * as queries from '../../../src/features/system/query.js';
@@ -14,8 +14,8 @@ const site = await startInProcess();
 const { call, grantId } = await site.connect();
 const { database } = site.core;
 const store = new JobStore(database);
-const places = new JobPlaces(site.home);
-const prune = () => pruneJobs(store, places, async () => false);
+const paths = new JobPaths(site.home);
+const prune = () => pruneJobs(store, paths, async () => false);
 const errorOf = async (job_id: string) => (await call('read_job', { job_id })).facts.error;
 
 /** Records of ended jobs, oldest first. Running so many would take minutes. */
@@ -42,9 +42,9 @@ test('the 2,001st ended job pushes out the oldest', async () => {
 test('the oldest output goes once there is over 1 GB', async () => {
   const [oldest, newest] = addEndedJobs(2);
   function setOutput(id: string, bytes: number) {
-    mkdirSync(places.folder(id), { recursive: true });
-    writeFileSync(join(places.folder(id), '0.log'), '');
-    truncateSync(join(places.folder(id), '0.log'), bytes);
+    mkdirSync(paths.folder(id), { recursive: true });
+    writeFileSync(join(paths.folder(id), '0.log'), '');
+    truncateSync(join(paths.folder(id), '0.log'), bytes);
   }
   setOutput(newest, 1024 ** 3 - 1);
   setOutput(oldest, 1);
@@ -53,7 +53,7 @@ test('the oldest output goes once there is over 1 GB', async () => {
   setOutput(oldest, 2);
   await prune();
   expect(await errorOf(oldest)).toBe('not_found');
-  expect([oldest, newest].map((id) => existsSync(places.folder(id)))).toEqual([false, true]);
+  expect([oldest, newest].map((id) => existsSync(paths.folder(id)))).toEqual([false, true]);
 });
 
 test('read_job lists 70 jobs, and an older one can still be read', async () => {

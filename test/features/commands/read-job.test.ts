@@ -1,7 +1,7 @@
 import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { JobPlaces } from '../../../src/jobs/places.js';
+import { JobPaths } from '../../../src/jobs/paths.js';
 import { startGateway } from '../../support/gateway.js';
 import { expectOutput, nodeScript, runToEnd, startJob } from '../../support/jobs.js';
 
@@ -70,7 +70,7 @@ test('500 MB of output finishes, on a capped disk, and the gap is named', async 
   expect(body).toMatch(/\nlast$/);
   await expectOutput(client, job_id, '^first$');
 
-  const folder = new JobPlaces(gateway.home).folder(job_id);
+  const folder = new JobPaths(gateway.home).folder(job_id);
   const sizes = readdirSync(folder).map((name) => statSync(join(folder, name)).size);
   expect(sizes.reduce((sum, size) => sum + size)).toBeLessThan(40 * 1024 * 1024);
   expect((await read({ job_id, offset: 250_000_000 })).body).toMatch(/^\[\d+ bytes here were not/);

@@ -5,7 +5,7 @@ import { hostname } from 'node:os';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { readInstanceInfo } from '../../../src/health/instance.js';
-import { JobPlaces } from '../../../src/jobs/places.js';
+import { JobPaths } from '../../../src/jobs/paths.js';
 import { builtFile } from '../../../src/lib/install.js';
 import { onCleanUp, temporaryFolder } from '../../support/cleanup.js';
 import { startGateway } from '../../support/gateway.js';
@@ -77,7 +77,7 @@ describe('signal_process', () => {
 
   test('refuses the gateway, its parent, the job host and a tunnel', async () => {
     await runToEnd(client, { cmd: 'true' });
-    const [host] = new JobPlaces(gateway.home).cards();
+    const [host] = new JobPaths(gateway.home).allHostInfo();
     const tunnel = await startProcess('cloudflared');
     for (const pid of [gateway.pid(), process.pid, host.pid, tunnel.pid]) {
       const { facts } = await client.call('signal_process', { pid, signal: 'SIGCONT' });

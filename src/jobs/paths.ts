@@ -5,7 +5,7 @@ import type { NetworkReport } from '../sandbox/spec.js';
 import type { Ending, HostInfo } from './protocol.js';
 
 /** The files that the gateway and the job hosts share, below Gatehouse's home. */
-export class JobPlaces {
+export class JobPaths {
   readonly hosts: string;
 
   constructor(readonly homeRoot: string) {
@@ -25,7 +25,7 @@ export class JobPlaces {
     return join(this.folder(jobId), 'network.json');
   }
 
-  cardFile(hostId: string): string {
+  hostInfoFile(hostId: string): string {
     return join(this.hosts, `${hostId}.json`);
   }
 
@@ -37,11 +37,11 @@ export class JobPlaces {
     return readRecord(this.networkFile(jobId));
   }
 
-  card(hostId: string): HostInfo | undefined {
-    return readRecord(this.cardFile(hostId));
+  hostInfo(hostId: string): HostInfo | undefined {
+    return readRecord(this.hostInfoFile(hostId));
   }
 
-  cards(): HostInfo[] {
+  allHostInfo(): HostInfo[] {
     const names = existsSync(this.hosts) ? readdirSync(this.hosts) : [];
     return names
       .filter((name) => name.endsWith('.json'))

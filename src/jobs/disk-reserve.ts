@@ -1,15 +1,15 @@
 import { isDiskFull, SpareSpace } from '../store/spare-space.js';
 import { connectToHost, type HostConnection } from './host-connection.js';
-import { JobPlaces } from './places.js';
+import { JobPaths } from './paths.js';
 
 const DELETES = /\b(rm|rmdir|unlink|truncate|del|delete|erase|rd|remove-item|clean|prune)\b/i;
 
-interface Room {
+interface ReserveLoan {
   users: number;
   hosts: Promise<(HostConnection | undefined)[]>;
 }
 
-const rooms = new Map<string, Room>();
+const loans = new Map<string, ReserveLoan>();
 
 /** A guess, and a wrong one only lets a command start on a full disk. */
 export function mayFreeSpace(command: string | string[]): boolean {
@@ -20,22 +20,22 @@ export function mayFreeSpace(command: string | string[]): boolean {
  * Lets work create small files on a full disk, by lending it the spare space. The jobs stand
  * still until what is left of that is taken back, since one of them may be filling the disk.
  */
-export async function withRoom<Result>(
+export async function withDiskReserve<Result>(
   homeRoot: string,
   work: () => Result | Promise<Result>,
 ): Promise<Result> {
   if (!isDiskFull(homeRoot)) return work();
   const spare = new SpareSpace(homeRoot);
-  const room = rooms.get(homeRoot) ?? { users: 0, hosts: holdJobs(new JobPlaces(homeRoot)) };
-  rooms.set(homeRoot, room);
-  room.users++;
-  const hosts = await room.hosts;
+  const loan = loans.get(homeRoot) ?? { users: 0, hosts: holdJobs(new JobPaths(homeRoot)) };
+  loans.set(homeRoot, loan);
+  loan.users++;
+  const hosts = await loan.hosts;
   try {
     spare.release();
     return await work();
   } finally {
-    if (--room.users === 0) {
-      rooms.delete(homeRoot);
+    if (--loan.users === 0) {
+      loans.delete(homeRoot);
       try {
         spare.reclaim();
       } finally {
@@ -46,10 +46,10 @@ export async function withRoom<Result>(
 }
 
 /** A host that cannot hold its jobs is no reason not to try the work. */
-function holdJobs(places: JobPlaces): Room['hosts'] {
+function holdJobs(paths: JobPaths): ReserveLoan['hosts'] {
   return Promise.all(
-    places.cards().map(async ({ id }) => {
-      const host = await connectToHost(places, id).catch(() => undefined);
+    paths.allHostInfo().map(async ({ id }) => {
+      const host = await connectToHost(paths, id).catch(() => undefined);
       await host?.request('hold', {}).catch(() => undefined);
       return host;
     }),

@@ -2,7 +2,7 @@ import Sqlite from 'better-sqlite3';
 import { explainError } from '../lib/system-errors.js';
 
 /** Reads the whole file, and changes nothing in it. */
-export function isSound(path: string): boolean {
+export function passesIntegrityCheck(path: string): boolean {
   const connection = new Sqlite(path, { readonly: true });
   try {
     return connection.pragma('integrity_check(1)', { simple: true }) === 'ok';
