@@ -23,6 +23,7 @@ import { Retention } from './retention.js';
 import { mayFreeSpace, withDiskReserve } from './disk-reserve.js';
 
 const RUN_OUTPUT_CHARACTERS = 16_000;
+const POLL_MS = 50;
 
 interface JobsParts {
   store: JobStore;
@@ -165,6 +166,16 @@ export class Jobs {
       this.endings.on(`ended ${id}`, finish);
     });
     return this.get(id);
+  }
+
+  /** Waits until the job ends, the time is up or `isReady` returns true. */
+  async waitUntil(id: string, waitMs: number, isReady: (job: Job) => boolean): Promise<Job> {
+    const deadline = performance.now() + waitMs;
+    let job = this.get(id);
+    while (!isReady(job) && job.status === 'running' && performance.now() < deadline) {
+      job = await this.wait(id, Math.min(POLL_MS, deadline - performance.now()));
+    }
+    return job;
   }
 
   /** The output so far. `.log.read(offset, limit)` gives the bytes as they were printed. */

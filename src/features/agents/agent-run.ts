@@ -13,12 +13,11 @@ import { newId } from '../../lib/secrets.js';
 import type { PathRequest } from '../../policy/guard.js';
 import type { Agents } from './agents.js';
 import { codexConfig } from './codex-config.js';
-import { type ApprovalRelay, sendOrder } from './relay.js';
-import { SignalReader } from './signals.js';
+import { type ApprovalRelay, sendCommand } from './relay.js';
+import { EventReader } from './event-reader.js';
 
 const DEFAULT_YIELD_MS = 10 * SECOND;
 const MAX_PROMPT_CHARACTERS = 100_000;
-const POLL_MS = 100;
 
 const input = z
   .strictObject({
@@ -69,13 +68,13 @@ export function agentRun(parts: Parts): Tool {
     request({ op, agent, job_id: id }, { caller, policy }) {
       if (op !== 'start') return undefined;
       const earlier = id === undefined ? undefined : jobs.get(id, caller.grant.id);
-      const { name, speaksCodex } = parts.agents.choose({
+      const { name, usesCodexProtocol } = parts.agents.choose({
         configured: policy.rules.agents,
         agent,
         earlier,
       });
       // Codex brings a sandbox of its own, and asks the owner before it leaves that.
-      if (speaksCodex) return undefined;
+      if (usesCodexProtocol) return undefined;
       return {
         kind: 'sandbox',
         outside: `It starts the agent ${name}.`,
@@ -120,7 +119,7 @@ async function start(
     : await begin().then(() => ({ handle: id, repeated: false }));
 
   const waitMs = timeToWait(given.yield_time_ms ?? DEFAULT_YIELD_MS, call);
-  const job = await waitUntil(jobs, handle, waitMs, () => relay.approvalOf(handle) !== undefined);
+  const job = await jobs.waitUntil(handle, waitMs, () => relay.approvalOf(handle) !== undefined);
   const reply = await jobReply(jobs, job);
   const facts = { approval_id: relay.approvalOf(handle), repeated: repeated || undefined };
   const advice = facts.approval_id && 'Do not repeat this call: wait for the turn with read_job.';
@@ -132,12 +131,12 @@ async function steer(job: Job, prompt: string, call: AgentCall, parts: Parts): P
   const { jobs } = parts;
   if (job.status !== 'running') throw turnEnded(job);
   const id = newId('steer');
-  await sendOrder(jobs, job, { type: 'steer', id, prompt });
+  await sendCommand(jobs, job, { type: 'steer', id, prompt });
 
-  const reader = new SignalReader(jobs, job.id);
+  const reader = new EventReader(jobs, job.id);
   let isAccepted = false;
-  const latest = await waitUntil(jobs, job.id, timeToWait(MAX_YIELD_MS, call), () => {
-    const answer = reader.read().find((signal) => signal.id === id);
+  const latest = await jobs.waitUntil(job.id, timeToWait(MAX_YIELD_MS, call), () => {
+    const answer = reader.read().find((event) => event.id === id);
     if (answer?.type === 'steered' && answer.error) throw new Failure('not_steered', answer.error);
     return (isAccepted = answer !== undefined);
   });
@@ -147,24 +146,10 @@ async function steer(job: Job, prompt: string, call: AgentCall, parts: Parts): P
 
 async function interrupt(job: Job, call: AgentCall, parts: Parts): Promise<Reply> {
   const { jobs } = parts;
-  if (job.status === 'running') await sendOrder(jobs, job, { type: 'interrupt' });
+  if (job.status === 'running') await sendCommand(jobs, job, { type: 'interrupt' });
   const latest = await jobs.wait(job.id, timeToWait(MAX_YIELD_MS, call));
   if (latest.status === 'running') throw noAnswer(job);
   return jobReply(jobs, latest);
-}
-
-async function waitUntil(
-  jobs: Jobs,
-  id: string,
-  waitMs: number,
-  isReady: () => boolean,
-): Promise<Job> {
-  const deadline = performance.now() + waitMs;
-  let job = jobs.get(id);
-  while (!isReady() && job.status === 'running' && performance.now() < deadline) {
-    job = await jobs.wait(id, POLL_MS);
-  }
-  return job;
 }
 
 function turnEnded({ id }: Job): Failure {

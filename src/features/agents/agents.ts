@@ -7,8 +7,8 @@ import { shorten } from '../../lib/text.js';
 import { expandTilde } from '../../os/user-paths.js';
 import type { GuardedPath } from '../../policy/guard.js';
 import type { AgentRules } from '../../policy/sections/agents.js';
-import { type ApprovalRelay, sendOrder } from './relay.js';
-import { SignalReader } from './signals.js';
+import { type ApprovalRelay, sendCommand } from './relay.js';
+import { EventReader } from './event-reader.js';
 import type { AgentTurn, TurnStore } from './turn-store.js';
 
 const INSTALLED_CODEX: AgentRules = { command: 'codex', args: [], env: {} };
@@ -20,11 +20,11 @@ interface Parts {
   relay: ApprovalRelay;
 }
 
-interface AgentCommand extends JobRequest {
+interface AgentJobRequest extends JobRequest {
   command: string[];
 }
 
-interface Assignment {
+interface AgentRequest {
   id: string;
   grantId: string;
   prompt: string;
@@ -37,7 +37,7 @@ interface Assignment {
   earlier?: Job;
 }
 
-type AgentChoice = Pick<Assignment, 'configured' | 'agent' | 'earlier'>;
+type AgentChoice = Pick<AgentRequest, 'configured' | 'agent' | 'earlier'>;
 
 /** Starts local agents as jobs. */
 export class Agents {
@@ -46,13 +46,13 @@ export class Agents {
 
   constructor(private readonly parts: Parts) {}
 
-  async start(assignment: Assignment): Promise<void> {
-    const { id, grantId, workdir, prompt } = assignment;
-    const { name, rules, speaksCodex } = this.choose(assignment);
+  async start(agentRequest: AgentRequest): Promise<void> {
+    const { id, grantId, workdir, prompt } = agentRequest;
+    const { name, rules, usesCodexProtocol } = this.choose(agentRequest);
     const command = [rules.command, ...rules.args].map(expandTilde);
     const label = `${name}: ${shorten(prompt, 200)}`;
     // An agent needs its own credentials and service, which Gatehouse's sandbox would hide.
-    const request: AgentCommand = {
+    const request: AgentJobRequest = {
       id,
       grantId,
       workdir,
@@ -61,21 +61,21 @@ export class Agents {
       env: rules.env,
       sandbox: 'outside',
     };
-    if (speaksCodex) await this.startTurn(name, request, assignment);
+    if (usesCodexProtocol) await this.startTurn(name, request, agentRequest);
     else await this.startPlain(request, prompt);
   }
 
   choose({ configured, agent, earlier }: AgentChoice): {
     name: string;
     rules: AgentRules;
-    speaksCodex: boolean;
+    usesCodexProtocol: boolean;
   } {
     const name = earlier ? this.turnOf(earlier).agent : (agent ?? 'codex');
     const rules = rulesOf(name, configured);
     return {
       name,
       rules,
-      speaksCodex: rules.protocol ? rules.protocol === 'codex' : name === 'codex',
+      usesCodexProtocol: rules.protocol ? rules.protocol === 'codex' : name === 'codex',
     };
   }
 
@@ -100,8 +100,8 @@ export class Agents {
 
   private async startTurn(
     agent: string,
-    request: AgentCommand,
-    { id, prompt, earlier, codexConfig }: Assignment,
+    request: AgentJobRequest,
+    { id, prompt, earlier, codexConfig }: AgentRequest,
   ): Promise<void> {
     const { jobs, turns, relay } = this.parts;
     const thread = earlier ? this.turnOf(earlier).thread : id;
@@ -114,13 +114,13 @@ export class Agents {
       const command = [...bridge, ...request.command, 'app-server'];
       const job = await jobs.start({ ...request, command, input: 'pipe' });
       relay.watch(job);
-      await sendOrder(jobs, job, { type: 'start', prompt, threadId, config: codexConfig });
+      await sendCommand(jobs, job, { type: 'start', prompt, threadId, config: codexConfig });
     } finally {
       this.starting.delete(id);
     }
   }
 
-  private async startPlain(request: AgentCommand, prompt: string): Promise<void> {
+  private async startPlain(request: AgentJobRequest, prompt: string): Promise<void> {
     const { jobs } = this.parts;
     if (!request.command.some((word) => word.includes(PROMPT_MARK))) {
       await jobs.write(await jobs.start({ ...request, input: 'pipe' }), prompt, true);
@@ -146,8 +146,8 @@ export class Agents {
   }
 
   private codexThreadOf(job: Job): string {
-    const signals = new SignalReader(this.parts.jobs, job.id).read();
-    const thread = signals.find(({ type }) => type === 'thread');
+    const events = new EventReader(this.parts.jobs, job.id).read();
+    const thread = events.find(({ type }) => type === 'thread');
     if (thread) return thread.id;
     throw new Failure('no_thread', `${job.id} never began a thread. Start without job_id.`);
   }

@@ -3,14 +3,14 @@
  * Signals are lines of the job's output, so a restarted gateway can read them again; all of
  * Codex's own text is indented there, and so cannot pass for one.
  */
-export type Order =
+export type BridgeCommand =
   | { type: 'start'; prompt: string; threadId?: string; config?: object }
   | { type: 'steer'; id: string; prompt: string }
   | { type: 'interrupt' }
   | { type: 'asked'; approvalId: string; link: string }
   | { type: 'answer'; request: string; isApproved: boolean };
 
-export type Signal =
+export type BridgeEvent =
   | { type: 'thread'; id: string }
   | { type: 'request'; id: string; details: Record<string, unknown> }
   | { type: 'answered'; id: string; answer: 'approved' | 'declined' | 'withdrawn' }
@@ -20,13 +20,13 @@ export type Signal =
 export const CODEX_PROFILE = 'gatehouse';
 
 /** With its details, a request must fit in one read of the log. */
-export const MAX_SIGNAL_BYTES = 200_000;
+export const MAX_EVENT_BYTES = 200_000;
 
-export function formatSignal({ type, ...rest }: Signal): string {
+export function formatEvent({ type, ...rest }: BridgeEvent): string {
   return `@${type} ${JSON.stringify(rest)}`;
 }
 
-export function parseSignal(line: string): Signal | undefined {
+export function parseEvent(line: string): BridgeEvent | undefined {
   const [, type, json] = /^@(thread|request|answered|steered) (\{.*\})$/s.exec(line) ?? [];
-  return json === undefined ? undefined : ({ type, ...JSON.parse(json) } as Signal);
+  return json === undefined ? undefined : ({ type, ...JSON.parse(json) } as BridgeEvent);
 }

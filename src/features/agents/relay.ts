@@ -3,8 +3,8 @@ import type { Job } from '../../jobs/job-store.js';
 import type { Jobs } from '../../jobs/jobs.js';
 import type { Log } from '../../journal/log.js';
 import { Refusal } from '../../lib/failure.js';
-import type { Order } from './messages.js';
-import { SignalReader } from './signals.js';
+import type { BridgeCommand } from './messages.js';
+import { EventReader } from './event-reader.js';
 
 const POLL_MS = 200;
 
@@ -19,8 +19,8 @@ interface OpenRequest {
   approvalId?: string;
 }
 
-export function sendOrder(jobs: Jobs, job: Job, order: Order): Promise<void> {
-  return jobs.write(job, `${JSON.stringify(order)}\n`);
+export function sendCommand(jobs: Jobs, job: Job, command: BridgeCommand): Promise<void> {
+  return jobs.write(job, `${JSON.stringify(command)}\n`);
 }
 
 /** Puts Codex's requests to the owner as approvals, and carries the answers back. */
@@ -51,7 +51,7 @@ export class ApprovalRelay {
   private async follow(job: Job): Promise<void> {
     const { jobs, log } = this.parts;
     const { signal } = this.stopping;
-    const reader = new SignalReader(jobs, job.id);
+    const reader = new EventReader(jobs, job.id);
     const requests = new Map<string, OpenRequest>();
     this.open.set(job.id, requests);
     while ((await jobs.wait(job.id, POLL_MS, signal)).status === 'running' && !signal.aborted) {
@@ -84,11 +84,11 @@ export class ApprovalRelay {
       const approvalId = (request.approvalId = this.ask(job, request.details));
       if (approvalId) {
         const link = gate.linkTo(approvalId);
-        await sendOrder(jobs, job, { type: 'asked', approvalId, link });
+        await sendCommand(jobs, job, { type: 'asked', approvalId, link });
         return false;
       }
     }
-    await sendOrder(jobs, job, { type: 'answer', request: id, isApproved });
+    await sendCommand(jobs, job, { type: 'answer', request: id, isApproved });
     return true;
   }
 

@@ -3,7 +3,7 @@ import { type Finding, type HealthCheck, ok, warning } from '../../health/regist
 import type { Jobs } from '../../jobs/jobs.js';
 import type { PolicyFile } from '../../policy/policy-file.js';
 import { realPath } from '../../policy/real-path.js';
-import { isWithin } from '../../sandbox/plan.js';
+import { isInside } from '../../workspace/disk.js';
 
 /** While any workspace is confined: whether the sandbox holds, and what in the policy weakens it. */
 export function confinementChecks({
@@ -48,8 +48,8 @@ export function confinementChecks({
     ),
     check('confined-home', () =>
       warn(
-        writable(true).filter((root) => isWithin(root, realPath(homedir()))),
-        'A confined command can add programs that run at sign-in, since this workspace holds your home folder',
+        writable(true).filter((root) => isInside(root, realPath(homedir()))),
+        'A confined command can add programs that run at login, since this workspace holds your home folder',
         'Confine a project folder instead.',
       ),
     ),

@@ -6,7 +6,7 @@ import type { Jobs } from '../../jobs/jobs.js';
 import { Failure } from '../../lib/failure.js';
 import { shorten } from '../../lib/text.js';
 import { jobFacts, jobReply, ownJob } from '../../jobs/job-reply.js';
-import { OutputSearch, waitUntil } from './waiting.js';
+import { OutputSearch } from './waiting.js';
 
 const LISTED_JOBS = 70;
 
@@ -44,7 +44,7 @@ export function readJob(jobs: Jobs): Tool {
       const isPaging = offset !== undefined && size - offset >= PAGE_CHARACTERS;
       const waitMs = timeToWait(yield_time_ms ?? (screen && !until ? 0 : MAX_YIELD_MS), call);
       const job = search
-        ? await waitUntil(jobs, found, waitMs, (latest) => search.look(latest))
+        ? await jobs.waitUntil(job_id, waitMs, (latest) => search.scan(latest))
         : await jobs.wait(job_id, isPaging ? 0 : waitMs);
       const reply = await jobReply(jobs, job, { offset, screen });
       return { ...reply, facts: { ...reply.facts, matched: search?.isFound } };

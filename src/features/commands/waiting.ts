@@ -5,28 +5,12 @@ import { plainText } from '../../jobs/plain-text.js';
 import { SECOND } from '../../lib/durations.js';
 import { Failure, messageOf } from '../../lib/failure.js';
 
-const POLL_MS = 50;
 const SEARCH_BYTES = 1024 * 1024;
 /** Searched again with the next output, so that a match may straddle the two. */
 const OVERLAP_BYTES = 4096;
 const SEARCH_TIME_MS = 2 * SECOND;
 
 const search = new Script('pattern.test(text)');
-
-/** Waits until the job ends, the time is up or `isReady` says so. */
-export async function waitUntil(
-  jobs: Jobs,
-  start: Job,
-  waitMs: number,
-  isReady: (job: Job) => boolean,
-): Promise<Job> {
-  const until = performance.now() + waitMs;
-  let job = start;
-  while (!isReady(job) && job.status === 'running' && performance.now() < until) {
-    job = await jobs.wait(job.id, Math.min(POLL_MS, until - performance.now()));
-  }
-  return job;
-}
 
 /** Waits until a terminal has printed past `offset` and then fallen silent, as at a prompt. */
 export function waitUntilQuiet(
@@ -37,7 +21,7 @@ export function waitUntilQuiet(
   waitMs: number,
 ): Promise<Job> {
   let last = { size: offset, at: Infinity };
-  return waitUntil(jobs, job, waitMs, () => {
+  return jobs.waitUntil(job.id, waitMs, () => {
     const { size } = jobs.output(job).log;
     if (size > last.size) last = { size, at: performance.now() };
     return performance.now() - last.at >= quietMs;
@@ -63,7 +47,7 @@ export class OutputSearch {
     }
   }
 
-  look(job: Job): boolean {
+  scan(job: Job): boolean {
     const { log } = this.jobs.output(job);
     const giveUpAt = performance.now() + SEARCH_TIME_MS;
     while (!this.isFound && this.searchedTo < log.size && performance.now() < giveUpAt) {

@@ -5,9 +5,9 @@ import { createInterface } from 'node:readline';
 import spawn from 'cross-spawn';
 import { MINUTE, SECOND } from '../../../lib/durations.js';
 import { errorCode, messageOf } from '../../../lib/failure.js';
-import type { Order } from '../messages.js';
+import type { BridgeCommand } from '../messages.js';
 import { AppServer } from './app-server.js';
-import { say } from './progress.js';
+import { print } from './progress.js';
 import { type Ending, Turn } from './turn.js';
 
 const EXIT_CODES = { completed: 0, failed: 1, interrupted: 130 };
@@ -38,17 +38,17 @@ const ending = await new Promise<Ending>((end) => {
 
   const noPrompt = setTimeout(fail, MINUTE, 'The gateway stopped before it sent the prompt.');
   createInterface({ input: process.stdin }).on('line', (line) => {
-    const order = JSON.parse(line) as Order;
-    if (order.type === 'start') clearTimeout(noPrompt);
-    turn.obey(order).catch((error: unknown) => {
-      if (order.type === 'start') fail(messageOf(error));
-      else say(`The ${order.type} failed:`, messageOf(error));
+    const command = JSON.parse(line) as BridgeCommand;
+    if (command.type === 'start') clearTimeout(noPrompt);
+    turn.handle(command).catch((error: unknown) => {
+      if (command.type === 'start') fail(messageOf(error));
+      else print(`The ${command.type} failed:`, messageOf(error));
     });
   });
   noPrompt.unref();
 });
 
-say(`turn=${ending.status}`, ending.error?.message);
+print(`turn=${ending.status}`, ending.error?.message);
 process.exitCode = EXIT_CODES[ending.status];
 process.stdin.destroy();
 // Given the end of its input, Codex saves the thread and leaves.

@@ -1,5 +1,5 @@
 import { printable, shorten } from '../../../lib/text.js';
-import { formatSignal, type Signal } from '../messages.js';
+import { formatEvent, type BridgeEvent } from '../messages.js';
 
 /** The parts of a Codex thread item that progress shows. */
 export interface Item {
@@ -14,27 +14,27 @@ export interface Item {
   tool?: string;
 }
 
-export function signal(message: Signal): void {
-  process.stdout.write(`${printable(formatSignal(message))}\n`);
+export function emit(message: BridgeEvent): void {
+  process.stdout.write(`${printable(formatEvent(message))}\n`);
 }
 
 /** A line of our own, followed by Codex's text, indented. */
-export function say(heading: string, text?: string): void {
+export function print(heading: string, text?: string): void {
   const lines = text?.trim() ? text.trim().split(/\r?\n/) : [];
   const indented = lines.map((line) => `  ${line.replace(/[^\t]+/g, printable)}`);
   process.stdout.write(`${[printable(heading), ...indented].join('\n')}\n`);
 }
 
-export function sayStarted(item: Item): void {
-  if (item.type === 'commandExecution') say('Running:', shorten(item.command ?? '', 500));
+export function printStarted(item: Item): void {
+  if (item.type === 'commandExecution') print('Running:', shorten(item.command ?? '', 500));
 }
 
-export function sayCompleted(item: Item): void {
+export function printCompleted(item: Item): void {
   const { type, status, exitCode, changes = [] } = item;
-  if (type === 'agentMessage' || type === 'plan') say('Codex:', item.text);
+  if (type === 'agentMessage' || type === 'plan') print('Codex:', item.text);
   if (type === 'commandExecution') {
-    say(typeof exitCode === 'number' ? `Command exited ${exitCode}.` : `Command ${status}.`);
+    print(typeof exitCode === 'number' ? `Command exited ${exitCode}.` : `Command ${status}.`);
   }
-  if (type === 'fileChange') say(`Edit ${status}:`, changes.map(({ path }) => path).join('\n'));
-  if (type === 'mcpToolCall') say(`Tool ${status}:`, `${item.server} ${item.tool}`);
+  if (type === 'fileChange') print(`Edit ${status}:`, changes.map(({ path }) => path).join('\n'));
+  if (type === 'mcpToolCall') print(`Tool ${status}:`, `${item.server} ${item.tool}`);
 }

@@ -3,13 +3,13 @@ import { version } from '../../../lib/install.js';
 import { printable } from '../../../lib/text.js';
 import {
   CODEX_PROFILE,
-  formatSignal,
-  MAX_SIGNAL_BYTES,
-  type Order,
-  type Signal,
+  formatEvent,
+  MAX_EVENT_BYTES,
+  type BridgeCommand,
+  type BridgeEvent,
 } from '../messages.js';
 import type { AppServer, Listener, RequestId } from './app-server.js';
-import { type Item, say, sayCompleted, sayStarted, signal } from './progress.js';
+import { type Item, print, printCompleted, printStarted, emit } from './progress.js';
 
 const COMMAND_APPROVAL = 'item/commandExecution/requestApproval';
 const EDIT_APPROVAL = 'item/fileChange/requestApproval';
@@ -59,49 +59,51 @@ export class Turn implements Listener {
     private readonly end: (ending: Ending) => void,
   ) {}
 
-  async obey(order: Order): Promise<void> {
-    if (order.type === 'start') await this.start(order);
-    else if (order.type === 'steer') await this.steer(order.id, order.prompt);
-    else if (order.type === 'interrupt')
+  async handle(command: BridgeCommand): Promise<void> {
+    if (command.type === 'start') await this.start(command);
+    else if (command.type === 'steer') await this.steer(command.id, command.prompt);
+    else if (command.type === 'interrupt')
       await this.server.request('turn/interrupt', await this.ids());
-    else if (order.type === 'answer') this.answer(order.request, order.isApproved);
+    else if (command.type === 'answer') this.answer(command.request, command.isApproved);
     else
-      say(`approval_id=${order.approvalId} Codex waits until the owner decides at ${order.link}`);
+      print(
+        `approval_id=${command.approvalId} Codex waits until the owner decides at ${command.link}`,
+      );
   }
 
   onNotification(method: string, params: unknown): void {
     const { threadId, item, turn, requestId, error, willRetry } = (params ?? {}) as Params;
     if (method === 'item/started' && item?.changes) this.edits.set(item.id, item.changes);
     if (method === 'serverRequest/resolved' && this.requests.delete(String(requestId))) {
-      signal({ type: 'answered', id: String(requestId), answer: 'withdrawn' });
+      emit({ type: 'answered', id: String(requestId), answer: 'withdrawn' });
     }
     // Codex's sub-agents have threads of their own, whose turns end earlier.
     if (threadId !== this.threadId) return;
     if (method === 'turn/started' && turn) this.onStarted?.(turn.id);
-    if (method === 'item/started' && item) sayStarted(item);
-    if (method === 'item/completed' && item) sayCompleted(item);
-    if (method === 'error' && willRetry) say('Retrying:', error?.message);
+    if (method === 'item/started' && item) printStarted(item);
+    if (method === 'item/completed' && item) printCompleted(item);
+    if (method === 'error' && willRetry) print('Retrying:', error?.message);
     if (method === 'turn/completed' && turn) this.end(turn);
   }
 
   onRequest(id: RequestId, method: string, params: unknown): void {
     if (method !== COMMAND_APPROVAL && method !== EDIT_APPROVAL) {
-      say(`Refused ${method}: nobody is here to answer it.`);
+      print(`Refused ${method}: nobody is here to answer it.`);
       this.server.refuse(id, 'This client answers only command and file change approvals.');
       return;
     }
-    const request: Signal = {
+    const request: BridgeEvent = {
       type: 'request',
       id: String(id),
       details: this.detailsOf(params as Params),
     };
-    if (Buffer.byteLength(printable(formatSignal(request))) >= MAX_SIGNAL_BYTES) {
-      say('Declined a request that is too large to show to the owner.');
+    if (Buffer.byteLength(printable(formatEvent(request))) >= MAX_EVENT_BYTES) {
+      print('Declined a request that is too large to show to the owner.');
       this.server.respond(id, { decision: 'decline' });
       return;
     }
     this.requests.set(String(id), id);
-    signal(request);
+    emit(request);
   }
 
   private detailsOf(params: Params): Record<string, unknown> {
@@ -120,9 +122,9 @@ export class Turn implements Listener {
     prompt,
     threadId: earlierThread,
     config,
-  }: Order & { type: 'start' }): Promise<void> {
+  }: BridgeCommand & { type: 'start' }): Promise<void> {
     // First of all, so that the thread can be continued even from a turn that fails to start.
-    if (earlierThread) signal({ type: 'thread', id: earlierThread });
+    if (earlierThread) emit({ type: 'thread', id: earlierThread });
     const { server } = this;
     await server.request('initialize', {
       clientInfo: { name: 'gatehouse', version },
@@ -143,7 +145,7 @@ export class Turn implements Listener {
       );
     }
     this.threadId = thread.id;
-    if (!earlierThread) signal({ type: 'thread', id: thread.id });
+    if (!earlierThread) emit({ type: 'thread', id: thread.id });
     await server.request('turn/start', {
       threadId: thread.id,
       input: [{ type: 'text', text: prompt }],
@@ -159,14 +161,14 @@ export class Turn implements Listener {
     const { threadId, turnId } = await this.ids();
     const params = { threadId, expectedTurnId: turnId, input: [{ type: 'text', text: prompt }] };
     const error = await this.server.request('turn/steer', params).then(() => undefined, messageOf);
-    signal({ type: 'steered', id, error });
+    emit({ type: 'steered', id, error });
   }
 
   private answer(request: string, isApproved: boolean): void {
     const id = this.requests.get(request);
     if (id === undefined) return;
     this.requests.delete(request);
-    signal({ type: 'answered', id: request, answer: isApproved ? 'approved' : 'declined' });
+    emit({ type: 'answered', id: request, answer: isApproved ? 'approved' : 'declined' });
     this.server.respond(id, { decision: isApproved ? 'accept' : 'decline' });
   }
 }

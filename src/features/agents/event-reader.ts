@@ -1,10 +1,10 @@
 import type { Jobs } from '../../jobs/jobs.js';
-import { MAX_SIGNAL_BYTES, parseSignal, type Signal } from './messages.js';
+import { MAX_EVENT_BYTES, parseEvent, type BridgeEvent } from './messages.js';
 
 const NEWLINE = 0x0a;
 
 /** Reads the signals in a bridge's output as it grows. */
-export class SignalReader {
+export class EventReader {
   private offset = 0;
   private isAtLineStart = true;
 
@@ -14,21 +14,21 @@ export class SignalReader {
   ) {}
 
   /** Those that have arrived since the last call. */
-  read(): Signal[] {
+  read(): BridgeEvent[] {
     const { log } = this.jobs.output(this.jobs.get(this.jobId));
-    const signals: Signal[] = [];
+    const events: BridgeEvent[] = [];
     while (this.offset < log.size) {
-      const { start, bytes } = log.read(this.offset, MAX_SIGNAL_BYTES);
+      const { start, bytes } = log.read(this.offset, MAX_EVENT_BYTES);
       const length = bytes.lastIndexOf(NEWLINE) + 1;
       const isStillBeingWritten = length === 0 && start + bytes.length >= log.size;
       if (isStillBeingWritten || bytes.length === 0) break;
       const lines = bytes.toString('utf8', 0, length).split('\n');
       // The middle of a long line is Codex's text, whatever it looks like.
       if (!this.isAtLineStart || start !== this.offset) lines.shift();
-      signals.push(...lines.flatMap((line) => parseSignal(line) ?? []));
+      events.push(...lines.flatMap((line) => parseEvent(line) ?? []));
       this.offset = start + (length || bytes.length);
       this.isAtLineStart = length > 0;
     }
-    return signals;
+    return events;
   }
 }
