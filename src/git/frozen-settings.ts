@@ -33,7 +33,10 @@ export class FrozenSettings {
   }
 
   /** Lends the environment in which one git command sees these settings and no others. */
-  async during<T>(command: string, run: (env: Record<string, string>) => Promise<T>): Promise<T> {
+  async withEnvironment<T>(
+    command: string,
+    run: (env: Record<string, string>) => Promise<T>,
+  ): Promise<T> {
     const folder = createOwnTemporaryFolder();
     try {
       await this.fill(folder);

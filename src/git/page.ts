@@ -7,7 +7,7 @@ const MAX_LINE_CHARACTERS = 2000;
 export class Page {
   private hidden = 0;
   private readonly lines: string[] = [];
-  private room = PAGE_CHARACTERS;
+  private charactersLeft = PAGE_CHARACTERS;
   private passed = 0;
   private isFull = false;
 
@@ -22,8 +22,8 @@ export class Page {
     if (this.passed++ < this.offset) return undefined;
     const isLong = line.length > MAX_LINE_CHARACTERS;
     const kept = isLong ? `${line.slice(0, MAX_LINE_CHARACTERS)}[line cut]` : line;
-    this.room -= kept.length + 1;
-    this.isFull = this.room < 0 || this.lines.length === this.limit;
+    this.charactersLeft -= kept.length + 1;
+    this.isFull = this.charactersLeft < 0 || this.lines.length === this.limit;
     if (this.isFull) return 'stop';
     this.lines.push(kept);
     return undefined;

@@ -29,13 +29,13 @@ const ENVIRONMENT = {
   GIT_ALLOW_PROTOCOL: 'none',
 };
 
-export interface GitPlace {
+export interface GitPaths {
   /** The working tree. It is always given, so `core.worktree` cannot lead elsewhere. */
   root: string;
   gitFolder: string;
 }
 
-interface Extras {
+interface RunOptions {
   input?: string;
   env?: Record<string, string>;
 }
@@ -47,7 +47,7 @@ export class SafeGit {
 
   private constructor(
     private readonly file: string,
-    private readonly place: GitPlace,
+    private readonly paths: GitPaths,
     private readonly signal: AbortSignal,
     /** The repository's and the owner's settings, as they are without the safeguards. */
     readonly settings: Setting[],
@@ -59,16 +59,16 @@ export class SafeGit {
     this.config = new Map(settings);
   }
 
-  static async open(place: GitPlace, signal: AbortSignal): Promise<SafeGit> {
+  static async open(paths: GitPaths, signal: AbortSignal): Promise<SafeGit> {
     const file = await locateGit();
-    const commonFolder = pointedAt(join(place.gitFolder, 'commondir')) ?? place.gitFolder;
-    const reader = new SafeGit(file, place, signal, [], commonFolder);
+    const commonFolder = pointedAt(join(paths.gitFolder, 'commondir')) ?? paths.gitFolder;
+    const reader = new SafeGit(file, paths, signal, [], commonFolder);
     const settings = (await reader.list(['config', '--list', '-z'])).map(parseSetting);
     if (!settings.some(([key]) => key === PROBE[0])) {
       throw new Failure('git_missing', 'This git is older than 2.31. Install a newer one.');
     }
     const frozen = new FrozenSettings(settings, commonFolder);
-    return new SafeGit(file, place, signal, settings, commonFolder, frozen);
+    return new SafeGit(file, paths, signal, settings, commonFolder, frozen);
   }
 
   /** Streams the output. Gives true if the reader stopped it early. */
@@ -77,15 +77,15 @@ export class SafeGit {
   }
 
   /** The records of a command that was given `-z`. */
-  async list(args: string[], extras?: Extras): Promise<string[]> {
+  async list(args: string[], options?: RunOptions): Promise<string[]> {
     const records: string[] = [];
-    succeeded(await this.run(args, '\0', (record) => void records.push(record), extras));
+    succeeded(await this.run(args, '\0', (record) => void records.push(record), options));
     return records;
   }
 
   /** A short output. */
-  async text(args: string[], extras?: Extras): Promise<string> {
-    return (await this.list(args, extras)).join('').trimEnd();
+  async text(args: string[], options?: RunOptions): Promise<string> {
+    return (await this.list(args, options)).join('').trimEnd();
   }
 
   /** The answer of a command that says "none" by exiting with 1. */
@@ -101,9 +101,9 @@ export class SafeGit {
     args: string[],
     separator: '\n' | '\0',
     read: RecordReader,
-    { input, env }: Extras = {},
+    { input, env }: RunOptions = {},
   ): Promise<ProgramEnd> {
-    const { root, gitFolder } = this.place;
+    const { root, gitFolder } = this.paths;
     const program = {
       file: this.file,
       args: ['--no-pager', `--git-dir=${gitFolder}`, `--work-tree=${root}`, ...args],
@@ -116,7 +116,7 @@ export class SafeGit {
     const [command = ''] = args;
     // This one starts no program, and is there to read the real files.
     if (!this.frozen || command === 'config') return start(asEnvironment([PROBE]));
-    return this.frozen.during(command, (frozen) =>
+    return this.frozen.withEnvironment(command, (frozen) =>
       start({ ...frozen, ...asEnvironment(NO_PROGRAMS) }),
     );
   }

@@ -4,8 +4,7 @@ import { enclosingRepository } from './folders.js';
 import { explainError } from '../lib/system-errors.js';
 import type { GuardedPath, PathGuard } from '../policy/guard.js';
 import { Repository } from './repository.js';
-import { readInTime } from './time-limit.js';
-import { viewLog, viewStatus } from './views.js';
+import { readInTime, viewLog, viewStatus } from './views.js';
 
 const CHANGED_FILES = 15;
 const COMMITS = 5;

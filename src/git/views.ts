@@ -8,6 +8,7 @@ import { Page } from './page.js';
 import { PatchFilter } from './patch-filter.js';
 import type { Repository } from './repository.js';
 import { readStatus, SHALLOW_SUBMODULES } from './status.js';
+import { withTimeLimit } from '../lib/time-limit.js';
 
 const DEFAULT_COMMITS = 20;
 const PATCH_OPTIONS = ['-p', '-M', '--no-ext-diff', '--no-textconv', '--submodule=short'];
@@ -22,6 +23,15 @@ export interface View {
   limit?: number;
   /** Replaces the note on how to get the next page. */
   more?: string;
+}
+
+/** For a git that only reads, and so can be ended at any moment. */
+export function readInTime<Result>(
+  ms: number,
+  read: (signal: AbortSignal) => Promise<Result>,
+): Promise<Result> {
+  const advice = 'Give git_inspect fewer paths or a shorter range, or run git as a command.';
+  return withTimeLimit({ ms, subject: 'Git', advice }, read);
 }
 
 export async function viewStatus({ repository, paths, offset, limit, more }: View): Promise<Reply> {
@@ -101,9 +111,9 @@ export async function viewShow(view: View): Promise<Reply> {
 }
 
 /** To git, a mistyped path looks the same as one in which nothing has happened. */
-function nothingIn(paths: GuardedPath[], verdict: string): string {
+function nothingIn(paths: GuardedPath[], message: string): string {
   const missing = paths.find(({ absolute }) => !statIfPresent(absolute));
-  if (!missing) return verdict;
+  if (!missing) return message;
   return `Nothing found: ${printable(missing.shown)} does not exist. Paths start at workdir.`;
 }
 

@@ -8,7 +8,7 @@ import type { GuardedPath } from '../../policy/guard.js';
 import { realPath } from '../../policy/real-path.js';
 import type { Repository } from '../../git/repository.js';
 
-const RESERVE_MS = 3 * SECOND;
+const TIME_TO_REPLY_MS = 3 * SECOND;
 /** A confined git gets few of the owner's settings, and without these would silently do less. */
 const PROGRAM_SETTINGS =
   /^(core\.(hookspath|attributesfile)$|commit\.gpgsign$|user\.signingkey$|(gpg|filter|hook)\.)/;
@@ -49,11 +49,11 @@ export class GitAsCommand {
   }
 
   /** The files that confinement hides from git, which passes over them without a word. */
-  async outOfReach(files: string[]): Promise<string[]> {
+  async unreadableInSandbox(files: string[]): Promise<string[]> {
     const { root } = this.workdir.workspace;
-    const isInSight = (path: string): boolean =>
+    const isVisible = (path: string): boolean =>
       isInside(root, path) && this.repository.guard.permits(path, 'read');
-    if (!this.isConfined || files.every((file) => isInSight(file) && isInSight(realPath(file))))
+    if (!this.isConfined || files.every((file) => isVisible(file) && isVisible(realPath(file))))
       return [];
     const probe = ['/bin/sh', '-c', PRINT_UNREADABLE, 'sh', ...files];
     const output = await this.runJob('git (file check)', probe);
@@ -73,7 +73,7 @@ export class GitAsCommand {
     const request = { grantId: call.caller.grant.id, command, workdir, env, label, sandbox };
     const { job, output } = await this.jobs.run(
       request,
-      call.deadline - performance.now() - RESERVE_MS,
+      call.deadline - performance.now() - TIME_TO_REPLY_MS,
     );
     if (job.status === 'running') {
       throw new Failure(

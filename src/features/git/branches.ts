@@ -6,7 +6,7 @@ import { pointedAt } from '../../git/folders.js';
 import { printable, shorten } from '../../lib/text.js';
 import type { GuardedPath } from '../../policy/guard.js';
 import type { Repository } from '../../git/repository.js';
-import type { Writer } from './writer.js';
+import type { RepositoryWriter } from './writer.js';
 
 interface Target {
   exists: boolean;
@@ -15,7 +15,11 @@ interface Target {
 }
 
 /** Switches to a branch, creating it if need be. Git refuses if that would lose an edit. */
-export async function switchBranch(writer: Writer, branch: string, ref?: string): Promise<Reply> {
+export async function switchBranch(
+  writer: RepositoryWriter,
+  branch: string,
+  ref?: string,
+): Promise<Reply> {
   const { repository } = writer;
   const { exists, commit } = await targetOf(repository, branch, ref);
   if (commit) {
@@ -36,7 +40,7 @@ export async function switchBranch(writer: Writer, branch: string, ref?: string)
 }
 
 export async function addWorktree(
-  writer: Writer,
+  writer: RepositoryWriter,
   destination: GuardedPath,
   branch: string = basename(destination.absolute),
   ref?: string,

@@ -6,7 +6,7 @@ import { printable } from '../../lib/text.js';
 import type { GuardedPath } from '../../policy/guard.js';
 import type { Repository } from '../../git/repository.js';
 import { type ChangedFile, readStatus, SHALLOW_SUBMODULES } from '../../git/status.js';
-import type { Writer } from './writer.js';
+import type { RepositoryWriter } from './writer.js';
 
 const MAX_FILES = 50_000;
 const MAX_LISTED = 100;
@@ -17,10 +17,10 @@ interface Selection {
   /** Changed too, but hidden or read-only. */
   withheld: string[];
   /** Named paths with no change in them. */
-  idle: string[];
+  unchanged: string[];
 }
 
-export async function stage(writer: Writer, paths: GuardedPath[]): Promise<Reply> {
+export async function stage(writer: RepositoryWriter, paths: GuardedPath[]): Promise<Reply> {
   const selection = await select(writer.repository, paths);
   if (selection.files.length === 0) throw nothingTo('stage', selection);
   await add(writer, selection);
@@ -31,7 +31,7 @@ export async function stage(writer: Writer, paths: GuardedPath[]): Promise<Reply
   };
 }
 
-export async function unstage(writer: Writer, paths: GuardedPath[]): Promise<Reply> {
+export async function unstage(writer: RepositoryWriter, paths: GuardedPath[]): Promise<Reply> {
   const { repository } = writer;
   const pathspecs = repository.pathspecs(paths);
   const names = await stagedNames(repository, pathspecs);
@@ -43,7 +43,7 @@ export async function unstage(writer: Writer, paths: GuardedPath[]): Promise<Rep
 
 /** Commits the named paths and nothing else; with none named, what is staged. */
 export async function commit(
-  writer: Writer,
+  writer: RepositoryWriter,
   paths: GuardedPath[],
   message: string,
 ): Promise<Reply> {
@@ -65,7 +65,8 @@ export async function commit(
   }
 
   const args = ['commit', '--quiet', '--cleanup=whitespace', `--message=${message}`];
-  if (selection) await writer.runOnPaths('commit', [...args, '--only'], exactly(names, selection));
+  if (selection)
+    await writer.runOnPaths('commit', [...args, '--only'], exactPathspecs(names, selection));
   else await writer.run('commit', args);
   return {
     facts: {
@@ -88,26 +89,26 @@ async function select(repository: Repository, paths: GuardedPath[]): Promise<Sel
     throw new Failure('too_large', `Over ${MAX_FILES} files have changed. Name fewer at a time.`);
   });
 
-  const idle = paths.filter((path) => {
+  const unchanged = paths.filter((path) => {
     const named = repository.nameOf(path);
     return named !== '' && !files.some(({ name }) => `${name}/`.startsWith(`${named}/`));
   });
-  const missing = idle.find(({ absolute }) => !lstatSync(absolute, { throwIfNoEntry: false }));
+  const missing = unchanged.find(({ absolute }) => !lstatSync(absolute, { throwIfNoEntry: false }));
   if (missing) {
     throw new Failure('not_found', `${missing.shown} does not exist. Paths start at workdir.`);
   }
-  return { files, withheld, idle: idle.map(({ shown }) => shown) };
+  return { files, withheld, unchanged: unchanged.map(({ shown }) => shown) };
 }
 
-async function add(writer: Writer, selection: Selection): Promise<void> {
+async function add(writer: RepositoryWriter, selection: Selection): Promise<void> {
   const present = selection.files.filter(({ state }) => !state.includes('D'));
   await writer.checkFilters(present.map(({ name }) => name));
   const names = selection.files.filter(({ state }) => state[1] !== ' ').map(({ name }) => name);
-  if (names.length > 0) await writer.runOnPaths('index', ['add'], exactly(names, selection));
+  if (names.length > 0) await writer.runOnPaths('index', ['add'], exactPathspecs(names, selection));
 }
 
 /** A file's name also matches a folder that has replaced it, which may hold a withheld file. */
-function exactly(names: string[], { withheld }: Selection): string[] {
+function exactPathspecs(names: string[], { withheld }: Selection): string[] {
   return [...names.map(literal), ...withheld.map((name) => `:(exclude,literal)${name}`)];
 }
 
@@ -144,6 +145,7 @@ function describe(names: string[], selection?: Selection): string {
   const lines = names.slice(0, MAX_LISTED);
   if (names.length > MAX_LISTED) lines.push(`[And ${names.length - MAX_LISTED} more.]`);
   if (selection?.withheld.length) lines.push('[Secret or denied files were left out.]');
-  if (selection?.idle.length) lines.push(`[Unchanged or ignored: ${selection.idle.join(', ')}]`);
+  if (selection?.unchanged.length)
+    lines.push(`[Unchanged or ignored: ${selection.unchanged.join(', ')}]`);
   return lines.map(printable).join('\n');
 }

@@ -15,7 +15,7 @@ import { GitAsCommand } from './as-command.js';
 import { addWorktree, switchBranch } from './branches.js';
 import { commit, stage, unstage } from './commits.js';
 import { Repository } from '../../git/repository.js';
-import { Writer } from './writer.js';
+import { RepositoryWriter } from './writer.js';
 
 const fields = z.strictObject({
   op: z.enum(['stage', 'unstage', 'commit', 'branch', 'worktree', 'checkpoint']),
@@ -80,7 +80,7 @@ export function gitChangeTool(checkpoints: Checkpoints, jobs: Jobs): Tool {
       if (!guard.permits(repository.root, 'write')) throw reachesOutside(repository.root);
       const mayRun = call.caller.scopes.includes('mcp:shell');
       const command = mayRun ? new GitAsCommand(jobs, repository, call) : undefined;
-      const writer = new Writer(repository, command);
+      const writer = new RepositoryWriter(repository, command);
       const reply = await locks.holding([repository.commonFolder], () =>
         change(writer, request, call),
       );
@@ -89,7 +89,7 @@ export function gitChangeTool(checkpoints: Checkpoints, jobs: Jobs): Tool {
   });
 }
 
-function change(writer: Writer, request: Input, { paths }: Call<Paths>): Promise<Reply> {
+function change(writer: RepositoryWriter, request: Input, { paths }: Call<Paths>): Promise<Reply> {
   const { op, message, branch, ref } = request;
   if (paths.destination) return addWorktree(writer, paths.destination, branch, ref);
   if (branch) return switchBranch(writer, branch, ref);

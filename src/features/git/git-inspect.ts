@@ -4,8 +4,7 @@ import { SECOND } from '../../lib/durations.js';
 import { statExisting } from '../../workspace/near-misses.js';
 import { pathRequests, pathsArgument, textArgument } from './arguments.js';
 import { Repository } from '../../git/repository.js';
-import { readInTime } from '../../git/time-limit.js';
-import { viewDiff, viewLog, viewShow, viewStatus } from '../../git/views.js';
+import { readInTime, viewDiff, viewLog, viewShow, viewStatus } from '../../git/views.js';
 
 const TIME_LIMIT_MS = 40 * SECOND;
 const VIEWS = { status: viewStatus, diff: viewDiff, log: viewLog, show: viewShow };

@@ -13,24 +13,28 @@ const HOOKS = {
 };
 
 /** What a git command does, which decides the programs that it would start. */
-export type Step = keyof typeof HOOKS;
+export type GitOperation = keyof typeof HOOKS;
 
 /** The hook files that a step would run. */
-export function hookFilesOf({ git, root, commonFolder }: Repository, step: Step): string[] {
+export function hookFilesOf(
+  { git, root, commonFolder }: Repository,
+  operation: GitOperation,
+): string[] {
   const configured = git.config.get('core.hookspath');
   const folder = configured ? resolve(root, expandTilde(configured)) : join(commonFolder, 'hooks');
-  return HOOKS[step].map((hook) => join(folder, hook)).filter(isProgram);
+  return HOOKS[operation].map((hook) => join(folder, hook)).filter(isProgram);
 }
 
 /** The hooks that a step would run, and `signing` if it would sign. */
-export function programsOf(repository: Repository, step: Step): string[] {
+export function programsOf(repository: Repository, operation: GitOperation): string[] {
   const { config } = repository.git;
-  const files = hookFilesOf(repository, step).map((file) => basename(file));
+  const files = hookFilesOf(repository, operation).map((file) => basename(file));
   const events = [...config].filter(([key]) => /^hook\..+\.event$/.test(key));
-  const hooks = HOOKS[step].filter(
+  const hooks = HOOKS[operation].filter(
     (hook) => files.includes(hook) || events.some(([, event]) => event === hook),
   );
-  const signs = step === 'commit' && /^(true|yes|on|1)$/i.test(config.get('commit.gpgsign') ?? '');
+  const signs =
+    operation === 'commit' && /^(true|yes|on|1)$/i.test(config.get('commit.gpgsign') ?? '');
   return signs ? [...hooks, 'signing'] : hooks;
 }
 
@@ -65,7 +69,7 @@ export async function firstFiltered(
     const args = ['check-attr', ...(commit ? ['--cached'] : []), '-z', '--stdin', 'filter'];
     const answers = await git.list(args, { input: names.join('\0'), env });
     return names
-      .map((name, place) => ({ name, filter: answers[place * 3 + 2] ?? '' }))
+      .map((name, position) => ({ name, filter: answers[position * 3 + 2] ?? '' }))
       .find(({ filter }) => filters.includes(filter));
   } finally {
     rmSync(index, { force: true });

@@ -10,14 +10,14 @@ import {
   globalFilterRules,
   hookFilesOf,
   programsOf,
-  type Step,
+  type GitOperation,
 } from './programs.js';
 import type { Repository } from '../../git/repository.js';
 
-const OPEN_IT = 'The owner can add their folder to confinement.read in policy.yaml';
+const ALLOW_READ_ADVICE = 'The owner can add their folder to confinement.read in policy.yaml';
 
 /** Changes a repository. The programs that it names run only as a command, or not at all. */
-export class Writer {
+export class RepositoryWriter {
   private readonly skipped = new Set<string>();
   private needsFilters = false;
 
@@ -43,21 +43,23 @@ export class Writer {
       );
     }
     await this.command.permit([`the ${printable(filtered.filter)} filter`]);
-    const [hidden] = await this.command.outOfReach(globalFilterRules(this.repository));
-    if (hidden) throw refuse(`but confinement hides the rules in ${hidden}. ${OPEN_IT}`);
+    const [hidden] = await this.command.unreadableInSandbox(globalFilterRules(this.repository));
+    if (hidden) throw refuse(`but confinement hides the rules in ${hidden}. ${ALLOW_READ_ADVICE}`);
   }
 
   /** Settles whether a step's programs may run. A step that follows another calls it ahead. */
-  async permit(step: Step): Promise<void> {
-    const programs = programsOf(this.repository, step);
+  async permit(operation: GitOperation): Promise<void> {
+    const programs = programsOf(this.repository, operation);
     if (programs.length > 0) await this.command?.permit(programs);
   }
 
-  async run(step: Step, args: string[]): Promise<void> {
-    await this.permit(step);
-    const programs = programsOf(this.repository, step);
+  async run(operation: GitOperation, args: string[]): Promise<void> {
+    await this.permit(operation);
+    const programs = programsOf(this.repository, operation);
     if (this.command && (programs.length > 0 || this.needsFilters)) {
-      const hidden = await this.command.outOfReach(hookFilesOf(this.repository, step));
+      const hidden = await this.command.unreadableInSandbox(
+        hookFilesOf(this.repository, operation),
+      );
       for (const file of hidden) this.skipped.add(basename(file));
       return this.command.run(args);
     }
@@ -66,11 +68,11 @@ export class Writer {
   }
 
   /** Through a file, since a command line has too little room on Windows. */
-  async runOnPaths(step: Step, args: string[], pathspecs: string[]): Promise<void> {
+  async runOnPaths(operation: GitOperation, args: string[], pathspecs: string[]): Promise<void> {
     const file = join(this.repository.gitFolder, newId('gatehouse-paths'));
     writeFileSync(file, pathspecs.join('\0'), { flag: 'wx' });
     try {
-      await this.run(step, [...args, `--pathspec-from-file=${file}`, '--pathspec-file-nul']);
+      await this.run(operation, [...args, `--pathspec-from-file=${file}`, '--pathspec-file-nul']);
     } finally {
       rmSync(file, { force: true });
     }
@@ -80,7 +82,7 @@ export class Writer {
   withSkipped(reply: Reply): Reply {
     if (this.skipped.size === 0) return reply;
     const note = this.command
-      ? `Confinement hides the skipped hooks. ${OPEN_IT}.`
+      ? `Confinement hides the skipped hooks. ${ALLOW_READ_ADVICE}.`
       : 'Hooks and signing run only for a connection with mcp:shell.';
     return {
       ...reply,
