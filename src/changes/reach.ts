@@ -2,7 +2,7 @@ import { Refusal } from '../lib/failure.js';
 import type { GuardedPath, PathGuard } from '../policy/guard.js';
 import type { Policy } from '../policy/policy-file.js';
 import { describeRule, findRestriction } from '../policy/rules.js';
-import type { Rule } from '../policy/sections/rules.js';
+import type { Rule } from '../policy/schema.js';
 import { isAutostartFile } from '../policy/autostart-files.js';
 import { inBatches } from './batches.js';
 import { isInside } from '../workspace/disk.js';

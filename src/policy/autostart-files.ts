@@ -21,13 +21,13 @@ const ELSEWHERE = [
   'Microsoft.*_profile.ps1',
 ];
 
-const hasSignInName = matchWithContents([
+const hasAutostartName = matchWithContents([
   ...[...AUTOSTART_IN_HOME, ...ELSEWHERE].map(anywhere),
   '{,private/}etc/{profile,profile.d,bash.bashrc,bashrc,zshrc,zprofile,zsh,xdg/autostart,systemd,cron*}',
 ]);
 
 /** One change may name thousands of paths, so the links are not followed afresh for each. */
-const realSignInPaths = new LRUCache<string, string[]>({
+const realAutostartPaths = new LRUCache<string, string[]>({
   max: 1,
   ttl: SECOND,
   memoMethod: (home) =>
@@ -38,6 +38,6 @@ const realSignInPaths = new LRUCache<string, string[]>({
 
 /** Whether the system or a shell runs this file when the owner signs in. Names count anywhere. */
 export function isAutostartFile(path: string): boolean {
-  if (hasSignInName(path.split(/[\\/]/).filter(Boolean).join('/'))) return true;
-  return realSignInPaths.memo(homedir()).some((real) => (path + sep).startsWith(real + sep));
+  if (hasAutostartName(path.split(/[\\/]/).filter(Boolean).join('/'))) return true;
+  return realAutostartPaths.memo(homedir()).some((real) => (path + sep).startsWith(real + sep));
 }

@@ -47,7 +47,7 @@ export interface FileSystemView {
   realPath(path: string): string;
 }
 
-interface Area {
+interface WorkspaceMatchers {
   workspace: Workspace;
   isDenied: Matcher;
   isAllowed: Matcher;
@@ -63,7 +63,7 @@ export class PathGuard {
   readonly workspaces: Workspace[];
   /** Gatehouse's own state and code, as real paths. */
   readonly ownPaths: string[];
-  private readonly innermostFirst: Area[];
+  private readonly innermostFirst: WorkspaceMatchers[];
   private readonly firstRoot: string;
   private readonly rules: PathRules;
   /** Linux too has disks that ignore letter case, such as Windows drives under WSL. */
@@ -93,30 +93,30 @@ export class PathGuard {
   /** Resolves links and returns the real path, or throws a refusal. */
   resolve(request: PathRequest): GuardedPath {
     const { path } = this.rules;
-    const base = path.resolve(this.firstRoot, this.spelling(request.base ?? '.'));
-    const typed = path.resolve(base, this.spelling(request.path));
+    const base = path.resolve(this.firstRoot, this.validate(request.base ?? '.'));
+    const typed = path.resolve(base, this.validate(request.path));
     if (this.isForeignShare(typed)) throw this.outside(request.path);
     const absolute =
       request.follow === false
         ? path.join(this.system.realPath(path.dirname(typed)), path.basename(typed))
         : this.system.realPath(typed);
 
-    const verdict = this.judge(absolute, request.access, request.path);
-    if (verdict instanceof Refusal) throw verdict;
+    const result = this.check(absolute, request.access, request.path);
+    if (result instanceof Refusal) throw result;
     // A link called .env is a secret too, whatever its target is called.
     if (typed !== absolute && this.isHidden(typed)) throw hidden(request.path);
     // On Windows a short name, such as ENV~1, is a second name for a file that may be off limits.
     if (request.follow === false && /~\d/.test(path.basename(absolute))) {
       this.resolve({ ...request, follow: true });
     }
-    return { absolute, shown: this.show(absolute), access: request.access, workspace: verdict };
+    return { absolute, shown: this.show(absolute), access: request.access, workspace: result };
   }
 
   /** The real path of something that the owner is asked to open up. It may lie outside every workspace. */
   resolveRequested(request: Pick<PathRequest, 'path' | 'base'>): string {
     const typed = this.rules.path.resolve(
       request.base ?? this.firstRoot,
-      this.spelling(request.path),
+      this.validate(request.path),
     );
     if (this.isForeignShare(typed)) throw this.outside(request.path);
     const absolute = this.system.realPath(typed);
@@ -126,7 +126,7 @@ export class PathGuard {
 
   /** For entries met while walking a guarded folder. It does not look at the disk or follow links. */
   permits(absolute: string, access: PathAccess): boolean {
-    return !(this.judge(absolute, access, absolute) instanceof Refusal);
+    return !(this.check(absolute, access, absolute) instanceof Refusal);
   }
 
   /** Whether one of the owner's own `deny` patterns names the path. */
@@ -141,7 +141,7 @@ export class PathGuard {
     return relative === undefined ? absolute : relative || '.';
   }
 
-  private judge(absolute: string, access: PathAccess, name: string): Workspace | Refusal {
+  private check(absolute: string, access: PathAccess, name: string): Workspace | Refusal {
     if (this.isOwn(absolute)) return ownPath(name);
     const workspace = this.workspacesAround(absolute)[0]?.workspace;
     if (!workspace) return this.outside(name);
@@ -169,18 +169,18 @@ export class PathGuard {
   /** Whether it matches a secret or denied pattern, inside a workspace or not. */
   isHidden(absolute: string): boolean {
     let isDenied = false;
-    for (const area of this.workspacesAround(absolute)) {
-      const relative = below(this.rules, area.workspace.root, absolute);
+    for (const matchers of this.workspacesAround(absolute)) {
+      const relative = below(this.rules, matchers.workspace.root, absolute);
       if (!relative) continue;
-      if (!isDenied && area.isAllowed(relative)) return false;
-      isDenied ||= area.isDenied(relative);
+      if (!isDenied && matchers.isAllowed(relative)) return false;
+      isDenied ||= matchers.isDenied(relative);
     }
     const names = splitNames(this.rules, absolute);
     const checked = isExample(names.at(-1) ?? '') ? names.slice(0, -1) : names;
     return isDenied || isSecret(checked.join('/'));
   }
 
-  private workspacesAround(absolute: string): Area[] {
+  private workspacesAround(absolute: string): WorkspaceMatchers[] {
     return this.innermostFirst.filter(({ workspace }) => this.contains(workspace.root, absolute));
   }
 
@@ -188,11 +188,11 @@ export class PathGuard {
     return below(this.rules, folder, path) !== undefined;
   }
 
-  private spelling(path: string): string {
-    let objection = this.rules.objection(path);
-    if (path.includes('\0')) objection = 'it holds a NUL character';
-    if (path.length > MAX_PATH_LENGTH) objection = `it is over ${MAX_PATH_LENGTH} characters long`;
-    if (objection) throw new Refusal('invalid_path', `The path cannot be used: ${objection}.`);
+  private validate(path: string): string {
+    let problem = this.rules.whyInvalid(path);
+    if (path.includes('\0')) problem = 'it holds a NUL character';
+    if (path.length > MAX_PATH_LENGTH) problem = `it is over ${MAX_PATH_LENGTH} characters long`;
+    if (problem) throw new Refusal('invalid_path', `The path cannot be used: ${problem}.`);
     return expandTilde(path);
   }
 

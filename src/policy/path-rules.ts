@@ -6,12 +6,12 @@ export interface PathRules {
   /** The form in which two names of one file are equal. */
   fold(path: string): string;
   /** Why the system would not treat this as the plain file that it seems to name. */
-  objection(path: string): string | undefined;
+  whyInvalid(path: string): string | undefined;
 }
 
 const WINDOWS_DEVICE = /^(con|prn|aux|nul|conin\$|conout\$|(com|lpt)[0-9¹²³]) *(\..*)?$/i;
 
-function windowsObjection(path: string): string | undefined {
+function whyInvalidOnWindows(path: string): string | undefined {
   if (/^[\\/]{1,2}(\?\??|\.)[\\/]/.test(path)) return 'device paths are not allowed';
   if (/^[a-z]:(?![\\/])/i.test(path)) return 'a drive letter must be followed by a backslash';
   for (const name of path.replace(/^[a-z]:/i, '').split(/[\\/]/)) {
@@ -27,13 +27,13 @@ function windowsObjection(path: string): string | undefined {
 
 export function pathRulesFor(platform: NodeJS.Platform): PathRules {
   if (platform === 'win32') {
-    return { path: win32, fold: (path) => path.toLowerCase(), objection: windowsObjection };
+    return { path: win32, fold: (path) => path.toLowerCase(), whyInvalid: whyInvalidOnWindows };
   }
   const fold =
     platform === 'darwin'
       ? (path: string): string => path.normalize('NFC').toLowerCase()
       : (path: string): string => path;
-  return { path: posix, fold, objection: () => undefined };
+  return { path: posix, fold, whyInvalid: () => undefined };
 }
 
 /** The part of `path` below `folder`, with forward slashes; undefined if it lies elsewhere. */

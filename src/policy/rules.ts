@@ -12,7 +12,7 @@ import {
 import { gitSubcommand, isForcedPush, isPush } from './commands/git.js';
 import type { GuardedPath } from './guard.js';
 import { denyGlob, fromRoot, matchWithContents } from './patterns.js';
-import type { Rule } from './sections/rules.js';
+import type { Rule } from './schema.js';
 
 /** A call, as the owner's rules see it. */
 export interface Subject {

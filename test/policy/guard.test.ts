@@ -11,7 +11,7 @@ import { temporaryFolder } from '../support/cleanup.js';
 const rulesOf = (workspaces: object[]) =>
   parsePolicy(JSON.stringify({ workspaces }), 'policy.yaml').workspaces;
 
-function verdict(guard: PathGuard, path: string, access: PathAccess = 'read') {
+function check(guard: PathGuard, path: string, access: PathAccess = 'read') {
   try {
     guard.resolve({ path, access });
     return 'allowed';
@@ -85,7 +85,7 @@ describe('on this system', () => {
     ['a\0b', 'invalid_path'],
     ['a'.repeat(4097), 'invalid_path'],
   ])('reading %j is %s', (path, expected) => {
-    expect(verdict(guard, path)).toBe(expected);
+    expect(check(guard, path)).toBe(expected);
   });
 
   test.each([
@@ -94,7 +94,7 @@ describe('on this system', () => {
     ['.gitignore', 'allowed'],
     ['docs/a.md', 'read_only_workspace'],
   ])('writing %j is %s', (path, expected) => {
-    expect(verdict(guard, path, 'write')).toBe(expected);
+    expect(check(guard, path, 'write')).toBe(expected);
   });
 
   test('a link itself can be named, without its target', () => {
@@ -121,7 +121,7 @@ describe('on this system', () => {
     );
     const staysInside = fc.property(fc.array(name, { maxLength: 7 }), (names) => {
       const path = names.join('/');
-      if (verdict(guard, path, 'write') !== 'allowed') return true;
+      if (check(guard, path, 'write') !== 'allowed') return true;
       const absolute = guard.resolve({ path, access: 'write' }).absolute + sep;
       const isIn = (folder: string) => absolute.startsWith(join(work, folder, sep));
       return isIn('.') && !['out', 'dangling', 'state', 'to-state'].some(isIn);
@@ -161,12 +161,12 @@ describe('by the rules of Windows', () => {
     ['C:\\Work\\AppData\\Local\\Google\\Chrome\\User Data', 'secret_path'],
     ['c:/work/console.txt', 'allowed'],
   ])('%j is %s', (path, expected) => {
-    expect(verdict(guard, path)).toBe(expected);
+    expect(check(guard, path)).toBe(expected);
   });
 
   test("another host's share is refused without being looked at", () => {
     looked.length = 0;
-    expect([verdict(guard, '\\\\other\\share\\a'), looked]).toEqual(['outside_workspace', []]);
+    expect([check(guard, '\\\\other\\share\\a'), looked]).toEqual(['outside_workspace', []]);
   });
 });
 
@@ -177,7 +177,7 @@ test('by the rules of macOS, letter case and accent forms do not matter', () => 
     ['/Users/me/Café/state'],
     system,
   );
-  expect(verdict(guard, '/users/me/CAFE\u0301/a')).toBe('allowed');
-  expect(verdict(guard, '/Users/me/Cafe\u0301/STATE/a')).toBe('protected_path');
-  expect(verdict(guard, '.g\u200cit/config', 'write')).toBe('protected_path');
+  expect(check(guard, '/users/me/CAFE\u0301/a')).toBe('allowed');
+  expect(check(guard, '/Users/me/Cafe\u0301/STATE/a')).toBe('protected_path');
+  expect(check(guard, '.g\u200cit/config', 'write')).toBe('protected_path');
 });

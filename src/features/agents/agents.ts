@@ -6,7 +6,7 @@ import { builtFile } from '../../lib/install.js';
 import { shorten } from '../../lib/text.js';
 import { expandTilde } from '../../os/user-paths.js';
 import type { GuardedPath } from '../../policy/guard.js';
-import type { AgentRules } from '../../policy/sections/agents.js';
+import type { AgentRules } from '../../policy/schema.js';
 import { type ApprovalRelay, sendCommand } from './relay.js';
 import { EventReader } from './event-reader.js';
 import type { AgentTurn, TurnStore } from './turn-store.js';

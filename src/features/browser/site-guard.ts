@@ -2,7 +2,7 @@ import ipaddr from 'ipaddr.js';
 import type { Settings } from '../../config/settings.js';
 import { Failure, Refusal } from '../../lib/failure.js';
 import type { PolicyFile } from '../../policy/policy-file.js';
-import { parseSite, type SiteRule } from '../../policy/sections/browser.js';
+import { parseSite, type SiteRule } from '../../policy/schema.js';
 
 /** An empty tab or frame, and the page that Chromium shows after a failed load. */
 const BLANK_PAGE = /^(?:about:(?:blank|srcdoc)(?:[?#]|$)|chrome-error:|$)/;

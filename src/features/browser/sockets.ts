@@ -1,4 +1,4 @@
-import type { SiteRule } from '../../policy/sections/browser.js';
+import type { SiteRule } from '../../policy/schema.js';
 import type { SendCommand } from './site-guard.js';
 
 const UNTHROTTLED = { latency: 0, downloadThroughput: -1, uploadThroughput: -1 };

@@ -3,7 +3,7 @@ import { Mutex } from 'async-mutex';
 import type { Dialog, Page } from 'playwright-core';
 import { Failure, Refusal } from '../../lib/failure.js';
 import { printable, shorten } from '../../lib/text.js';
-import type { SiteRule } from '../../policy/sections/browser.js';
+import type { SiteRule } from '../../policy/schema.js';
 import { Activity } from './activity.js';
 import type { Passwords } from './passwords.js';
 import type { Outline } from './seeing/changes.js';

@@ -3,7 +3,7 @@ import type { SandboxRequest } from '../../approvals/action.js';
 import type { Call } from '../../calls/tool.js';
 import { Failure } from '../../lib/failure.js';
 import type { PathRequest } from '../../policy/guard.js';
-import { hostSchema } from '../../policy/sections/confinement.js';
+import { hostSchema } from '../../policy/schema.js';
 
 const MAX_ITEMS = 20;
 

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import type { Tool as ListedTool } from '@modelcontextprotocol/client';
 import { writePrivateFile } from '../../os/private-files.js';
 import { sha256 } from '../../lib/secrets.js';
-import type { ServerRules } from '../../policy/sections/servers.js';
+import type { ServerRules } from '../../policy/schema.js';
 
 /**
  * The tools that a server last offered, on disk. Clients keep a tool list for a long time,

@@ -5,7 +5,7 @@ import { errorCode, messageOf } from '../../lib/failure.js';
 import { version } from '../../lib/install.js';
 import { mergeEnvironments } from '../../os/login-environment.js';
 import { expandTilde } from '../../os/user-paths.js';
-import type { ServerRules } from '../../policy/sections/servers.js';
+import type { ServerRules } from '../../policy/schema.js';
 
 const KEPT_STDERR = 500;
 

@@ -6,7 +6,7 @@ import type { ForeignTool } from '../../calls/toolbox.js';
 import { serverScope } from '../../grants/scopes.js';
 import { messageOf } from '../../lib/failure.js';
 import { shorten } from '../../lib/text.js';
-import type { ServerRules } from '../../policy/sections/servers.js';
+import type { ServerRules } from '../../policy/schema.js';
 
 const MAX_TOOLS = 100;
 /** The longest name that every client accepts. */

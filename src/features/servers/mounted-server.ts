@@ -4,7 +4,7 @@ import type { Limits } from '../../config/limits.js';
 import type { Call } from '../../calls/tool.js';
 import { MINUTE, SECOND } from '../../lib/durations.js';
 import { Failure, messageOf, UnknownOutcome, asUnknownOutcome } from '../../lib/failure.js';
-import type { ServerRules } from '../../policy/sections/servers.js';
+import type { ServerRules } from '../../policy/schema.js';
 import type { Catalogue } from './catalogue.js';
 import { connect } from './connection.js';
 import { type Arguments, type Declarations, declareTools } from './declarations.js';

@@ -8,7 +8,7 @@ import type { Redactor } from '../../journal/redactor.js';
 import { loginEnvironment } from '../../os/login-environment.js';
 import { findShell } from '../../os/shells.js';
 import type { PolicyFile } from '../../policy/policy-file.js';
-import type { ServerRules } from '../../policy/sections/servers.js';
+import type { ServerRules } from '../../policy/schema.js';
 import { Catalogue } from './catalogue.js';
 import { MountedServer } from './mounted-server.js';
 

@@ -6,20 +6,20 @@ import {
   type SyntaxNode,
   type Word,
 } from 'unbash';
-import { type Step, TooDeep, UNKNOWN, type WrittenCommand } from './command.js';
+import { type ShellStep, TooDeep, UNKNOWN, type WrittenCommand } from './command.js';
 
 const MAX_TREE_DEPTH = 300;
 
 /** Every command in a line of sh, bash or zsh, in the order in which they would run. */
-export function readBash(source: string): Step[] {
-  const steps: Step[] = [];
+export function readBash(source: string): ShellStep[] {
+  const steps: ShellStep[] = [];
   visit(parse(source), steps, 0);
   return steps;
 }
 
-function visit(node: SyntaxNode, steps: Step[], depth: number): void {
+function visit(node: SyntaxNode, steps: ShellStep[], depth: number): void {
   if (depth > MAX_TREE_DEPTH) throw new TooDeep();
-  const visitChildren = (into: Step[]): void =>
+  const visitChildren = (into: ShellStep[]): void =>
     forEachChild(node, (child) => visit(child, into, depth + 1));
 
   switch (node.type) {
@@ -27,7 +27,7 @@ function visit(node: SyntaxNode, steps: Step[], depth: number): void {
     case 'Subshell': {
       const errors = node.type === 'Script' ? (node.errors ?? []) : [];
       if (errors.some(({ message }) => /nesting|depth/i.test(message))) throw new TooDeep();
-      const inner: Step[] = [];
+      const inner: ShellStep[] = [];
       visitChildren(inner);
       steps.push(inner);
       return;
@@ -94,7 +94,7 @@ function fedBy(redirect: Redirection): string | undefined {
 }
 
 /** In `echo 'git push' | sh`, the second command again, now with its input. */
-function pipedText([first, second]: readonly SyntaxNode[]): Step[] {
+function pipedText([first, second]: readonly SyntaxNode[]): ShellStep[] {
   if (first?.type !== 'Command' || second?.type !== 'Command') return [];
   const { words, input } = toCommand(first);
   const [program = '', ...args] = words;

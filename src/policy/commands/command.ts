@@ -17,7 +17,7 @@ interface Assignment {
 }
 
 /** A nested list is a subshell: its changes of folder and variables end with it. */
-export type Step = WrittenCommand | Assignment | Step[];
+export type ShellStep = WrittenCommand | Assignment | ShellStep[];
 
 /** One program that a line would run. */
 export interface Command {

@@ -1,4 +1,4 @@
-import { type Step, TooDeep, UNKNOWN } from './command.js';
+import { type ShellStep, TooDeep, UNKNOWN } from './command.js';
 
 const MAX_DEPTH = 50;
 
@@ -12,7 +12,7 @@ const TOKEN = anyOf(
 );
 
 /** What may stand before a command: `[string] $out =`, `$a.b +=`, `$item in`, `return` or `.`. */
-const LEAD_IN = anyOf(
+const STATEMENT_PREFIX = anyOf(
   /(?:\[[\w.[\]]{1,100} *)?\$(?<assigned>[\w:]+)(?<part>[\w$.,[\]'" ]{0,200}?) *[-+*/%?]{0,2}=\s*/,
   /\$(?<looped>\w+) +in\s/,
   /(?:return|throw|\.) /,
@@ -40,7 +40,7 @@ interface Statement {
  * words, strings, pipelines and blocks, and leaves expressions uninterpreted. Tree-sitter's grammar
  * would not do: it loses lines as plain as `npm test -- --watch=false`.
  */
-export function readPowerShell(source: string): Step[] {
+export function readPowerShell(source: string): ShellStep[] {
   const plain = source.replace(/[‘’]/g, "'").replace(/[“”]/g, '"').replace(/[–—]/g, '-');
   const reader = new Reader(plain);
   reader.readBlock(0);
@@ -52,7 +52,7 @@ function anyOf(...patterns: RegExp[]): RegExp {
 }
 
 class Reader {
-  readonly steps: Step[] = [];
+  readonly steps: ShellStep[] = [];
   private position = 0;
 
   constructor(private readonly source: string) {}
@@ -63,7 +63,7 @@ class Reader {
     let statement: Statement = { words: [], writes: [] };
     let next = statement.words;
     while (this.position < this.source.length) {
-      if (statement.words.length === 0 && this.readLeadIn(statement, isTable)) continue;
+      if (statement.words.length === 0 && this.readPrefix(statement, isTable)) continue;
       const token = this.take(TOKEN)?.groups;
       if (token?.skipped) continue;
       if (token?.closing && depth > 0) break;
@@ -74,10 +74,10 @@ class Reader {
         this.add(statement);
         statement = { words: [], writes: [], isCalled: token.separator === '&' };
       } else if (!token) {
-        const mayBeValue = statement.words.length === 0 && this.sees(VALUE_START);
+        const mayBeValue = statement.words.length === 0 && this.peek(VALUE_START);
         next.push(this.readWord(depth));
         // In cmd.exe, a string with more words after it is a program.
-        if (mayBeValue && !statement.isCalled) statement.isValue = this.sees(VALUE_END);
+        if (mayBeValue && !statement.isCalled) statement.isValue = this.peek(VALUE_END);
       }
       if (token?.redirection?.endsWith('>>')) next = statement.appends ??= [];
       else next = token?.redirection ? statement.writes : statement.words;
@@ -85,8 +85,8 @@ class Reader {
     this.add(statement);
   }
 
-  private readLeadIn(statement: Statement, isTable: boolean): boolean {
-    const match = this.take(LEAD_IN) ?? (isTable && this.take(TABLE_KEY));
+  private readPrefix(statement: Statement, isTable: boolean): boolean {
+    const match = this.take(STATEMENT_PREFIX) ?? (isTable && this.take(TABLE_KEY));
     if (!match) return false;
     const { assigned, part, looped } = match.groups ?? {};
     const variable = assigned ?? looped;
@@ -144,7 +144,7 @@ class Reader {
     return this.source.charAt(this.position++);
   }
 
-  private sees(pattern: RegExp): boolean {
+  private peek(pattern: RegExp): boolean {
     pattern.lastIndex = this.position;
     return pattern.test(this.source);
   }

@@ -9,7 +9,7 @@ import {
   isUnknown,
   programName,
   SCRATCH,
-  type Step,
+  type ShellStep,
   TooDeep,
   UNKNOWN,
   type WrittenCommand,
@@ -22,7 +22,7 @@ const MAX_VARIABLES = 100;
 const MAX_VALUE_LENGTH = 300;
 const MAX_FOLDER_LENGTH = 4096;
 
-const READERS: Record<Dialect, (line: string) => Step[]> = {
+const READERS: Record<Dialect, (line: string) => ShellStep[]> = {
   bash: readBash,
   powershell: readPowerShell,
 };
@@ -62,12 +62,12 @@ export function locate(word: string, folder: string | undefined): string | undef
   return folder && resolve(folder, path);
 }
 
-function read(line: string, dialect: Dialect): Step[] {
+function read(line: string, dialect: Dialect): ShellStep[] {
   // A terminal sends Enter as a carriage return.
   return READERS[dialect](line.replace(/\r\n?/g, '\n'));
 }
 
-function follow(steps: Step[], shell: Shell, commands: Command[]): void {
+function follow(steps: ShellStep[], shell: Shell, commands: Command[]): void {
   for (const step of steps) {
     if (Array.isArray(step)) {
       follow(step, { ...shell, variables: new Map(shell.variables) }, commands);

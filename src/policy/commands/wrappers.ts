@@ -1,5 +1,4 @@
 import { afterOptions, type Dialect, isOption, isParameter, UNKNOWN } from './command.js';
-import { commandsOfFind } from './find.js';
 
 /** What a wrapper starts: a program with its arguments, or a line for a shell. */
 export type Wrapped = string[] | { line: string; dialect: Dialect };
@@ -37,6 +36,8 @@ const PREFIXES = new Map(
 const RUNNERS = /^(npm exec|(pnpm|yarn) (exec|dlx)|bundle exec|(uv|poetry|pipenv|pipx|pdm) run)$/;
 const RUNNER_OPTIONS = ['-C', '-F', '--cwd', '--dir', '--filter', '--prefix', '--workspace'];
 const POSIX_SHELLS = /^(sh|bash|zsh|dash|ksh|ash|fish|su)$/;
+const FIND_ACTIONS = ['-exec', '-execdir', '-ok', '-okdir'];
+const FIND_WIDENING_OPERATORS = ['-o', '-or', '-not', '!', ','];
 
 /** The commands that this one starts, as far as its words tell. */
 export function unwrap(program: string, args: string[], input: string | undefined): Wrapped[] {
@@ -117,4 +118,30 @@ function scriptOfPowerShell(args: string[]): string | undefined {
 
 function isStartParameter(arg: string): boolean {
   return /^(-(filepath|argumentlist|args|wait|nonewwindow|passthru)|\/(b|wait|min))$/i.test(arg);
+}
+
+/** What `find` runs on its matches. `-delete` counts as `rm -r`. */
+function commandsOfFind(args: string[]): string[][] {
+  const match = typicalMatch(args);
+  const commands: string[][] = [];
+  let action: string[] | undefined;
+  for (const arg of args) {
+    if (arg === ';' || arg === '+') action = undefined;
+    else if (action) action.push(arg === '{}' ? match : arg);
+    else if (arg === '-delete') commands.push(['rm', '-r', match]);
+    else if (FIND_ACTIONS.includes(arg)) commands.push((action = []));
+  }
+  return commands;
+}
+
+/** For a plain search by name in one folder, a path that stands for all that it finds. */
+function typicalMatch(args: string[]): string {
+  const [folder = '', firstTest = ''] = args;
+  const isPlain =
+    !isOption(folder) &&
+    isOption(firstTest) &&
+    !args.some((arg) => FIND_WIDENING_OPERATORS.includes(arg));
+  const nameAt = args.indexOf('-name');
+  const actionAt = args.findIndex((arg) => arg === '-delete' || FIND_ACTIONS.includes(arg));
+  return isPlain && nameAt !== -1 && nameAt < actionAt ? `${folder}/${args[nameAt + 1]}` : UNKNOWN;
 }
