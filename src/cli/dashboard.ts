@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import type { Command } from 'commander';
 import { DashboardCredentials } from '../owner/credentials.js';
-import { dashboardLink } from '../owner/dashboard/link.js';
+import { dashboardLink } from '../owner/client.js';
 import { loadSettings } from '../config/settings.js';
 import { print, printJson } from '../lib/terminal.js';
 import { writePrivateFile } from '../os/private-files.js';

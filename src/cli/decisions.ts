@@ -11,7 +11,19 @@ interface Options {
   always?: boolean;
 }
 
-export function defineDecision(command: Command, decision: Decision): void {
+export function defineApprove(command: Command): void {
+  command
+    .description('Let a waiting call run, or list those that wait')
+    .option('--for <time>', 'also allow the like of it for a time, such as 1h')
+    .option('--always', 'also allow the like of it until you withdraw that');
+  defineDecision(command, 'approved');
+}
+
+export function defineDeny(command: Command): void {
+  defineDecision(command.description('Refuse a waiting call'), 'denied');
+}
+
+function defineDecision(command: Command, decision: Decision): void {
   command
     .argument('[id]', 'the approval; without it, those that wait are listed')
     .option('--json', 'print JSON')

@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { dashboardLink } from '../owner/dashboard/link.js';
+import { dashboardLink } from '../owner/client.js';
 import { loadSettings, type Settings } from '../config/settings.js';
 import { version } from '../lib/install.js';
 import { expandTilde } from '../os/user-paths.js';

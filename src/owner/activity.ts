@@ -1,4 +1,4 @@
-import { setImmediate as breathe } from 'node:timers/promises';
+import { setImmediate } from 'node:timers/promises';
 import { z } from 'zod';
 import { type JournalRow, KINDS, OUTCOMES } from '../journal/entry.js';
 import { type JournalFilter, searchJournal } from '../journal/search.js';
@@ -56,7 +56,7 @@ export async function searchAll(
 ): Promise<JournalPage> {
   const page = searchWindow(database, query, limit);
   while (page.next !== undefined && page.rows.length < limit) {
-    await breathe();
+    await setImmediate();
     const older = searchWindow(database, { ...query, before: page.next }, limit - page.rows.length);
     page.rows.push(...older.rows);
     page.next = older.next;
@@ -74,7 +74,7 @@ export async function* everyMatch(
     const page = await searchAll(database, { ...query, before }, BATCH);
     yield page.rows;
     before = page.next;
-    await breathe();
+    await setImmediate();
   } while (before !== undefined);
 }
 

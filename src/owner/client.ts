@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import type { Settings } from '../config/settings.js';
 import { SECOND } from '../lib/durations.js';
 import { Failure } from '../lib/failure.js';
-import { loadAdminKey } from './key.js';
+import { loadAdminKey } from './credentials.js';
 
 export class GatewayDown extends Failure {
   constructor() {
@@ -10,7 +10,7 @@ export class GatewayDown extends Failure {
   }
 }
 
-class GatewaySilent extends Failure {
+class GatewayTimeout extends Failure {
   constructor(timeoutMs: number) {
     super(
       'not_answering',
@@ -42,11 +42,11 @@ export async function callAdmin<Answer>(
     body: JSON.stringify(body),
     signal,
   }).catch(() => {
-    throw signal.aborted ? new GatewaySilent(timeoutMs) : new GatewayDown();
+    throw signal.aborted ? new GatewayTimeout(timeoutMs) : new GatewayDown();
   });
 
   const answer: unknown = await response.json().catch(() => undefined);
-  if (answer === undefined && signal.aborted) throw new GatewaySilent(timeoutMs);
+  if (answer === undefined && signal.aborted) throw new GatewayTimeout(timeoutMs);
   if (response.status === 401 || answer === undefined) {
     throw new Failure('foreign_listener', {
       summary: `Another program, or a Gatehouse with another home, is listening on ${settings.adminUrl}.`,
@@ -67,7 +67,13 @@ export function callAdminIfUp<Answer>(
   return callAdmin<Answer>(settings, path, request).catch((error: unknown) => {
     if (error instanceof GatewayDown) return undefined;
     // An unanswered change may yet happen, so the caller must not make it another way.
-    if (error instanceof GatewaySilent && (request?.method ?? 'GET') === 'GET') return undefined;
+    if (error instanceof GatewayTimeout && (request?.method ?? 'GET') === 'GET') return undefined;
     throw error;
   });
+}
+
+/** A link that signs one browser in to the running gateway's dashboard, within ten minutes. */
+export async function dashboardLink(settings: Settings): Promise<string> {
+  const { url } = await callAdmin<{ url: string }>(settings, 'dashboard/links', { method: 'POST' });
+  return url;
 }

@@ -29,7 +29,7 @@ const PROGRESS: [OAuthEventName, Stage][] = [
   ['consent_given', 'consented'],
   ['token_issued', 'token issued'],
 ];
-const SETBACKS: [OAuthEventName, string][] = [
+const FAILURES: [OAuthEventName, string][] = [
   ['request_refused', 'A request was refused'],
   ['consent_denied', 'Consent was denied'],
   ['pin_wrong', 'A wrong PIN was entered'],
@@ -40,12 +40,12 @@ type Event = JournalRow & { meaning: string };
 
 /** How far the newest attempt to connect got, as the journal tells it. */
 export function lastAttempt(database: Database): ConnectionAttempt | undefined {
-  const setback = newestOf(database, SETBACKS);
+  const failure = newestOf(database, FAILURES);
   const progress = newestOf(database, PROGRESS);
-  const beforeSetback = setback && newestOf(database, DISCOVERY, setback.id);
+  const beforeFailure = failure && newestOf(database, DISCOVERY, failure.id);
   // Connected clients and probes fetch the metadata too. Alone, that is not a new attempt.
-  const failedAfterDiscovery = beforeSetback && beforeSetback.id > (progress?.id ?? 0);
-  const last = failedAfterDiscovery ? beforeSetback : (progress ?? newestOf(database, DISCOVERY));
+  const failedAfterDiscovery = beforeFailure && beforeFailure.id > (progress?.id ?? 0);
+  const last = failedAfterDiscovery ? beforeFailure : (progress ?? newestOf(database, DISCOVERY));
   if (!last) return undefined;
 
   const client = last.client ?? undefined;
@@ -53,12 +53,12 @@ export function lastAttempt(database: Database): ConnectionAttempt | undefined {
     ? searchJournal(database, { kind: 'call', grantId: last.grant_id, afterId: last.id }, 1)
     : [];
   if (firstCall) return { reached: 'first call', at: firstCall.at, client };
-  const isStopped = setback && setback.id > last.id;
+  const isStopped = failure && failure.id > last.id;
   return {
     reached: last.meaning as Stage,
     at: last.at,
     client,
-    problem: isStopped ? [setback.meaning, setback.detail].filter(Boolean).join(': ') : undefined,
+    problem: isStopped ? [failure.meaning, failure.detail].filter(Boolean).join(': ') : undefined,
   };
 }
 

@@ -1,10 +1,17 @@
 import { DAY, MINUTE } from '../lib/durations.js';
 import { newSecret, sha256 } from '../lib/secrets.js';
 import type { Database } from '../store/database.js';
+import type { Home } from '../config/home.js';
+import { readOrCreatePrivateFile } from '../os/private-files.js';
 
 const LIFETIME = { link: 10 * MINUTE, session: 7 * DAY };
 
 type Kind = keyof typeof LIFETIME;
+
+/** The owner's credential for the admin API. Being able to read its file is what proves ownership. */
+export function loadAdminKey(home: Home): string {
+  return readOrCreatePrivateFile(home.adminKey, newSecret).trim();
+}
 
 /** The code in a one-time link, and the browser session that it is traded for. Stored as hashes. */
 export class DashboardCredentials {

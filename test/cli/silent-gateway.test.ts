@@ -11,7 +11,7 @@ import { define as defineUndo } from '../../src/features/files/undo-command.js';
 import { askInstance } from '../../src/health/instance.js';
 import { MINUTE, HOUR } from '../../src/lib/durations.js';
 import { callAdmin, callAdminIfUp } from '../../src/owner/client.js';
-import { loadAdminKey } from '../../src/owner/key.js';
+import { loadAdminKey } from '../../src/owner/credentials.js';
 import { stopInstance } from '../../src/supervisor/stop.js';
 import { freezeClocks, pollPast } from '../support/clock.js';
 import { standInInstance } from '../support/instance.js';

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import Fastify from 'fastify';
 import { request } from 'undici';
 import { afterEach, expect, test, vi } from 'vitest';
-import { dashboardLink } from '../../src/owner/dashboard/link.js';
+import { dashboardLink } from '../../src/owner/client.js';
 import { DAY, MINUTE } from '../../src/lib/durations.js';
 import { installRoot } from '../../src/lib/install.js';
 import { startInProcess } from '../support/in-process.js';

@@ -1,6 +1,6 @@
 import axe from 'axe-core';
 import type { Browser, BrowserContextOptions, Page } from 'playwright-core';
-import { dashboardLink } from '../../src/owner/dashboard/link.js';
+import { dashboardLink } from '../../src/owner/client.js';
 import type { Site } from './site.js';
 
 /** A fresh browser profile, signed in by a one-time link. `problems` gathers script and CSP errors. */

@@ -100,7 +100,7 @@ async function changeView(parts: ChangePageParts, id: string): Promise<Page> {
       </Panel>
     </>
   );
-  return { title: 'Change', subtitle: change.id, body, isStill: true };
+  return { title: 'Change', subtitle: change.id, body, isStatic: true };
 }
 
 /** A broken policy names no workspace, but must not stand between the owner and Undo. */
@@ -225,7 +225,7 @@ async function checkpointView(history: History, id: string): Promise<Page> {
     title: 'Checkpoint',
     subtitle: `${printable(root)} at ${exactTime(at)}`,
     body,
-    isStill: true,
+    isStatic: true,
   };
 }
 

@@ -53,3 +53,14 @@ export function accessRoutes(oauth: OAuthParts): ApiRoutes {
     });
   };
 }
+
+export function pinRoutes({ pending }: OAuthParts): ApiRoutes {
+  return (api) => {
+    api.get('/pins', () => pending.waitingPins());
+    api.post<{ Params: { id: string } }>('/consents/:id/pin', (request) => {
+      const waiting = pending.vouchFor(request.params.id);
+      if (!waiting) throw new Failure('not_found', 'No such request is waiting. Connect again.');
+      return waiting;
+    });
+  };
+}

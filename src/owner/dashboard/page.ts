@@ -5,7 +5,7 @@ export interface Page {
   subtitle?: string;
   body: VNode;
   /** True for a page that is costly to make, and so is not refreshed by itself. */
-  isStill?: boolean;
+  isStatic?: boolean;
 }
 
 export type View = (request: { id: string; query: unknown }) => Page | Promise<Page>;

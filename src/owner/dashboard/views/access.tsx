@@ -24,7 +24,7 @@ export function accessView({ oauth, gate }: ViewContext): Page {
     </Action>
   );
   const remembered = gate.approvals.remembered.list();
-  const strangers = clients.length - trusted.length;
+  const unconsented = clients.length - trusted.length;
   const body = (
     <>
       <Panel id="grants" title="Connections" aside={grants.length > 0 && revokeAll}>
@@ -49,8 +49,8 @@ export function accessView({ oauth, gate }: ViewContext): Page {
         id="clients"
         title="Registered clients"
         aside={
-          strangers > 0 && (
-            <span class="muted small">{count(strangers, 'other')} never got your consent</span>
+          unconsented > 0 && (
+            <span class="muted small">{count(unconsented, 'other')} never got your consent</span>
           )
         }
       >

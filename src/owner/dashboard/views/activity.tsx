@@ -45,7 +45,7 @@ export async function activityView({ database, journal, query }: ViewContext): P
       )}
     </>
   );
-  return { title: 'Activity', body, isStill: isDeep };
+  return { title: 'Activity', body, isStatic: isDeep };
 }
 
 export function ActivityTabs({ current }: { current: string }): VNode {

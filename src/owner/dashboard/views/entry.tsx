@@ -22,7 +22,18 @@ const LINKS = {
   approval: 'View approval',
 };
 /** The arguments that best say what a call was about, best first. */
-const TELLING = ['command', 'cmd', 'argv', 'op', 'query', 'path', 'url', 'goal', 'chars', 'reason'];
+const SUMMARY_ARGUMENTS = [
+  'command',
+  'cmd',
+  'argv',
+  'op',
+  'query',
+  'path',
+  'url',
+  'goal',
+  'chars',
+  'reason',
+];
 
 /** One row of the journal, which opens to show all of it. */
 export function Entry({ row }: { row: JournalRow }): VNode {
@@ -36,7 +47,7 @@ export function Entry({ row }: { row: JournalRow }): VNode {
       <summary>
         <span class="muted small clock">{shortTime(row.at)}</span>
         <strong class="clip">{printable(row.tool)}</strong>
-        <span class="clip gist">{printable(shorten(gistOf(row, given), 200))}</span>
+        <span class="clip gist">{printable(shorten(summaryOf(row, given), 200))}</span>
         <Result row={row} />
       </summary>
       <div class="entry-body">
@@ -77,9 +88,9 @@ function Result({ row: { outcome, detail } }: { row: JournalRow }): VNode {
   return <Badge tone={TONES[outcome]}>{outcomeLabel(outcome)}</Badge>;
 }
 
-function gistOf(row: JournalRow, given: unknown): string {
+function summaryOf(row: JournalRow, given: unknown): string {
   const values = new Map(typeof given === 'object' && given ? Object.entries(given) : []);
-  const words = TELLING.flatMap((name): unknown => values.get(name) ?? []).filter(
+  const words = SUMMARY_ARGUMENTS.flatMap((name): unknown => values.get(name) ?? []).filter(
     (value) => typeof value === 'string',
   );
   if (words.length > 0) return words.join(' ');

@@ -56,7 +56,7 @@ export async function renderView(path: string, context: ViewContext): Promise<Re
     html: renderToString(
       <Frame {...{ page, sections, list, waiting, pausedSince }} section={route?.section} />,
     ),
-    isLive: !page.isStill,
+    isLive: !page.isStatic,
   };
 }
 
