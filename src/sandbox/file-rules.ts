@@ -2,7 +2,7 @@ import { rmSync } from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
 import { Mutex } from 'async-mutex';
 import which from 'which';
-import { enclosingRepository } from '../git/folders.js';
+import { upwardFrom } from '../git/folders.js';
 import { SECOND } from '../lib/durations.js';
 import { Failure } from '../lib/failure.js';
 import { printable } from '../lib/text.js';
@@ -13,7 +13,7 @@ import type { PolicyFile } from '../policy/policy-file.js';
 import type { Log } from '../journal/log.js';
 import type { Database } from '../store/database.js';
 import { CreatedSecrets, type Maker, readIntent } from './created-secrets.js';
-import { realPaths } from './entries.js';
+import { entryAt, realPaths } from './entries.js';
 import { folderRules } from './folder-rules.js';
 import { GitControls, type Trust } from './git-controls.js';
 import { serveGitRequests } from './git-requests.js';
@@ -177,10 +177,13 @@ export class FileRules {
       if (!found) return {};
       const { trust } = await new GitControls(found, [root]).protect();
       // The command may start in a repository that no scan reaches, such as one in node_modules.
-      const nearest = enclosingRepository(workdir.absolute);
-      const git = [...new Set([...found.git, ...(nearest ? [join(nearest, '.git')] : [])])];
-      const controls = new GitControls({ ...found, git }, [root]);
-      if (git.length > found.git.length) this.report(await controls.clean(trust));
+      const above = (name: string): string[] =>
+        upwardFrom(workdir.absolute)
+          .map((folder) => join(folder, name))
+          .filter((path) => entryAt(path));
+      const git = [...new Set([...found.git, ...above('.git')])];
+      const controls = new GitControls({ git, head: [...found.head, ...above('HEAD')] }, [root]);
+      this.report(await controls.clean(trust));
       return outsideEnvironment(git, controls.gitFolders, [root, scratchRoot]);
     });
   }

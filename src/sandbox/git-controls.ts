@@ -10,6 +10,8 @@ import { isWithin } from './plan.js';
 import type { Findings } from './workspace-scan.js';
 
 const SETTINGS_FILES = ['config', 'config.worktree'];
+/** Git still reads remotes from files in the last two, with addresses and forced refspecs. */
+const CONTROL_FOLDERS = ['hooks', 'remotes', 'branches'];
 const NESTS = ['modules', 'worktrees'];
 
 /**
@@ -53,8 +55,10 @@ export class GitControls {
     const linked: string[] = [];
     for (const pointer of this.pointers) trust[pointer] = [`to ${targetOf(pointer)}`];
     for (const folder of this.gitFolders) {
-      ensureHooksFolder(folder);
-      for (const path of [...SETTINGS_FILES, 'hooks'].map((name) => join(folder, name))) {
+      for (const name of CONTROL_FOLDERS) ensureFolder(folder, name);
+      for (const path of [...SETTINGS_FILES, ...CONTROL_FOLDERS].map((name) =>
+        join(folder, name),
+      )) {
         const stats = entryAt(path);
         if (stats) trust[path] = [identityOf(stats)];
       }
@@ -81,7 +85,7 @@ export class GitControls {
       if (entryAt(pointer)) aside.push(setAside(unlocked(pointer)));
     }
     for (const folder of this.gitFolders) {
-      aside.push(...cleanHooks(join(folder, 'hooks'), known));
+      aside.push(...CONTROL_FOLDERS.flatMap((name) => cleanFolder(join(folder, name), known)));
       for (const file of SETTINGS_FILES.map((name) => join(folder, name))) {
         aside.push(...(await this.cleanSettings(file, known, trust[file] ?? [])));
       }
@@ -173,21 +177,22 @@ function fromFile(file: string, path: string): string {
   return isAbsolute(path) ? path : `${dirname(file)}/${path}`;
 }
 
-function cleanHooks(hooks: string, known: Set<string>): string[] {
-  const stats = entryAt(hooks);
+function cleanFolder(path: string, known: Set<string>): string[] {
+  const stats = entryAt(path);
   if (!stats || known.has(identityOf(stats))) return [];
-  const isInert = stats.isDirectory() && namesIn(hooks)?.every((name) => name.endsWith('.sample'));
-  return isInert ? [] : [setAside(unlocked(hooks))];
+  const isSample = (name: string): boolean =>
+    basename(path) === 'hooks' && name.endsWith('.sample');
+  return stats.isDirectory() && namesIn(path)?.every(isSample) ? [] : [setAside(unlocked(path))];
 }
 
 /** Only what exists can be made read-only. */
-function ensureHooksFolder(gitFolder: string): void {
-  const hooks = join(gitFolder, 'hooks');
-  if (entryAt(hooks) || !entryAt(join(gitFolder, 'objects'))) return;
+function ensureFolder(gitFolder: string, name: string): void {
+  const path = join(gitFolder, name);
+  if (entryAt(path) || !entryAt(join(gitFolder, 'objects'))) return;
   try {
-    mkdirSync(hooks);
+    mkdirSync(path);
   } catch {
-    // A hooks folder that turns up later is set aside.
+    // A folder that turns up later is set aside.
   }
 }
 

@@ -85,6 +85,54 @@ describe.skipIf(lacks('bubblewrap'))('git in the sandbox', async () => {
     expect(app.read('.git/config')).not.toMatch(/origin|third/);
   });
 
+  test('renaming the current branch, a tracking worktree and a sparse checkout all persist', async () => {
+    createRepository(gateway, 'source', { 'a/a.txt': 'a' });
+    await succeed('.', 'git clone -q source renamed');
+    const body = await succeed(
+      'renamed',
+      'git branch -M trunk',
+      'git worktree add -q ../tracking -b topic origin/main',
+      'git worktree add -q ../second',
+      'git sparse-checkout set a',
+    );
+    expect(body).not.toContain('error');
+    expect(git('renamed', 'status', '-sb')).toBe('## trunk...origin/main');
+    expect(git('tracking', 'status', '-sb')).toBe('## topic...origin/main');
+    expect(git('second', 'status', '-sb')).toBe('## second');
+    expect(git('renamed', 'sparse-checkout', 'list')).toBe('a');
+  });
+
+  test("a command cannot define a remote in git's older files, where it could force a push", async () => {
+    createRepository(gateway, 'older', { 'a.txt': 'a' });
+    const plant = (folder: string) =>
+      `mkdir -p .git/${folder} && printf 'URL: ../a\\nPush: +main\\n' > .git/${folder}/backup`;
+    for (const folder of ['remotes', 'branches']) {
+      expect((await run('older', plant(folder))).body).toContain('Read-only');
+      await succeed('.', `git init -q new-${folder}`, `cd new-${folder}`, plant(folder));
+      await succeed('.', `test ! -e new-${folder}/.git/${folder}/backup`);
+    }
+  });
+
+  test.each(['bare', 'outer/inner'])(
+    'a command that leaves the sandbox in node_modules/%s meets no planted setting',
+    async (folder) => {
+      await succeed(
+        '.',
+        'mkdir -p node_modules && cd node_modules && git init -q --bare bare && git init -q outer',
+        'mkdir -p outer/inner/.git',
+        `printf '[remote "origin"]\\nmirror = true\\n' | tee -a bare/config outer/.git/config`,
+      );
+      const input = {
+        cmd: 'git config remote.origin.mirror',
+        workdir: `node_modules/${folder}`,
+        sandbox_permissions: 'require_escalated',
+      };
+      await gateway.cli(['approve', (await runToEnd(client, input)).facts.approval_id]);
+      const { facts, body } = await runToEnd(client, input);
+      expect([facts.exit_code, body]).toEqual(['1', '']);
+    },
+  );
+
   test('a setting that starts a program is refused, with the reason', async () => {
     const { read } = createRepository(gateway, 'guarded', { 'a.txt': 'a' });
     const before = read('.git/config');
