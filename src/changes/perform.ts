@@ -11,7 +11,7 @@ import {
 } from 'node:fs/promises';
 import { dirname, isAbsolute } from 'node:path';
 import { errorCode, Failure } from '../lib/failure.js';
-import { isSameButForLinks, stampOf } from '../lib/file-stamp.js';
+import { stampOf, withoutChangeTime } from '../lib/file-stamp.js';
 import { fold, isRespelling, retryIfLocked, statIfPresent } from '../workspace/disk.js';
 import { InPlaceWriter } from './in-place-writer.js';
 import { MEGABYTE } from './limits.js';
@@ -68,7 +68,8 @@ function requireAsPlanned(step: Step): void {
     if (isTaken) throw changedMeanwhile(step.to);
   } else if (step.stamp !== undefined) {
     const stats = statIfPresent(step.path);
-    if (!stats || !isSameButForLinks(stampOf(stats), step.stamp)) throw changedMeanwhile(step.path);
+    const isSame = stats && withoutChangeTime(stampOf(stats)) === withoutChangeTime(step.stamp);
+    if (!isSame) throw changedMeanwhile(step.path);
   }
 }
 

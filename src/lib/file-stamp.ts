@@ -5,7 +5,7 @@ export function stampOf({ ino, size, mtimeNs, ctimeNs }: BigIntStats): string {
   return `${ino} ${size} ${mtimeNs} ${ctimeNs}`;
 }
 
-/** Compares two stamps without the change time, which a rename or a removed hard link also moves. */
-export function isSameButForLinks(left: string, right: string): boolean {
-  return left.split(' ', 3).join() === right.split(' ', 3).join();
+/** The part of a stamp that survives a rename, a new mode or a removed hard link. */
+export function withoutChangeTime(stamp: string): string {
+  return stamp.split(' ', 3).join(' ');
 }

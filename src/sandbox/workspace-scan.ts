@@ -6,8 +6,8 @@ import { Mutex } from 'async-mutex';
 import { SECOND } from '../lib/durations.js';
 import { Failure } from '../lib/failure.js';
 import { stampOf } from '../lib/file-stamp.js';
+import { FolderWatch } from '../os/folder-watch.js';
 import { entryAt, identityOf } from './entries.js';
-import { awaitReports, watchFolder } from './folder-watch.js';
 
 const MAX_ENTRIES = 500_000;
 const SLICE_MS = 10;
@@ -33,7 +33,7 @@ interface Folder {
   identity?: string;
   /** As of the last listing. Absent if it cannot be relied on. */
   stamp?: string;
-  unwatch?: () => void;
+  watch?: number;
   /** The names that have changed. Absent if the whole folder must be listed. */
   reported?: Set<string>;
 }
@@ -49,8 +49,8 @@ export class WorkspaceIndex {
   private readonly unwatched = new Set<Folder>();
   private readonly withFindings = new Set<Folder>();
   private readonly lock = new Mutex();
+  private readonly watch = new FolderWatch<Folder>('names', (...change) => this.report(...change));
   private size = 0;
-  private overflows?: number;
   private sliceEnd = 0;
 
   constructor(
@@ -83,16 +83,16 @@ export class WorkspaceIndex {
   }
 
   private reset(): void {
+    this.watch.close();
     this.empty(this.top);
     this.top.identity = undefined;
     this.changed.add(this.top);
   }
 
   private async update(): Promise<void> {
-    const overflows = await awaitReports();
+    await this.watch.open();
     this.sliceEnd = performance.now() + SLICE_MS;
-    const doubtful = overflows === this.overflows ? this.unwatched : this.folders;
-    this.overflows = overflows;
+    const doubtful = this.watch.catchUp() ? this.unwatched : this.folders;
     for (const folder of doubtful) {
       const stats = entryAt(folder.path);
       if (!stats || stampOf(stats) !== folder.stamp) this.report(folder, null);
@@ -126,10 +126,8 @@ export class WorkspaceIndex {
 
   private async list(folder: Folder, stats: BigIntStats, queue: Folder[]): Promise<void> {
     // The watch comes before the listing, so that no change falls between them.
-    const earlier = folder.unwatch;
-    folder.unwatch = watchFolder(folder.path, (name) => this.report(folder, name));
-    earlier?.();
-    if (folder.unwatch) this.unwatched.delete(folder);
+    this.watch.add(folder.path, folder);
+    if (folder.watch !== undefined) this.unwatched.delete(folder);
     else this.unwatched.add(folder);
     folder.stamp = Date.now() - Number(stats.ctimeMs) > COARSE_TIME_MS ? stampOf(stats) : undefined;
 
@@ -186,12 +184,10 @@ export class WorkspaceIndex {
     else this.withFindings.delete(folder);
   }
 
-  /** A watch reports a change to the folder itself under the folder's own name. */
   private report(folder: Folder, name: string | null): void {
     if (!this.folders.has(folder)) return;
     this.changed.add(folder);
-    const isWhole = name === null || name === basename(folder.path);
-    if (isWhole || folder.reported?.size === MAX_REPORTED_NAMES) folder.reported = undefined;
+    if (name === null || folder.reported?.size === MAX_REPORTED_NAMES) folder.reported = undefined;
     else folder.reported?.add(name);
   }
 
@@ -211,8 +207,8 @@ export class WorkspaceIndex {
     for (const child of folder.children.values()) this.remove(child);
     folder.children.clear();
     folder.found.clear();
-    folder.unwatch?.();
-    folder.unwatch = folder.reported = folder.stamp = folder.identity = undefined;
+    this.watch.remove(folder);
+    folder.reported = folder.stamp = folder.identity = undefined;
     this.withFindings.delete(folder);
     this.unwatched.add(folder);
     this.size -= folder.size;

@@ -78,8 +78,8 @@ describe.skipIf(process.platform === 'win32')('the index of a workspace', () => 
     await index.close();
   });
 
-  test('follows any changes when the system has no watch to spare', async () => {
-    replaceBuiltIn(fs, 'watch', () => {
+  test('follows any changes when the system offers no watch', async () => {
+    replaceBuiltIn(fs, 'statfsSync', () => {
       throw new Error('ENOSPC');
     });
     await expectToFollowAnyChanges();

@@ -1,20 +1,20 @@
 import { randomUUID } from 'node:crypto';
-import { lstatSync, realpathSync, type Stats } from 'node:fs';
+import { lstatSync, realpathSync, type BigIntStats } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { Mutex } from 'async-mutex';
 import type { Limits } from '../../config/limits.js';
 import { errorCode } from '../../lib/failure.js';
+import { FolderWatch } from '../../os/folder-watch.js';
 import type { PathGuard } from '../../policy/guard.js';
-import { fold } from '../../workspace/disk.js';
+import { fold, modeOf } from '../../workspace/disk.js';
 import type { Hold, SavedVersions } from '../saved-versions.js';
 import type { Content } from '../steps.js';
-import type { FolderWatch, Watched } from './folder-watch.js';
 import { IgnoreRules } from './ignore-rules.js';
 import { hasRoom, leftOut, saveFile } from './saving.js';
 import { ROWS_AT_ONCE, type SnapshotStore } from './snapshot-store.js';
-import { type FileState, isLeftOut, isSame, isSaved, stampFor, withFolders } from './state.js';
+import { entryStamp, type FileState, isLeftOut, isSame, isSaved, withFolders } from './state.js';
 
 /** File work is synchronous, which is several times faster, so it pauses for other calls. */
 const SLICE_MS = 10;
@@ -45,7 +45,10 @@ interface Pass extends Look {
   onTheWay: Set<string>;
 }
 
-interface Folder extends Watched {
+interface Folder {
+  watch?: number;
+  /** True if it may have changed since it was last read. */
+  isStale: boolean;
   /** With its slash, or empty for the root. */
   prefix: string;
   entries: Map<string, FileState>;
@@ -66,7 +69,6 @@ interface Folder extends Watched {
 interface Parts {
   store: SnapshotStore;
   saved: SavedVersions;
-  watch: FolderWatch;
   limits: Limits;
   listener: Listener;
 }
@@ -82,6 +84,7 @@ export class Snapshot {
   /** After a failure, memory is ahead of the database, and the snapshot must be loaded again. */
   failure?: Error;
   private readonly top = newFolder('', NEVER);
+  private readonly watch = new FolderWatch<Folder>('contents', (folder) => (folder.isStale = true));
   private readonly flushes = new Mutex();
   private readonly writes: (() => void)[] = [];
   private readonly added: Content[] = [];
@@ -89,6 +92,8 @@ export class Snapshot {
   private bytes = 0;
   private sliceEnd = 0;
   private generation = 0;
+  /** A new hard link may share its file with a folder that looks unchanged. */
+  private hasNewLinks = false;
 
   constructor(
     readonly root: string,
@@ -97,6 +102,7 @@ export class Snapshot {
 
   async load(): Promise<void> {
     const { store, saved } = this.parts;
+    await this.watch.open();
     // A workspace that was empty has no rows to show that it was seen.
     if (store.hasSavedRun(this.root)) this.top.seenAt = 0;
     this.generation = saved.generation;
@@ -116,15 +122,19 @@ export class Snapshot {
   }
 
   async look(look: Look): Promise<void> {
-    const { watch, saved } = this.parts;
+    const { saved } = this.parts;
     const wanted = new Set(look.only ?? ['']);
     const onTheWay = new Set([...wanted].flatMap(withFolders));
     await saved.holding(async (hold) => {
       try {
-        watch.catchUp();
+        if (!this.watch.catchUp()) this.distrust();
         this.rewatch(this.top);
         const pass = { ...look, hold, wanted, onTheWay };
         await this.walk(this.top, IgnoreRules.USUAL, wanted.has(''), pass);
+        if (this.hasNewLinks) {
+          this.distrust();
+          await this.walk(this.top, IgnoreRules.USUAL, wanted.has(''), pass);
+        }
         await this.flush();
       } catch (error) {
         this.close(error as Error);
@@ -135,7 +145,8 @@ export class Snapshot {
 
   /** Makes the next look check every file, whatever the watch says. */
   distrust(): void {
-    this.parts.watch.distrust();
+    this.hasNewLinks = false;
+    for (const folder of foldersFrom(this.top)) folder.isStale = true;
   }
 
   /** What is at a name and below it. If a folder around it is left out, just that folder. */
@@ -165,7 +176,7 @@ export class Snapshot {
 
   close(reason: Error): void {
     this.failure ??= reason;
-    this.parts.watch.close();
+    this.watch.close();
   }
 
   /** The deepest known folder above a name, and the rest of the name. */
@@ -223,7 +234,7 @@ export class Snapshot {
       const stats = names.has(base) ? statOf(join(path, base)) : undefined;
       // No watch hears of a write through another hard link.
       if (stats && stats !== 'unreadable' && stats.isFile() && stats.nlink > 1) {
-        if (!known && folder.seenAt !== NEVER) this.distrust();
+        this.hasNewLinks ||= !known && folder.seenAt !== NEVER;
         folder.isStale = true;
       }
       let found: FileState | undefined;
@@ -238,7 +249,7 @@ export class Snapshot {
   private async examine(
     folder: Folder,
     base: string,
-    stats: Stats,
+    stats: BigIntStats,
     pass: Pass,
   ): Promise<FileState | undefined> {
     const { saved, limits } = this.parts;
@@ -246,27 +257,28 @@ export class Snapshot {
     const path = join(this.root, name);
     const known = folder.entries.get(base);
     const isFolder = stats.isDirectory();
+    const size = Number(stats.size);
     if (!isFolder && !stats.isFile() && !stats.isSymbolicLink()) return undefined;
     if (base.toLowerCase() === '.git') return leftOut('git history', stats);
     if (!pass.guard.permits(path, 'read')) return leftOut('secret', stats);
     // What is saved stays so, or a command could ignore a file and then destroy it.
     const isKept = known !== undefined && !isLeftOut(known);
     if (!isKept && folder.rules?.ignores(name, isFolder)) return leftOut('ignored', stats);
-    if (!isFolder && stats.size > limits.snapshotFileBytes) return leftOut('too large', stats);
+    if (!isFolder && size > limits.snapshotFileBytes) return leftOut('too large', stats);
 
     // The project in use gets twice the room, so that the rest of a workspace cannot crowd it out.
     const room = pass.only ? 2 : 1;
     const isFull =
       this.count >= limits.snapshotEntries * room ||
-      (!isFolder && this.bytes + stats.size > limits.snapshotBytes * room);
+      (!isFolder && this.bytes + size > limits.snapshotBytes * room);
     if (isFull && !isKept) {
       folder.isCut = true;
       return leftOut('over the limit', stats);
     }
-    const stamp = stampFor(stats);
-    if (isFolder) return { kind: 'folder', content: '', size: 0, mode: stats.mode & 0o7777, stamp };
+    const stamp = entryStamp(stats);
+    if (isFolder) return { kind: 'folder', content: '', size: 0, mode: modeOf(stats), stamp };
     if (known && isSaved(known) && known.stamp === stamp) return known;
-    if (!hasRoom(saved.folder, stats.size)) {
+    if (!hasRoom(saved.folder, size)) {
       folder.isStale = true;
       // A stamp that was only too young to trust is no reason to give up the saved bytes.
       return known?.stamp === `${stamp} young` ? known : leftOut('disk nearly full', stats);
@@ -303,7 +315,7 @@ export class Snapshot {
     const folders = foldersFrom(top);
     for (const folder of folders) folder.isGone = true;
     for (const folder of folders.reverse()) {
-      this.parts.watch.remove(folder);
+      this.watch.remove(folder);
       for (const [base, before] of folder.entries) {
         if (performance.now() > this.sliceEnd) await this.pace();
         if (this.writes.length >= ROWS_AT_ONCE) await this.flush();
@@ -349,7 +361,7 @@ export class Snapshot {
   /** If another folder has taken this one's place, the watches below it went with the former. */
   private rewatch(folder: Folder): void {
     const former = folder.watch;
-    this.parts.watch.add(resolve(this.root, folder.prefix), folder);
+    this.watch.add(resolve(this.root, folder.prefix), folder);
     if (folder.watch !== former) for (const inner of foldersFrom(folder)) inner.isStale = true;
   }
 
@@ -370,8 +382,9 @@ function foldersFrom(top: Folder): Folder[] {
   return folders;
 }
 
-function isCurrent(known: FileState | undefined, stats: Stats): boolean {
-  return known?.stamp === stampFor(stats) && known.kind !== 'unsaved';
+function isCurrent(known: FileState | undefined, stats: BigIntStats): boolean {
+  if (known?.stamp !== entryStamp(stats) || known.kind === 'unsaved') return false;
+  return known.kind !== 'folder' || known.mode === modeOf(stats);
 }
 
 /** Undefined if it cannot be told now. A link in the path may lead out of the workspace. */
@@ -384,10 +397,10 @@ async function namesIn(folder: string): Promise<Set<string> | undefined> {
   }
 }
 
-function statOf(path: string): Stats | 'unreadable' | undefined {
+function statOf(path: string): BigIntStats | 'unreadable' | undefined {
   try {
     // A name that is not valid UTF-8 is listed, but cannot be found again.
-    const stats = lstatSync(path, { throwIfNoEntry: false });
+    const stats = lstatSync(path, { bigint: true, throwIfNoEntry: false });
     return stats ?? (path.includes('\uFFFD') ? 'unreadable' : undefined);
   } catch {
     return 'unreadable';
@@ -405,7 +418,7 @@ async function rulesOf(
     // Git is asked again only when the repository or its own patterns have changed.
     const stamp = ['.git', '.git/info/exclude', '.gitignore']
       .map((name) => statOf(join(path, name)))
-      .map((stats) => (typeof stats === 'object' ? stampFor(stats) : ''))
+      .map((stats) => (typeof stats === 'object' ? entryStamp(stats) : ''))
       .join();
     if (folder.repository?.stamp !== stamp) {
       folder.repository = { stamp, rules: await IgnoreRules.ofRepository(path, folder.prefix) };

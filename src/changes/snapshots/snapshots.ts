@@ -7,7 +7,6 @@ import type { PathGuard } from '../../policy/guard.js';
 import type { Database } from '../../store/database.js';
 import { isInside } from '../../workspace/disk.js';
 import type { SavedVersions } from '../saved-versions.js';
-import { FolderWatch } from './folder-watch.js';
 import type { Listener, Look, Snapshot } from './snapshot.js';
 import { SnapshotStore } from './snapshot-store.js';
 import { isLeftOut, type ProjectState, reasonOf, type Uncovered } from './state.js';
@@ -174,11 +173,10 @@ export class Snapshots {
   private async load(root: string): Promise<Snapshot> {
     const { store, saved, limits } = this;
     const { Snapshot } = await import('./snapshot.js');
-    const watch = await FolderWatch.open();
     const listener: Listener = (...heard) => this.listener?.(root, ...heard);
-    const snapshot = new Snapshot(root, { store, saved, limits, watch, listener });
+    const snapshot = new Snapshot(root, { store, saved, limits, listener });
     await snapshot.load().catch((error: unknown) => {
-      watch.close();
+      snapshot.close(error as Error);
       throw error;
     });
     return snapshot;

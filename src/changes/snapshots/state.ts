@@ -1,4 +1,5 @@
-import type { Stats } from 'node:fs';
+import type { BigIntStats } from 'node:fs';
+import { stampOf, withoutChangeTime } from '../../lib/file-stamp.js';
 
 /**
  * What stood under one name. The bytes of an `unsaved` or `excluded` one, and anything inside it,
@@ -53,17 +54,14 @@ export function isSame(left: FileState | undefined, right: FileState | undefined
   return left.kind === right.kind && left.content === right.content && left.mode === right.mode;
 }
 
-/** A folder's stamp does not follow its contents. */
-export function stampFor(stats: Stats): string {
-  const { ino, size, mtimeMs, ctimeMs, birthtimeMs } = stats;
-  return (stats.isDirectory() ? [ino, 'folder', birthtimeMs] : [ino, size, mtimeMs, ctimeMs]).join(
-    ' ',
-  );
+/** A folder's own stamp moves with every name in it, so a folder is known by its identity instead. */
+export function entryStamp(stats: BigIntStats): string {
+  return stats.isDirectory() ? `${stats.ino} folder ${stats.birthtimeNs}` : stampOf(stats);
 }
 
 /** The part of a stamp that survives a rename. */
 export function identityOf({ stamp }: FileState): string {
-  return stamp.split(' ', 3).join(' ');
+  return withoutChangeTime(stamp);
 }
 
 /** The name and each folder above it, deepest first. */
