@@ -36,7 +36,7 @@ export interface CallResult {
   isUnknownTool?: boolean;
 }
 
-/** Runs just before a change, and may add facts to its reply. */
+/** A hook that runs just before a change, and may add facts to the call's reply. */
 export type BeforeChangeHook = (
   call: Call,
   command?: string | string[],
@@ -78,7 +78,7 @@ export class CallPath {
     this.hooks.push(hook);
   }
 
-  /** Never throws, and answers in time even if the handler does not. */
+  /** Runs a call. It never throws, and replies by the deadline even if the handler hangs. */
   run(request: CallRequest): Promise<CallResult> {
     return new Promise((resolve) => {
       const overdue = new AbortController();
@@ -110,7 +110,7 @@ export class CallPath {
       );
       result = this.toResult(reply.error ? 'failed' : 'ok', reply, trace.facts);
     } catch (error) {
-      // Libraries answer an abort with errors of their own, which hide its reason.
+      // Libraries throw their own errors on an abort, so the abort's reason is reported instead.
       const isCutOff = signal.aborted && !explainError(error);
       result = this.resultOfError(isCutOff ? signal.reason : error, trace);
     }
@@ -141,7 +141,7 @@ export class CallPath {
     const prepare = (): Call => this.prepare(tool, input, { caller, deadline, signal });
     let call = prepare();
     if (needsGate(tool.effect === 'read', call.policy)) {
-      // While the gate waits or looks, the owner may pause, revoke, or change the policy.
+      // The owner may pause, revoke or change the policy during the wait, so check again.
       if (await gate.holdForOwner(actionOf(tool, input, call))) {
         this.requireStillAllowed(caller, scopes);
         call = prepare();
@@ -253,7 +253,7 @@ function actionOf(tool: Tool, input: unknown, call: Call): Action {
     isHarmless: isHarmless(tool, input),
     fingerprint: () => call.fingerprint(),
     command: tool.command && (() => tool.command?.(input, call)),
-    // On first use, so that a refusal by the mode comes before a fault in the request.
+    // The request is built lazily, so that a refusal by the mode comes before its errors.
     get request() {
       return (request ??= tool.request?.(input, call));
     },
@@ -273,7 +273,7 @@ function eventOf({ caller, name, input }: CallRequest, tool: Tool | undefined): 
   };
 }
 
-/** The facts, and a failure's first line. Never the body, which may be a private file. */
+/** Summarizes a reply for the journal. The body is left out, as it may be a private file. */
 function summaryOf(reply: Reply): string {
   const facts = formatFacts({ error: reply.error, ...reply.facts });
   return reply.error ? `${facts} ${reply.text?.split('\n', 1)[0] ?? ''}`.trim() : facts;

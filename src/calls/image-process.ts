@@ -2,7 +2,7 @@ import { buffer } from 'node:stream/consumers';
 import { messageOf } from '../lib/failure.js';
 import { resize } from './images.js';
 
-// Takes a picture on standard input, and prints it scaled to the side that the argument gives.
+// Reads an image on standard input, and prints it scaled to fit the size in the argument.
 try {
   process.stdout.write(await resize(await buffer(process.stdin), Number(process.argv[2])));
 } catch (error) {

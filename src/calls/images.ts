@@ -5,7 +5,7 @@ import { builtFile } from '../lib/install.js';
 import type { ReplyImage } from '../lib/reply.js';
 import { run } from '../os/run.js';
 
-/** Models scale anything larger down themselves, and it costs the connection time. */
+/** Models scale larger images down anyway, so sending one only wastes time. */
 const MAX_SIDE = 1568;
 const MAX_INPUT_PIXELS = 100_000_000;
 /** A progressive or interlaced picture is decoded whole, at up to eight bytes a pixel. */
@@ -23,7 +23,7 @@ export interface ScaledImage extends ReplyImage, Size {
   original: Size;
 }
 
-/** A picture, upright and no larger than a model can use. */
+/** Rotates an image upright, and scales it down to a size that a model can use. */
 export async function scaleImage(source: Buffer, maxSide: number = MAX_SIDE): Promise<ScaledImage> {
   const { autoOrient: original } = await (await open(source)).metadata();
   const data =
@@ -42,7 +42,7 @@ export async function resize(source: Buffer, maxSide: number): Promise<Buffer> {
     .toBuffer();
 }
 
-/** A process gives all its memory back when it ends, and running out of it spares the gateway. */
+/** A child process frees its memory on exit, and cannot crash the gateway by running out. */
 async function resizeInChildProcess(input: Buffer, maxSide: number): Promise<Buffer> {
   const args = [builtFile('calls/image-process.js'), String(maxSide)];
   const result = await run(process.execPath, args, { input, timeoutMs: TIME_LIMIT_MS });

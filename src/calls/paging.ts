@@ -11,7 +11,7 @@ interface PageOfLines {
   nextOffset?: number;
 }
 
-/** As many whole lines from `offset` as fit, and a last line that says how to get the rest. */
+/** Returns the whole lines from `offset` that fit a page, and a note on how to continue. */
 export function pageOf(lines: string[], offset: number, options: PageOptions = {}): PageOfLines {
   const { characters = PAGE_CHARACTERS, howToContinue = byOffset } = options;
   if (offset > 0 && offset >= lines.length) {

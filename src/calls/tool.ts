@@ -7,7 +7,7 @@ import type { GuardedPath, PathRequest } from '../policy/guard.js';
 import type { Policy } from '../policy/policy-file.js';
 import type { Reply } from '../lib/reply.js';
 
-/** `change` adds or can be undone; `destroy` may lose something or act beyond recall. */
+/** `change` only adds, or can be undone; `destroy` may lose data or be irreversible. */
 export type Effect = 'read' | 'change' | 'destroy';
 
 /** Who makes a call: a client, or a task step on its grant's behalf. */
@@ -34,18 +34,18 @@ export interface Call<Requests extends PathRequests = PathRequests> {
   policy: Policy;
   limits: Limits;
   paths: GuardedPaths<Requests>;
-  /** Why the gate let it run. A question in mid-call may raise it. */
+  /** Why the gate let the call run. An approval in mid-call may widen it. */
   clearance: Clearance;
-  /** Equal for calls with the same grant, tool and arguments, however long they wait. */
+  /** A hash of the grant, tool and arguments, by which a repeated call is recognised. */
   fingerprint(): string;
   /** When the reply is due, in `performance.now()` time. Waiting must end before it. */
   deadline: number;
   /** Aborts at the deadline. */
   signal: AbortSignal;
   /**
-   * For a risk that shows only while the handler runs. Unless the owner has approved this exact
-   * call, or wants no question about it, it throws `approval_required`: let that through.
-   * `inEveryMode` is for a question that one of the owner's `ask` rules calls for.
+   * Asks the owner about a risk that shows only while the handler runs. Unless this exact call is
+   * approved or needs no approval, it throws `approval_required`, which the handler must not catch.
+   * `inEveryMode` is for a question that an `ask` rule requires.
    */
   ask(reason: string, options?: { inEveryMode: boolean }): Promise<void>;
   /** Throws `approval_required` if the call was let in only to fetch an earlier call's result. */
@@ -59,11 +59,11 @@ export interface ToolDeclaration<Input, Requests extends PathRequests> {
   input: z.ZodType<Input>;
   scope: Scope;
   effect: Effect;
-  /** True if these arguments only look, or end the caller's own work. Every mode lets that run. */
+  /** True if the call only reads, or stops the caller's own work, which every mode allows. */
   isHarmless?(input: Input): boolean;
-  /** True if these arguments may free space or stop what fills it, which a full disk must allow. */
+  /** True if the call may free disk space, and so must be allowed on a full disk. */
   freesSpace?(input: Input): boolean;
-  /** True if it reaches beyond this computer. */
+  /** True if the tool reaches beyond this computer. */
   openWorld?: boolean;
   /** Extra `_meta` for the tool list, such as `openai/fileParams`. */
   meta?: Record<string, unknown>;
@@ -94,7 +94,6 @@ export function isHarmless(tool: Tool, input: unknown): boolean {
   return tool.effect === 'read' || tool.isHarmless?.(input) === true;
 }
 
-/** Every guarded path of a call, whatever its name. */
 export function allPaths(call: Call): GuardedPath[] {
   return Object.values(call.paths).flatMap((paths) => paths ?? []);
 }

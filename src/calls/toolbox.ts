@@ -11,7 +11,7 @@ export interface ForeignTool extends Tool {
 
 /** Tools that come and go while the gateway runs. */
 export interface ToolSource {
-  /** Answers promptly and never throws, since every other tool is listed with these. */
+  /** Listing must be quick and never throw, or it would hold up the whole tool list. */
   list(scopes: readonly Scope[]): Promise<Tool[]>;
   /** Undefined if the name is not one of this source's. */
   find(name: string, scopes: readonly Scope[]): Promise<Tool | undefined>;
@@ -82,7 +82,7 @@ export class Toolbox {
     return [...this.tools.values()].filter((tool) => scopes.includes(tool.scope));
   }
 
-  /** A family that fails is tried again at the next use, and meanwhile the others are served. */
+  /** A family that fails to load is retried at the next use, and the others still work. */
   private async load(family: ToolFamily): Promise<void> {
     try {
       const loaded = await family.load();

@@ -5,7 +5,7 @@ import type { Call } from './tool.js';
 export const MAX_YIELD_MS: number = 40 * SECOND;
 const TIME_TO_REPLY_MS = 2 * SECOND;
 
-/** The `yield_time_ms` argument. A longer time than the limit is cut, not refused. */
+/** The `yield_time_ms` argument. A value over the limit is capped, not refused. */
 export const yieldTime: z.ZodOptional<z.ZodNumber> = z.number().min(0).optional();
 
 /** How long a call may wait, and still answer in time. */

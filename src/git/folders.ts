@@ -9,7 +9,7 @@ export function upwardFrom(path: string, top = ''): string[] {
   return isLast ? [path] : [path, ...upwardFrom(dirname(path), top)];
 }
 
-/** The nearest folder with a `.git`. Git's own search would also accept a planted bare repository. */
+/** The nearest folder with a `.git`. Git's own search would accept a planted bare repository. */
 export function enclosingRepository(path: string, top?: string): string | undefined {
   return upwardFrom(path, top).find((folder) => existsSync(join(folder, '.git')));
 }

@@ -4,22 +4,22 @@ import { createOwnTemporaryFolder } from '../os/own-temporary.js';
 
 export type Setting = [key: string, value: string];
 
-/** Section, subsection and name. An overlong key arrives cut, and may be none of these. */
+/** Splits a key into section, subsection and name. A truncated key may not match. */
 const KEY = /^([a-z\d-]+)(?:\.(.*))?\.([a-z][a-z\d-]*)$/s;
 
-/** Programs under names of the repository's choosing, further files of settings, and credentials. */
+/** Settings that are not copied: they name programs, include files or hold credentials. */
 const LEFT_OUT =
   /^(filter|hook|include|includeif|credential|http|url)\.|^extensions\.worktreeconfig$|^remote\..*url$/s;
 
 const COPIED_FILES = ['HEAD', 'shallow', 'info/attributes', 'info/exclude', 'info/grafts'];
 
-/** These commands look at which branches the other worktrees have out. */
+/** These commands check which branches the other worktrees have checked out. */
 const NEEDS_WORKTREES = ['switch', 'worktree'];
 
 /**
- * Git rereads its settings on every start, from files that others may be writing, and has no switch
- * to ignore a repository's. So it gets a private common folder with a copy. It still finds the index
- * and the refs through the real git folder.
+ * A fixed copy of a repository's settings. Git rereads its settings on every start, from files that
+ * others may be writing, and has no switch to ignore them. So it gets a private common folder with
+ * the copy, and still finds the index and refs through the real git folder.
  */
 export class FrozenSettings {
   private readonly text: string;
@@ -32,7 +32,7 @@ export class FrozenSettings {
     this.text = kept.map(formatSetting).join('');
   }
 
-  /** Lends the environment in which one git command sees these settings and no others. */
+  /** Runs one git command in an environment where it sees these settings and no others. */
   async withEnvironment<T>(
     command: string,
     run: (env: Record<string, string>) => Promise<T>,
@@ -63,7 +63,7 @@ export class FrozenSettings {
     }
   }
 
-  /** Junctions, since Windows lets every user make those. */
+  /** The links are junctions, since Windows lets every user create those. */
   private async linkWorktrees(folder: string, command: string): Promise<void> {
     if (command === 'worktree') {
       await mkdir(join(this.commonFolder, 'worktrees'), { recursive: true });
@@ -74,7 +74,7 @@ export class FrozenSettings {
   }
 }
 
-/** As it stands in a file of settings. */
+/** Formats a setting for a git config file. */
 export function formatSetting([key, value]: Setting): string {
   const [, section, subsection, name] = KEY.exec(key) ?? [];
   if (!section) return '';

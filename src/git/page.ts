@@ -3,7 +3,7 @@ import type { Facts } from '../lib/failure.js';
 
 const MAX_LINE_CHARACTERS = 2000;
 
-/** One reply's worth of a stream of lines. */
+/** Collects as many lines of a stream as fit in one reply. */
 export class Page {
   private hidden = 0;
   private readonly lines: string[] = [];

@@ -14,8 +14,8 @@ const ESCAPES: Record<string, string> = {
 };
 
 /**
- * Passes a patch on to a page, less the files that may not be seen.
- * Every line of content has a prefix, so no file can pass its text off as a header.
+ * Copies a patch to a page, leaving out hidden files. Every line of content has a prefix, so a
+ * file's text cannot pass for a header.
  */
 export class PatchFilter {
   private header: string[] = [];
@@ -33,7 +33,7 @@ export class PatchFilter {
     return this.isShown ? this.page.add(line) : undefined;
   }
 
-  /** Judges the file whose header is waiting. Call it once more when the patch ends. */
+  /** Checks the file whose header is buffered. Call it once more when the patch ends. */
   flush(): 'stop' | undefined {
     const header = this.header.splice(0);
     if (header.length === 0) return undefined;

@@ -11,7 +11,7 @@ const MAX_SUGGESTED = 5;
 
 /** A git working tree, seen through the path guard. */
 export class Repository {
-  /** The folders whose rules apply to a file: a linked worktree also answers to its main one. */
+  /** The folders whose path rules apply: a linked worktree also has those of its main one. */
   private readonly roots: string[];
 
   private constructor(
@@ -48,12 +48,12 @@ export class Repository {
     return repository;
   }
 
-  /** What all the worktrees of the repository share. */
+  /** The git folder that all the worktrees of the repository share. */
   get commonFolder(): string {
     return this.git.commonFolder;
   }
 
-  /** For a file named as git names it: from the root, with forward slashes. */
+  /** Checks a file by its git name, which starts at the root and has forward slashes. */
   permits(name: string, access: PathAccess = 'read'): boolean {
     return (
       this.guard.permits(join(this.root, name), access) &&
@@ -77,17 +77,17 @@ export class Repository {
     return [literal(this.nameOf({ absolute: this.workspaceRoot, shown: this.workspaceRoot }))];
   }
 
-  /** Undefined before the first commit. */
+  /** The current commit, or undefined before the first one. */
   head(): Promise<string | undefined> {
     return this.git.ask(['rev-parse', '--quiet', '--verify', 'HEAD^{commit}']);
   }
 
-  /** Undefined while HEAD is detached. */
+  /** The current branch, or undefined while HEAD is detached. */
   branch(): Promise<string | undefined> {
     return this.git.ask(['symbolic-ref', '--quiet', '--short', 'HEAD']);
   }
 
-  /** What to compare the present with. */
+  /** The base for diffs: HEAD, or the empty tree before the first commit. */
   async base(): Promise<string> {
     return (await this.head()) ?? this.emptyTree();
   }
@@ -96,7 +96,7 @@ export class Repository {
     return this.git.text(['hash-object', '-t', 'tree', '--stdin']);
   }
 
-  /** Only commits: a blob or a tree has no path for the guard to judge. */
+  /** Resolves a ref to a commit. Blobs and trees are refused, as the guard cannot check them. */
   async commitOf(ref: string): Promise<string> {
     const isRevision = !/^[-^]|[:\p{Cc}]/u.test(ref);
     const args = ['rev-parse', '--quiet', '--verify', `${ref}^{commit}`];

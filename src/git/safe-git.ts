@@ -6,7 +6,7 @@ import { pointedAt } from './folders.js';
 import { FrozenSettings, type Setting } from './frozen-settings.js';
 import { type ProgramEnd, readRecords, type RecordReader } from '../os/program-output.js';
 
-/** Git before 2.31 ignores settings in the environment, and so does not report this one back. */
+/** A setting that detects git before 2.31, which ignores settings in the environment. */
 const PROBE: Setting = ['gatehouse.probe', 'true'];
 
 const NO_PROGRAMS: Setting[] = [
@@ -51,7 +51,7 @@ export class SafeGit {
     private readonly signal: AbortSignal,
     /** The repository's and the owner's settings, as they are without the safeguards. */
     readonly settings: Setting[],
-    /** What all the worktrees of the repository share. */
+    /** The git folder that all the worktrees of the repository share. */
     readonly commonFolder: string,
     /** Absent only while the settings are being listed. */
     private readonly frozen?: FrozenSettings,
@@ -71,7 +71,7 @@ export class SafeGit {
     return new SafeGit(file, paths, signal, settings, commonFolder, frozen);
   }
 
-  /** Streams the output. Gives true if the reader stopped it early. */
+  /** Streams a command's output, and returns true if the reader stopped it early. */
   async read(args: string[], separator: '\n' | '\0', read: RecordReader): Promise<boolean> {
     return succeeded(await this.run(args, separator, read)).wasStopped;
   }
@@ -83,12 +83,11 @@ export class SafeGit {
     return records;
   }
 
-  /** A short output. */
   async text(args: string[], options?: RunOptions): Promise<string> {
     return (await this.list(args, options)).join('').trimEnd();
   }
 
-  /** The answer of a command that says "none" by exiting with 1. */
+  /** Returns a command's first line, or undefined if it exits with 1 to mean "none". */
   async ask(args: string[]): Promise<string | undefined> {
     let answer = '';
     const end = await this.run(args, '\n', (line) => void (answer ||= line));
@@ -114,7 +113,7 @@ export class SafeGit {
     const start = (safeguards: Record<string, string>): Promise<ProgramEnd> =>
       readRecords({ ...program, env: { ...ENVIRONMENT, ...safeguards, ...env } }, separator, read);
     const [command = ''] = args;
-    // This one starts no program, and is there to read the real files.
+    // `git config` starts no program, and must read the real settings files.
     if (!this.frozen || command === 'config') return start(asEnvironment([PROBE]));
     return this.frozen.withEnvironment(command, (frozen) =>
       start({ ...frozen, ...asEnvironment(NO_PROGRAMS) }),
@@ -129,7 +128,7 @@ export function literal(relative: string): string {
 
 let located: string | undefined;
 
-/** By its full path: Windows would otherwise prefer a `git.exe` inside the project. */
+/** Finds git's full path, since Windows would otherwise prefer a `git.exe` in the project. */
 export async function locateGit(): Promise<string> {
   located ??= (await which('git', { nothrow: true })) ?? undefined;
   if (located) return located;
@@ -146,7 +145,7 @@ export function parseSetting(record: string): Setting {
   return [key, value.length > 0 ? value.join('\n') : 'true'];
 }
 
-/** Unlike `-c`, this form is safe for a key that holds an equals sign. */
+/** Passes settings as variables, which unlike `-c` is safe for a key with an equals sign. */
 export function asEnvironment(settings: Setting[]): Record<string, string> {
   const environment: Record<string, string> = { GIT_CONFIG_COUNT: String(settings.length) };
   for (const [index, [key, value]] of settings.entries()) {

@@ -12,7 +12,7 @@ export interface ChangedFile {
   name: string;
 }
 
-/** Hands over each changed file, hidden ones too, and gives the facts of the branch. */
+/** Passes each changed file to `read`, hidden ones too, and returns the branch's facts. */
 export async function readStatus(
   repository: Repository,
   pathspecs: string[],

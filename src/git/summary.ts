@@ -8,10 +8,10 @@ import { readInTime, viewLog, viewStatus } from './views.js';
 
 const CHANGED_FILES = 15;
 const COMMITS = 5;
-/** Short, since the rest of the reply is of use without git. */
+/** The limit is short, since the rest of the reply is useful without git. */
 const TIME_LIMIT_MS = 10 * SECOND;
 
-/** The branch, the first changed files and the last commits, for finding one's bearings. */
+/** Summarizes a repository: its branch, the first changed files and the latest commits. */
 export async function summarizeGit(folder: GuardedPath, guard: PathGuard): Promise<string> {
   if (!enclosingRepository(folder.absolute)) return 'Not a git repository.';
   try {

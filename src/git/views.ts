@@ -25,7 +25,7 @@ export interface View {
   more?: string;
 }
 
-/** For a git that only reads, and so can be ended at any moment. */
+/** Puts a time limit on git commands that only read, and so are safe to kill. */
 export function readInTime<Result>(
   ms: number,
   read: (signal: AbortSignal) => Promise<Result>,
@@ -57,7 +57,7 @@ export async function viewDiff(view: View): Promise<Reply> {
     return page.toReply({}, nothingIn(view.paths, 'No differences.'));
   }
   const base = ref ? await repository.commitOf(ref) : await repository.base();
-  // Unlike `git diff`, this never rewrites the index.
+  // Unlike `git diff`, `diff-index` never rewrites the index.
   await addPatch(view, page, ['diff-index', ...(staged ? ['--cached'] : []), base]);
   return page.toReply(
     {},
@@ -110,7 +110,7 @@ export async function viewShow(view: View): Promise<Reply> {
   return page.toReply(facts, '');
 }
 
-/** To git, a mistyped path looks the same as one in which nothing has happened. */
+/** The message for an empty result. It names a missing path, which git would not report. */
 function nothingIn(paths: GuardedPath[], message: string): string {
   const missing = paths.find(({ absolute }) => !statIfPresent(absolute));
   if (!missing) return message;

@@ -37,7 +37,7 @@ interface IssueOptions {
   branch?: number;
 }
 
-/** JWT access tokens (RFC 9068). A signature is checked once; the grant, on every request. */
+/** JWT access tokens (RFC 9068). The signature is checked once, the grant on every request. */
 export class AccessTokens {
   readonly publicKey: KeyObject;
   private readonly privateKey: KeyObject;

@@ -73,7 +73,7 @@ export class Grants {
     return grant;
   }
 
-  /** Always read from the database, so that a revocation by another process holds at once. */
+  /** The grant is never cached, so that a revocation by another process applies at once. */
   findLive(id: string): Grant | undefined {
     const row = this.database.get<GrantRow>(SELECT_ONE_LIVE, { id, now: Date.now() });
     return row && toGrant(row);
@@ -90,7 +90,7 @@ export class Grants {
     return this.database.all<GrantRow>(sql, { now: Date.now() }).map(toGrant);
   }
 
-  /** Notes a use, at most once a minute. */
+  /** Records that the grant was used, at most once a minute. */
   touch(grant: Grant): void {
     const now = Date.now();
     if (Math.abs(now - grant.lastUsedAt) < MINUTE) return;
@@ -143,7 +143,7 @@ export class Grants {
     this.database.runUrgently('UPDATE grants SET released_at = ? WHERE id = ?', Date.now(), id);
   }
 
-  /** Revokes what has lapsed, and forgets what was revoked long ago. */
+  /** Revokes expired and idle grants, and deletes those that were revoked long ago. */
   prune(): void {
     const now = Date.now();
     const sql = `SELECT id FROM grants WHERE revoked_at IS NULL AND NOT (${IN_DATE})`;

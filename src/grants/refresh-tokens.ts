@@ -7,7 +7,7 @@ const MAX_BRANCHES = 16;
 
 export interface IssuedRefreshToken {
   token: string;
-  /** Carried by the access token issued with it, whose use proves that the reply arrived. */
+  /** The token's row. Its access token carries this, and using that proves the reply arrived. */
   branch: number;
 }
 
@@ -89,7 +89,7 @@ export class RefreshTokens {
     });
   }
 
-  /** Notes that a branch's access token arrived. False if its reply was written off as lost. */
+  /** Records that a branch's access token arrived. False if it was already marked as lost. */
   confirmDelivery(branch: number): boolean {
     const row = this.database.get<TokenRow>('SELECT * FROM refresh_tokens WHERE id = ?', branch);
     if (row) this.markUsed(row);
@@ -128,7 +128,7 @@ export class RefreshTokens {
   }
 }
 
-/** Grants in which a reply was written off as lost and then turned up, so two parties hold tokens. */
+/** Grants whose token was used after being marked as lost, so two parties may hold tokens. */
 export function contestedGrantIds(database: Database, since: number): string[] {
   const sql = `SELECT DISTINCT grant_id AS id FROM refresh_tokens WHERE retired = 'lost' AND used_at >= ?`;
   return database.all<{ id: string }>(sql, since).map(({ id }) => id);

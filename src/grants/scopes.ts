@@ -1,6 +1,6 @@
 export type Scope = `mcp:${string}`;
 
-/** `files` start ticked at consent. `account` amounts to everything the owner can do. */
+/** `files` scopes start ticked at consent. `account` scopes can do all that the owner can. */
 export type ScopeGroup = 'files' | 'extra' | 'account';
 
 export interface ScopeInfo {

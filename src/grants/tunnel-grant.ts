@@ -8,7 +8,7 @@ export function findTunnelGrant(grants: Grants): Grant | undefined {
   return grants.listLive().find(({ clientId }) => clientId === CLIENT_ID);
 }
 
-/** Replaces any earlier one. A running supervisor picks it up within seconds. */
+/** Replaces any earlier tunnel grant. A running supervisor picks it up within seconds. */
 export function createTunnelGrant(grants: Grants, scopes: readonly Scope[]): Grant {
   const earlier = findTunnelGrant(grants);
   if (earlier) grants.revoke([earlier.id], 'owner');

@@ -1,4 +1,4 @@
-// These work with no gateway running, and never start a job host.
+// These functions work with no gateway running, and never start a job host.
 import type { Home } from '../config/home.js';
 import { errorCode, Failure } from '../lib/failure.js';
 import { MarkedTree } from '../os/process-tree.js';
@@ -6,7 +6,7 @@ import { connectToHost, type HostConnection, HostLost } from './host-connection.
 import { JobPaths } from './paths.js';
 import { markerOf } from './protocol.js';
 
-/** Ends every job, and the hosts with them. Gives the number of jobs that were running. */
+/** Stops every job and job host, and returns the number of jobs that were running. */
 export function stopAllJobs(home: Pick<Home, 'root'>): Promise<number> {
   return sumOverHosts(home, async (host) => {
     const stopped = await host.request('shutDown', {});
@@ -15,12 +15,12 @@ export function stopAllJobs(home: Pick<Home, 'root'>): Promise<number> {
   });
 }
 
-/** Ends the jobs of these grants. Gives the number that were running. */
+/** Stops the jobs of these grants, and returns the number that were running. */
 export function stopJobsOfGrants(home: Pick<Home, 'root'>, grantIds: string[]): Promise<number> {
   return sumOverHosts(home, (host) => host.request('stop', { grantIds }));
 }
 
-/** Suspends every job or continues it, as `isPaused` says. Gives the number that are running. */
+/** Suspends or resumes every job, as `isPaused` says, and returns the number running. */
 export async function matchJobsToPause(
   home: Pick<Home, 'root'>,
   isPaused: () => boolean,
@@ -66,7 +66,7 @@ async function sumOverHosts(
     try {
       return host ? await ask(host) : 0;
     } catch (error) {
-      // The host may have been leaving just then.
+      // An idle host may have been exiting just then, so the request is tried once more.
       if (error instanceof HostLost && !isRetry) return await askHost(hostId, true);
       throw error;
     } finally {

@@ -11,14 +11,14 @@ interface ReserveLoan {
 
 const loans = new Map<string, ReserveLoan>();
 
-/** A guess, and a wrong one only lets a command start on a full disk. */
+/** Guesses whether a command deletes files. A wrong guess only lets it start on a full disk. */
 export function mayFreeSpace(command: string | string[]): boolean {
   return DELETES.test([command].flat().join(' '));
 }
 
 /**
- * Lets work create small files on a full disk, by lending it the spare space. The jobs stand
- * still until what is left of that is taken back, since one of them may be filling the disk.
+ * Lets `work` create small files on a full disk, by releasing the spare space. Jobs are suspended
+ * until the space is reclaimed, since one of them may be filling the disk.
  */
 export async function withDiskReserve<Result>(
   homeRoot: string,
@@ -45,7 +45,7 @@ export async function withDiskReserve<Result>(
   }
 }
 
-/** A host that cannot hold its jobs is no reason not to try the work. */
+/** Suspends every host's jobs. Errors are ignored, since the work is still worth trying. */
 function holdJobs(paths: JobPaths): ReserveLoan['hosts'] {
   return Promise.all(
     paths.allHostInfo().map(async ({ id }) => {

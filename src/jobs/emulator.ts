@@ -3,7 +3,7 @@ import { TERMINAL_SIZE } from './protocol.js';
 
 /** The codes that repeat a character, scroll, or add or skip lines and tabs, a given number of times. */
 const COUNTED_CODES = ['b', 'S', 'T', 'L', 'M', 'I', 'Z'];
-/** More than fits on the screen. The emulator would loop for minutes on a count in the millions. */
+/** Larger counts are ignored, since one in the millions makes the emulator loop for minutes. */
 const MAX_COUNT = 200;
 
 export function openEmulator(scrollback: number): Terminal {
@@ -14,7 +14,7 @@ export function openEmulator(scrollback: number): Terminal {
     logLevel: 'off',
   });
   for (const final of COUNTED_CODES) {
-    // A handler that gives true has swallowed the code.
+    // A handler that returns true makes the emulator skip the code.
     emulator.parser.registerCsiHandler({ final }, ([count]) => Number(count) > MAX_COUNT);
   }
   return emulator;
@@ -25,7 +25,7 @@ export function draw(emulator: Terminal, data: string | Uint8Array): Promise<voi
   return new Promise((resolve) => emulator.write(data, resolve));
 }
 
-/** What a person would read, with lines that the terminal wrapped joined again. */
+/** Returns a buffer's text, with the lines that the terminal wrapped joined again. */
 export function textOf(buffer: IBuffer): string {
   let text = '';
   for (let row = 0; row < buffer.length; row++) {

@@ -25,7 +25,6 @@ export class HostLost extends Failure {
 
 type Result<Op extends keyof HostApi> = Awaited<ReturnType<HostApi[Op]>>;
 
-/** A line to one running job host. */
 export class HostConnection {
   readonly closed: Promise<void>;
   private readonly pending = new PendingRequests<HostAnswer>();
@@ -66,7 +65,7 @@ export class HostConnection {
   }
 }
 
-/** Undefined if the host has gone. Whatever a dead host left running is ended first. */
+/** Connects to a host. If it has died, stops what it left running and returns undefined. */
 export async function connectToHost(
   paths: JobPaths,
   hostId: string,

@@ -4,7 +4,7 @@ import { connectToHost, type HostConnection, HostLost } from './host-connection.
 import type { JobPaths } from './paths.js';
 import { startHost } from './start-host.js';
 
-/** The gateway's connections: to its own host, and after an update to older ones with jobs left. */
+/** The gateway's connections to its own job host, and to older ones that still have jobs. */
 export class Hosts {
   isClosed = false;
   private readonly connections = new Map<string, Promise<HostConnection | undefined>>();
@@ -13,7 +13,7 @@ export class Hosts {
 
   constructor(private readonly paths: JobPaths) {}
 
-  /** Undefined if that host has gone. */
+  /** Returns the shared connection to a host, or undefined if the host has gone. */
   connect(hostId: string): Promise<HostConnection | undefined> {
     if (this.isClosed) throw new Failure('stopping', 'Gatehouse is stopping. Try again shortly.');
     let connection = this.connections.get(hostId);
@@ -34,7 +34,7 @@ export class Hosts {
     return this.own;
   }
 
-  /** The hosts and their jobs go on. */
+  /** Closes the connections. The hosts and their jobs keep running. */
   async close(): Promise<void> {
     this.isClosed = true;
     for (const result of await Promise.allSettled(this.connections.values())) {

@@ -2,9 +2,9 @@ import type { Job } from './job-store.js';
 import { type Chunk, OutputLog } from './output-log.js';
 import { partialLength, pipedText, terminalText, wholeLength } from './plain-text.js';
 
-/** Output this long is cleaned whole before it is cut, since redraws may shrink it to a line. */
+/** Output up to this size is cleaned before it is cut, since redraws may shrink it to a line. */
 const CLEANED_WHOLE_BYTES = { piped: 1024 * 1024, terminal: 64 * 1024 };
-/** Errors and summaries come last, so the tail gets more room. */
+/** Errors and summaries come last, so the tail gets the larger share. */
 const HEAD_SHARE = 0.35;
 const NEWLINE = 0x0a;
 
@@ -60,7 +60,7 @@ export class JobOutput {
     };
   }
 
-  /** Splits no character or escape code, and where more follows, no line of ordinary length. */
+  /** Reads a chunk without splitting a character, an escape code or, if possible, a line. */
   private readWhole(offset: number, maxBytes: number): Chunk {
     const chunk = this.log.read(offset, maxBytes);
     const { start, bytes } = chunk;

@@ -5,7 +5,7 @@ export interface Job {
   id: string;
   grantId: string;
   hostId: string;
-  /** For display: shortened and redacted. */
+  /** The command for display: shortened and redacted. */
   command: string;
   workdir: string;
   input: JobSpec['input'];
@@ -69,7 +69,7 @@ export class JobStore {
     return row && toJob(row);
   }
 
-  /** Running jobs first, then the newest. */
+  /** Lists the running jobs first, then the newest. */
   list(grantId: string | undefined, limit: number): Job[] {
     const sql = `${SELECT} WHERE grant_id = coalesce(?, grant_id)
       ORDER BY status = 'running' DESC, rowid DESC LIMIT ?`;
@@ -85,7 +85,7 @@ export class JobStore {
     return this.database.get<{ count: number }>(sql)?.count ?? 0;
   }
 
-  /** The most recently ended first. */
+  /** Lists the ended jobs, latest first. */
   ended(): Job[] {
     const sql = `${SELECT} WHERE status != 'running' ORDER BY ended_at DESC`;
     return this.database.all<Row>(sql).map(toJob);

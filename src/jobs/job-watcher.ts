@@ -10,14 +10,14 @@ export interface WatchedJob {
 
 export interface JobChange {
   changeId?: string;
-  /** What the change lacks, or may hold besides the job's own work. */
+  /** Notes on what the recorded change misses, or may hold besides the job's own work. */
   notes: string[];
 }
 
 /** Records what jobs do to files. If it cannot, the job still runs, and `changeOf` says so. */
 export interface JobWatcher {
   beforeStart(job: WatchedJob): Promise<void>;
-  /** A line is about to be entered in a terminal. */
+  /** Called before a line is entered in a terminal. */
   beforeInput(jobId: string): Promise<void>;
   afterEnd(jobId: string): Promise<void>;
   changeOf(jobId: string, isRunning: boolean): Promise<JobChange>;

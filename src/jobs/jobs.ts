@@ -37,7 +37,7 @@ interface JobsParts {
   isPaused: () => boolean;
 }
 
-/** Commands as durable jobs. The hosts run them; this keeps their record. */
+/** Starts and tracks jobs. Job hosts run them, so that they outlive the gateway. */
 export class Jobs {
   private readonly hosts: Hosts;
   private readonly retention: Retention;
@@ -91,7 +91,7 @@ export class Jobs {
     return { job, output: await this.output(job).summary(0, RUN_OUTPUT_CHARACTERS) };
   }
 
-  /** With a grant, only that grant's job. */
+  /** Finds a job. If `grantId` is given, the job must belong to that grant. */
   find(id: string, grantId?: string): Job | undefined {
     const job = this.parts.store.find(id);
     return grantId === undefined || job?.grantId === grantId ? job : undefined;
@@ -114,7 +114,7 @@ export class Jobs {
     return this.parts.store.running();
   }
 
-  /** `isAfresh` runs the sandbox's self-test again. */
+  /** Why the sandbox cannot be used, if it cannot. `skipCache` runs its self-test again. */
   sandboxObstacle(skipCache?: boolean): Promise<SandboxObstacle | undefined> {
     // The self-test writes files, and a full disk must not pass for a missing sandbox.
     return withDiskReserve(this.parts.paths.homeRoot, () =>
@@ -122,7 +122,7 @@ export class Jobs {
     );
   }
 
-  /** What the sandbox kept from a confined job that printed this, and the ports it cannot have. */
+  /** Explains what the sandbox blocked, going by a job's output, and lists port conflicts. */
   async sandboxNotes(
     job: Job,
     output: string,
@@ -133,7 +133,7 @@ export class Jobs {
       // A host of an earlier release does not know the request.
       return (await host?.request('ports', {}).catch(() => undefined)) ?? [];
     };
-    // A server that has just said that it listens must be reachable when the reply arrives.
+    // Asking publishes the ports, so a server that just started is reachable after this reply.
     if (job.status === 'running' || launcher.confinement.isHeld(job.id)) await publishedPorts();
     const { refusedHosts = [], takenPorts = [] } = paths.networkReport(job.id) ?? {};
     const evidence = {
@@ -222,12 +222,11 @@ export class Jobs {
     this.mayBeSuspended = isPaused();
   }
 
-  /** Makes up for a command line that died between changing the pause and telling the hosts. */
+  /** Repeats `matchPause`, in case the CLI died after changing the pause but before telling hosts. */
   async watchPause(): Promise<void> {
     if (this.mayBeSuspended || this.parts.isPaused()) await this.matchPause();
   }
 
-  /** The job hosts' own process ids. */
   hostPids(): number[] {
     return this.parts.paths.allHostInfo().map(({ pid }) => pid);
   }
@@ -243,7 +242,7 @@ export class Jobs {
   }
 
   async prune(): Promise<void> {
-    // Reaching a dead host clears away what it left.
+    // Connecting to a dead host cleans up its files and processes.
     for (const { id } of this.parts.paths.allHostInfo()) await this.hosts.connect(id);
     await this.retention.prune();
   }
@@ -252,7 +251,7 @@ export class Jobs {
     return this.hosts.close();
   }
 
-  /** False if the host left, as an idle one does, before it took the job. */
+  /** Sends a job to the current host. Returns false if the host exited before taking it. */
   private async sendToHost(id: string, request: JobRequest, launch: Launch): Promise<boolean> {
     const { store, paths } = this.parts;
     const { grantId, workdir, timeoutMs, input = 'none' } = request;
@@ -327,7 +326,7 @@ export class Jobs {
 
   private async releaseWhenGone({ id, hostId }: Job): Promise<void> {
     const host = await this.hosts.connect(hostId).catch(() => undefined);
-    // A host that is lost takes its jobs with it.
+    // A lost host's jobs have ended too, so an error also ends the wait.
     await host?.request('wait', { id, untilGone: true }).catch(() => undefined);
     if (!this.hosts.isClosed) await this.release(id);
   }

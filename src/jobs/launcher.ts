@@ -13,14 +13,14 @@ import type { SandboxSpec } from '../sandbox/spec.js';
 import type { JobSpec } from './protocol.js';
 
 export interface JobRequest {
-  /** Letters, digits, `_` and `-`, as from `newId('job')`. By default a new one. */
+  /** The job's id, of letters, digits, `_` and `-`. By default a new one is made. */
   id?: string;
   grantId: string;
   /** A line for the owner's shell, or a program and its arguments. */
   command: string | string[];
   workdir: GuardedPath;
   env?: Record<string, string>;
-  /** By default `none`: the command reads end-of-file. */
+  /** The command's input. By default `none`, so that it reads end-of-file. */
   input?: JobSpec['input'];
   timeoutMs?: number;
   /** What the owner has allowed in a confined workspace: a wider sandbox, or none. */

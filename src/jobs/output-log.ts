@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { errorCode } from '../lib/failure.js';
 
 export interface Chunk {
-  /** Past the offset that was asked for, if that part of the log was dropped. */
+  /** The offset of the bytes. It is later than the one asked for if that part was dropped. */
   start: number;
   bytes: Buffer;
 }
@@ -58,7 +58,7 @@ function readInto(target: Buffer, path: string, position: number): number {
   }
 }
 
-/** The host drops segments while we read. */
+/** Returns the fallback for a missing file, since the host may delete a segment at any time. */
 function unlessMissing<Value>(read: () => Value, fallback: Value): Value {
   try {
     return read();

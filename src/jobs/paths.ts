@@ -12,7 +12,7 @@ export class JobPaths {
     this.hosts = join(homeRoot, 'jobs', 'hosts');
   }
 
-  /** Holds the job's output, in files named by the offset at which each begins. */
+  /** The folder of a job's output, in files named by the offset at which each begins. */
   folder(jobId: string): string {
     return join(this.homeRoot, 'jobs', 'output', jobId);
   }

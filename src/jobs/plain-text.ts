@@ -10,7 +10,7 @@ const UNFINISHED_ESCAPE = new RegExp(
   String.raw`${ESC}(?:\[[0-?]*[ -/]*|\][^${BELL}${ESC}\n]*|[ -/]*)$`,
 );
 const LINE_RESTART = new RegExp(String.raw`${ESC}\[(?:[01]?G|2K)`, 'g');
-/** Cursor up and backspace. Only the emulator can tell what text they overwrite. */
+/** Matches cursor-up and backspace. Only the emulator can tell what text they overwrite. */
 const OVERWRITE = new RegExp(String.raw`${ESC}\[\d*[AF]|[\b]`);
 const CURSOR_CODE = new RegExp(String.raw`^${ESC}\[\d*[A-GJK]$`);
 /** The emulator takes over a kilobyte for each line, so it gets this many at a time. */

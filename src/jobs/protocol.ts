@@ -1,6 +1,6 @@
-// A host outlives an update. New jobs go only to a host of the gateway's own build, so `start`
-// may change freely. Every other request, and the files in places.ts, may only gain fields: a
-// newer gateway uses them to see an older host's jobs to their end.
+// A host outlives an update. New jobs go only to a host of the gateway's own build, so `start` may
+// change freely. Every other request, and the files in paths.ts, may only gain fields: a newer
+// gateway uses them to follow an older host's jobs to their end.
 import type { Socket } from 'node:net';
 import { createInterface } from 'node:readline';
 import { Refusal } from '../lib/failure.js';
@@ -26,7 +26,7 @@ export interface JobSpec {
   env: Record<string, string>;
   input: 'none' | 'pipe' | 'terminal';
   timeoutMs?: number;
-  /** With this, `argv` and `env` take effect only inside the sandbox. */
+  /** If a sandbox is given, `argv` and `env` take effect only inside it. */
   sandbox?: SandboxSpec;
 }
 
@@ -47,10 +47,10 @@ export interface Screen {
   isFullScreen: boolean;
 }
 
-/** What a host answers. An unknown job gives null. */
+/** The requests that a host serves. For an unknown job it answers null. */
 export interface HostApi {
   start(spec: JobSpec): Promise<null>;
-  /** With `untilGone`, also for the processes that outlast the first one. */
+  /** Waits for the job to end and, with `untilGone`, for all its processes to exit. */
   wait(job: { id: string; untilGone?: boolean }): Promise<Ending | null>;
   write(input: { id: string; text: string; close?: boolean }): Promise<null>;
   screen(job: { id: string }): Promise<Screen | null>;
@@ -64,7 +64,7 @@ export interface HostApi {
   pause(state: { isPaused: boolean }): Promise<number>;
   /** Suspends the present jobs for as long as this connection lasts. */
   hold(nothing: object): Promise<number>;
-  /** As `stop` for every job. The host then exits. */
+  /** Stops every job, and then the host exits. */
   shutDown(nothing: object): Promise<number>;
 }
 
@@ -92,7 +92,7 @@ export function send(socket: Socket, message: HostRequest | HostAnswer): void {
   socket.write(`${JSON.stringify(message)}\n`);
 }
 
-/** One JSON message a line. Anything else ends the connection. */
+/** Reads one JSON message a line. Anything else closes the connection. */
 export function onMessage<Message>(socket: Socket, handle: (message: Message) => void): void {
   const lines = createInterface({ input: socket });
   lines.on('error', () => socket.destroy());

@@ -8,10 +8,10 @@ import { OutputLog } from './output-log.js';
 import type { JobPaths } from './paths.js';
 
 const KEPT = { ms: 7 * DAY, jobs: 2000 };
-/** A pruning leaves room for more output, so that not every job's end brings on another. */
+/** Pruning goes below the limit, so that the next job to end does not trigger it again. */
 const SHARE_AFTER_PRUNING = 0.9;
 
-/** Forgets the oldest ended jobs and their output, except those that left something running. */
+/** Deletes the oldest ended jobs and their output, except those that left something running. */
 export class Retention {
   private bytes = 0;
   private readonly mutex = new Mutex();

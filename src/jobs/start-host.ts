@@ -24,7 +24,7 @@ export async function startHost(
   const logFile = join(logs, 'job-host.txt');
   for (const folder of [paths.hosts, logs]) createPrivateFolder(folder);
 
-  // A host that the service manager can reach is better than none.
+  // If the host cannot start outside the service, it starts inside, which is better than none.
   for (const serviceManager of new Set([manager, undefined])) {
     const id = newId('host');
     const node = [process.execPath, '--max-semi-space-size=1'];
@@ -64,7 +64,7 @@ async function launch(
   await poll(() => hasFailed || isReady(), { deadline, intervalMs: 10 });
   if (!hasFailed && isReady()) return true;
   child.kill('SIGKILL');
-  // The failure points to this log, where a host that hangs has written nothing.
+  // The error message points to this log, and a host that hangs has written nothing to it.
   if (!hasFailed)
     appendFileSync(logFile, `The host was not ready within ${START_TIME_MS / SECOND} seconds.\n`);
   return false;

@@ -10,7 +10,7 @@ export function newestId(database: Database): number {
   return searchJournal(database, {}, 1)[0]?.id ?? 0;
 }
 
-/** The matching rows after `lastId`, for ever. A running call comes again once it has its outcome. */
+/** Yields matching rows after `lastId`, for ever. A running call comes again when it ends. */
 export async function* followJournal(
   database: Database,
   filter: JournalFilter,
@@ -18,11 +18,11 @@ export async function* followJournal(
 ): AsyncGenerator<JournalRow> {
   const between = (afterId: number, upTo: number, only: JournalFilter): JournalRow[] =>
     searchJournal(database, { ...only, afterId, beforeId: upTo + 1 }, NO_LIMIT);
-  // Whatever the filter: a call may come to match it only by its outcome.
+  // All running calls are tracked, since one may match the filter only once it ends.
   let running = between(0, lastId, { outcome: 'running' });
   for (let seenId = lastId; ;) {
     await sleep(INTERVAL_MS);
-    // One snapshot, so that a call which ends just now is neither missed nor given twice.
+    // The reads share a transaction, so that a call that ends now is neither missed nor repeated.
     yield* database.connection.transaction(() => {
       const upTo = Math.max(seenId, newestId(database));
       const ended = running

@@ -12,7 +12,7 @@ const MAX_TEXT = 1000;
 const MAX_ARGUMENTS = 4000;
 const BATCH_DELAY_MS = 100;
 const MAX_BATCH = 10_000;
-/** Few enough that a full disk's ration for one transaction holds them. */
+/** A batch must fit within the quota that one transaction gets on a full disk. */
 const ROWS_AT_ONCE = 32;
 const PRUNE_STEP = 500;
 const COUNT_STEP = 10_000;
@@ -53,7 +53,7 @@ export class Journal {
     this.add(event, ending);
   }
 
-  /** For what changed nothing: written with its neighbours a moment later. */
+  /** Records an event that changed nothing, in a batch that is written a moment later. */
   recordSoon(event: JournalEvent, ending: Ending): void {
     if (this.batch.length >= MAX_BATCH) this.flush();
     if (this.batch.length >= MAX_BATCH) this.dropped++;
@@ -61,9 +61,9 @@ export class Journal {
     this.flushAfter(BATCH_DELAY_MS);
   }
 
-  /** On a full disk the batch waits, and leaves the last space to stopping and shutting out. */
+  /** Writes the batch. On a full disk it waits, to leave space for stopping and revoking. */
   flush(): void {
-    // Inside another's transaction, a rollback would take these rows with it.
+    // Inside a caller's transaction, a rollback would lose these rows.
     if (this.database.connection.inTransaction) return;
     while (this.batch.length > 0) {
       const rows = this.batch.slice(0, ROWS_AT_ONCE);
@@ -92,25 +92,25 @@ export class Journal {
     }, delayMs).unref();
   }
 
-  /** At start-up: whatever was running when the last gateway died may or may not have happened. */
+  /** Marks the calls that were running when the last gateway died, whose outcome is unknown. */
   markInterrupted(): void {
     this.database.runUrgently("UPDATE journal SET outcome = 'unknown' WHERE outcome = 'running'");
   }
 
-  /** Works in small steps, between which other calls are served. */
+  /** Deletes old rows in small batches, so that calls are served in between. */
   async prune(signal?: AbortSignal): Promise<void> {
     const deleteInSteps = async (sql: string, bound: number): Promise<void> => {
       while (!signal?.aborted && this.database.run(sql, bound).changes > 0) await setImmediate();
     };
-    // Strangers get their own allowance, so that they cannot push the owner's history out.
-    // The PIN's events have no grant either, but the consent lock keeps them few.
-    // SQLite would otherwise pick the index by grant, and read every row that has none.
+    // Anonymous events have their own limit, so that they cannot push out the owner's history. PIN
+    // events have no grant either, but the consent lock keeps them few. The index is named because
+    // SQLite would pick the one by grant, and read every row that has none.
     const anonymous = `DELETE FROM journal WHERE id IN (
       SELECT id FROM journal INDEXED BY journal_anonymous WHERE kind = 'oauth' AND grant_id IS NULL
         AND tool NOT IN ('consent_given', 'pin_wrong', 'consent_locked')
       ORDER BY id DESC LIMIT ${PRUNE_STEP} OFFSET ?)`;
     await deleteInSteps(anonymous, RETENTION.anonymousRows);
-    // The first recent row ends it, so that a clock which was once wrong takes nothing newer.
+    // Deletion stops at the first recent row, so that a once wrong clock cannot delete newer ones.
     const old = `WITH oldest AS (SELECT id, at FROM journal ORDER BY id LIMIT ${PRUNE_STEP})
       DELETE FROM journal
       WHERE id <= coalesce((SELECT min(id) - 1 FROM oldest WHERE at >= ?), (SELECT max(id) FROM oldest))`;
@@ -132,7 +132,7 @@ export class Journal {
     return id;
   }
 
-  /** One row tells of the wait, so that a gap shows even if this process never gets to write. */
+  /** Records the delay in one row, so that the gap shows even if the batch is never written. */
   private noteBacklog(): void {
     const detail =
       'The disk is full. Calls that change nothing are recorded once there is space, unless Gatehouse stops first.';

@@ -2,7 +2,7 @@ import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
 import { join } from 'node:path';
 import { errorCode } from '../lib/failure.js';
 
-/** Newest first, as `openLog` rotates them. */
+/** The suffixes of the rotated files, newest first. */
 const SUFFIXES = ['', '.1', '.2', '.3'];
 
 /** Reads one log across its rotated files. It holds none open, which on Windows would block rotation. */

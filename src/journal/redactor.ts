@@ -13,7 +13,7 @@ const SECRET_SHAPES = [
   /\b(?:AKIA|ASIA)[A-Z0-9]{16}\b/g,
 ];
 
-/** Each keeps its first group, which introduces the secret. */
+/** Secrets known by what precedes them. The first group is that prefix, which is kept. */
 const SECRET_CONTEXTS = [
   /(\b(?:Bearer|Basic) )[\w.~+/=-]{8,}/gi,
   /(:\/\/[^\s/:@]{0,100}:)[^\s/@]{1,200}(?=@)/g,
@@ -42,14 +42,14 @@ export class Redactor {
     }
   }
 
-  /** For replies. Anything more would damage source code that the model writes back. */
+  /** Masks only Gatehouse's own secrets, since more would damage code that the model writes back. */
   maskOwn(text: string): string {
     let masked = text;
     for (const secret of this.ownSecrets) masked = masked.replaceAll(secret, MASK);
     return masked;
   }
 
-  /** For logs and the journal: everything that looks like a secret. */
+  /** Masks everything that looks like a secret, for logs and the journal. */
   redact(text: string): string {
     let redacted = this.maskOwn(text);
     for (const shape of SECRET_SHAPES) redacted = redacted.replace(shape, MASK);

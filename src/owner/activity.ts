@@ -5,7 +5,7 @@ import { type JournalFilter, searchJournal } from '../journal/search.js';
 import { HOUR } from '../lib/durations.js';
 import type { Database } from '../store/database.js';
 
-/** Searching goes this many rows at a time, so that it never holds up the calls. */
+/** A search reads this many rows at a time, so that it never holds up tool calls. */
 export const SEARCH_WINDOW = 10_000;
 const BATCH = 1000;
 
@@ -78,7 +78,7 @@ export async function* everyMatch(
   } while (before !== undefined);
 }
 
-/** The last 24 hours, oldest first. A failure is a call that failed or was refused. */
+/** Counts the calls of the last 24 hours, oldest first. A refusal counts as a failure. */
 export function callsByHour(database: Database): HourOfCalls[] {
   const firstHour = Math.floor(Date.now() / HOUR) - 23;
   const counted = database.all<{ hour: number; calls: number; failures: number }>(

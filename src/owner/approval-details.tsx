@@ -10,12 +10,12 @@ export const STATE_SENTENCES: Record<Approval['state'], string> = {
   expired: 'Expired. If the client repeats the call, it will ask again.',
 };
 
-/** Keeps line breaks and tabs. Characters that could hide or reorder text become escapes. */
+/** Escapes characters that could hide or reorder text, but keeps line breaks and tabs. */
 export function readable(text: string): string {
   return text.replace(/[^\n\t]+/g, printable);
 }
 
-/** An argument's name as the owner sees it. The client's own account must not pass for Gatehouse's. */
+/** An argument's label. The client's reason is marked, so it cannot pass for Gatehouse's. */
 export function labelOf(argument: string, tool: string): string {
   const isClaim = argument === (tool === 'request_access' ? 'reason' : 'justification');
   return isClaim ? 'the client claims' : argument;

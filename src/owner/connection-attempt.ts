@@ -13,11 +13,10 @@ export const STAGES = [
 export type Stage = (typeof STAGES)[number];
 
 export interface ConnectionAttempt {
-  /** The furthest stage. */
   reached: Stage;
   at: number;
   client?: string;
-  /** What stopped it, if Gatehouse refused something. */
+  /** What stopped the attempt, if Gatehouse refused something. */
   problem?: string;
 }
 
@@ -62,7 +61,7 @@ export function lastAttempt(database: Database): ConnectionAttempt | undefined {
   };
 }
 
-/** The test client of `doctor` is left out, or looking for a fault would hide it. */
+/** Finds the newest event. `doctor`'s test client is skipped, as it would hide the real attempt. */
 function newestOf(
   database: Database,
   events: [OAuthEventName, string][],

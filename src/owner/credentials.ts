@@ -21,7 +21,7 @@ export class DashboardCredentials {
     return this.issue('link');
   }
 
-  /** Undefined if the code is unknown, used or old. */
+  /** Trades a link's code for a session token. Undefined if the code is unknown, used or expired. */
   openSession(code: string): string | undefined {
     const { changes } = this.database.run(
       "DELETE FROM dashboard_credentials WHERE hash = ? AND kind = 'link' AND expires_at > ?",

@@ -43,7 +43,7 @@ interface AdminParts {
   apiRoutes: ApiRoutes[];
 }
 
-/** The owner's listener. It is never tunnelled, and trusts no request for coming from loopback. */
+/** Builds the owner's listener. It is never tunnelled, and does not trust loopback requests. */
 export function buildAdminListener(parts: AdminParts): FastifyInstance {
   const { settings, adminKey, apiRoutes } = parts;
   const app = createHttpServer({ forceCloseConnections: true });

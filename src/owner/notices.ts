@@ -13,7 +13,7 @@ export function announceConnections(
 ): void {
   let notifiedAt = 0;
   pending.on('pin', ({ pin, client, request }) => {
-    // Only to a person's terminal: a service's output ends up in a log.
+    // The PIN is printed only to a terminal, since a service's output ends up in a log.
     if (process.stdout.isTTY) {
       process.stdout.write(`PIN ${pin} for request ${request}, from ${printable(client)}\n`);
     }

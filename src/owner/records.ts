@@ -31,7 +31,7 @@ function openHomeRecords(home: Home, onJournalError?: (error: unknown) => void):
   return { database, redactor, journal, grants: new Grants(database, journal) };
 }
 
-/** Works on the database directly, so a command does not need the gateway to be running. */
+/** Opens the database directly, so that a command works without a running gateway. */
 export async function withRecords<Result>(
   work: (records: Records, settings: Settings) => Result | Promise<Result>,
 ): Promise<Result> {
@@ -44,7 +44,7 @@ export async function withRecords<Result>(
   }
 }
 
-/** For shutting clients out, which a mistake in the settings must not prevent. */
+/** Like `withRecords`, but loads no settings, so that a mistake in them cannot block revoking. */
 export async function withHomeRecords<Result>(
   work: (records: Records, home: Home) => Result | Promise<Result>,
 ): Promise<Result> {

@@ -21,7 +21,7 @@ interface ById {
   Params: { id: string };
 }
 
-/** Secrets that each stand for one thing about one approval, and work once. */
+/** Single-use secrets, each of which carries one value for one approval. */
 class Tickets<Value> {
   private readonly issued = new LRUCache<string, { value: Value }>({ max: 500, ttl: 10 * MINUTE });
 
@@ -40,8 +40,8 @@ class Tickets<Value> {
 }
 
 /**
- * Approving away from home. A GitHub sign-in shows one approval once, and its form decides it
- * once, so the public address has no session that could be stolen.
+ * The pages for approving remotely. A GitHub sign-in shows one approval once, and its form decides
+ * it once, so the public address has no session that could be stolen.
  */
 export function remoteApprovals(
   approvals: Approvals,
@@ -122,7 +122,7 @@ function answer(reply: FastifyReply, page: () => VNode): FastifyReply {
   }
 }
 
-/** The first sentence is the heading. */
+/** Shows a message, with its first sentence as the heading. */
 function Result({ text }: { text: string }): VNode {
   const [title = '', ...rest] = text.split(/(?<=\.) /);
   return (

@@ -5,7 +5,7 @@ import { LRUCache } from 'lru-cache';
 import { SECOND } from '../lib/durations.js';
 import { anywhere, matchWithContents } from './patterns.js';
 
-/** Below the home folder. People often link these to files of another name in a repository. */
+/** Autostart paths in the home folder. They are often links into a dotfiles repository. */
 export const AUTOSTART_IN_HOME: readonly string[] = [
   '.profile .bashrc .bash_profile .bash_login .bash_logout .bash_aliases .bashrc.d',
   '.zshrc .zshenv .zprofile .zlogin .zlogout .cshrc .tcshrc .kshrc .login',
@@ -26,7 +26,7 @@ const hasAutostartName = matchWithContents([
   '{,private/}etc/{profile,profile.d,bash.bashrc,bashrc,zshrc,zprofile,zsh,xdg/autostart,systemd,cron*}',
 ]);
 
-/** One change may name thousands of paths, so the links are not followed afresh for each. */
+/** The links' targets are cached, since one change may name thousands of paths. */
 const realAutostartPaths = new LRUCache<string, string[]>({
   max: 1,
   ttl: SECOND,
@@ -36,7 +36,7 @@ const realAutostartPaths = new LRUCache<string, string[]>({
       .map((path) => realpathSync.native(path)),
 });
 
-/** Whether the system or a shell runs this file when the owner signs in. Names count anywhere. */
+/** Whether the system or a shell runs this file at login. Known names count in any folder. */
 export function isAutostartFile(path: string): boolean {
   if (hasAutostartName(path.split(/[\\/]/).filter(Boolean).join('/'))) return true;
   return realAutostartPaths.memo(homedir()).some((real) => (path + sep).startsWith(real + sep));

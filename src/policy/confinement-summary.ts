@@ -3,11 +3,11 @@ import type { PolicyFile } from './policy-file.js';
 export interface ConfinementSummary {
   /** True if a command can reach the owner's whole account with no question asked. */
   isOpen: boolean;
-  /** Names no folder, since the consent page shows it before anyone has signed in. */
+  /** The sentence names no folder, since the consent page shows it to anonymous visitors. */
   sentence: string;
 }
 
-/** Tells the owner what holds a client's commands. */
+/** Describes, for the owner, how a client's commands are confined. */
 export async function summarizeConfinement(
   policy: PolicyFile,
   sandboxObstacle: () => Promise<unknown>,

@@ -34,9 +34,9 @@ export interface Workspace extends WorkspaceRules {
 
 /** A path that has passed the guard. */
 export interface GuardedPath {
-  /** Real and absolute: the only form to hand to the file system. */
+  /** The real, absolute path, which is the only form to pass to the file system. */
   absolute: string;
-  /** For replies: relative inside the first workspace, else absolute. */
+  /** The path for replies: relative inside the first workspace, else absolute. */
   shown: string;
   access: PathAccess;
   workspace: Workspace;
@@ -66,7 +66,7 @@ export class PathGuard {
   private readonly innermostFirst: WorkspaceMatchers[];
   private readonly firstRoot: string;
   private readonly rules: PathRules;
-  /** Linux too has disks that ignore letter case, such as Windows drives under WSL. */
+  /** Rules that ignore letter case, as some disks do even on Linux, such as under WSL. */
   private readonly caseless: PathRules;
 
   constructor(
@@ -124,7 +124,7 @@ export class PathGuard {
     return absolute;
   }
 
-  /** For entries met while walking a guarded folder. It does not look at the disk or follow links. */
+  /** Checks an entry found in a guarded folder, without reading the disk or following links. */
   permits(absolute: string, access: PathAccess): boolean {
     return !(this.check(absolute, access, absolute) instanceof Refusal);
   }
@@ -166,7 +166,7 @@ export class PathGuard {
     );
   }
 
-  /** Whether it matches a secret or denied pattern, inside a workspace or not. */
+  /** Whether a path matches a secret or denied pattern, inside a workspace or not. */
   isHidden(absolute: string): boolean {
     let isDenied = false;
     for (const matchers of this.workspacesAround(absolute)) {

@@ -5,7 +5,7 @@ export interface PathRules {
   path: typeof posix;
   /** The form in which two names of one file are equal. */
   fold(path: string): string;
-  /** Why the system would not treat this as the plain file that it seems to name. */
+  /** Why the system would not treat a path as the plain file that it seems to name. */
   whyInvalid(path: string): string | undefined;
 }
 

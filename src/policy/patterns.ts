@@ -12,7 +12,7 @@ export function matchWithContents(patterns: readonly string[]): Matcher {
 export function matchExactly(globs: string[]): Matcher {
   let matches: Matcher | undefined;
   return (path) => {
-    // Compiled on first use, since many processes import the built-in lists and never match.
+    // The globs are compiled on first use, since many processes import them and never match.
     matches ??= picomatch(globs, { dot: true, nocase: true, nonegate: true, windows: false });
     // The patterns' wildcards do not cross a line break, which a file name may hold.
     return matches(path.normalize('NFC').replace(/[\n\r\u2028\u2029]/g, '_'));

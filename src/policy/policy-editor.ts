@@ -18,7 +18,7 @@ const YAML_STYLE = { lineWidth: 0, flowCollectionPadding: false };
 
 export interface PolicyView {
   version: string;
-  /** With secrets masked. Absent if it is not even YAML, since then they cannot be found. */
+  /** The file's text with secrets masked. Absent for invalid YAML, where they cannot be found. */
   text?: string;
   /** Why the file is not valid. Then `mode` and `workspaces` are absent. */
   problem?: string;
@@ -66,7 +66,7 @@ export class PolicyEditor {
   }
 
   patch(patch: PolicyPatch): void {
-    // A broken file is the owner's to correct first.
+    // This throws for a broken file, which the owner must fix first.
     this.parts.policy.current();
     const document = parsePolicyDocument(this.read());
     const root = isMap(document.contents) ? document.contents : document.createNode({});
@@ -77,7 +77,7 @@ export class PolicyEditor {
     this.save(document.toString(YAML_STYLE), 'policy_changed', patch);
   }
 
-  /** With a version, only if the file has not changed since that version was read. */
+  /** Replaces the file. If a version is given, the file must not have changed since then. */
   replace(text: string, version?: string): void {
     const saved = this.read();
     if (version !== undefined && version !== sha256(saved)) {
@@ -91,7 +91,7 @@ export class PolicyEditor {
     this.save(document.errors.length > 0 ? text : document.toString(YAML_STYLE), 'policy_replaced');
   }
 
-  /** Back to the defaults. The old text is kept beside the file. */
+  /** Restores the default policy, and keeps the old text in a `.bak` file. */
   reset(): void {
     const path = this.parts.settings.home.policy;
     const saved = this.read();

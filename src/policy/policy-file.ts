@@ -21,7 +21,7 @@ export class PolicyFile {
 
   constructor(private readonly settings: Settings) {}
 
-  /** Throws while the file is broken: the last good policy may be wider than the owner now wants. */
+  /** Throws while the file is broken, since the last good policy may allow more than is wanted. */
   current(): Policy {
     const path = this.settings.home.policy;
     const stats = statSync(path, { bigint: true, throwIfNoEntry: false });

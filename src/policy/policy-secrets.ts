@@ -14,7 +14,7 @@ export function maskSecrets(document: Document, redactor: Redactor): void {
   });
 }
 
-/** Puts back the values that `maskSecrets` hid, from the same places in the saved document. */
+/** Puts back the values that `maskSecrets` hid, from the same keys in the saved document. */
 export function restoreSecrets(document: Document, saved: Document): void {
   const originals = new Map<string, unknown>();
   forEachValue(saved, (node, keyPath) => originals.set(keyPath.join('\n'), node.value));

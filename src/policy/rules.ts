@@ -21,7 +21,7 @@ export interface Subject {
   commands: Command[];
 }
 
-/** For `ask` and `deny`: one path or one command of the call is enough. */
+/** Finds the `ask` or `deny` rule that applies. One matching path or command is enough. */
 export function findRestriction(rules: Rule[], subject: Subject): Rule | undefined {
   return rules.find(
     ({ tool, path, command }) =>
@@ -59,7 +59,7 @@ export function describeRule(rule: Rule): string {
     .join(', ');
 }
 
-/** The rule's options may stand anywhere, and the command's other options are passed over. */
+/** Matches a command that has the rule's options in any position, whatever others it has. */
 function looseMatcher(pattern: string): (command: Command) => boolean {
   const [name = '', ...words] = pattern.replace(/\s+\*$/, '').split(/\s+/);
   const isProgram = wildcard(programName(name));
@@ -78,7 +78,7 @@ function hasOption(args: string[], option: string): boolean {
   return letters?.every((letter) => hasLetter(args, letter)) ?? false;
 }
 
-/** Letter case is ignored, and `*` crosses slashes, since words are not paths. */
+/** Matches a word in any letter case. `*` crosses slashes, since words are not paths. */
 function wildcard(pattern: string): (text: string) => boolean {
   const flatten = (text: string): string => `_${text.replace(/[/\n]/g, '\u2215')}`;
   const glob = flatten(pattern).replace(/[^\w*\u2215]/g, '\\$&');

@@ -9,7 +9,7 @@ import { passesIntegrityCheck } from './integrity.js';
 const [database = '', backup = ''] = process.argv.slice(2);
 const partial = `${backup}.partial`;
 
-/** Zero for a file that cannot be read. */
+/** How many journal rows a database has ever held, or zero if it cannot be read. */
 function journalLength(path: string): number {
   let connection: Sqlite.Database | undefined;
   try {
@@ -34,7 +34,7 @@ try {
   const descriptor = openSync(partial, 'r+');
   fsyncSync(descriptor);
   closeSync(descriptor);
-  // A database that was started afresh must not replace the only copy of the one before it.
+  // A new, emptier database must not replace the only backup of the one before it.
   if (existsSync(backup) && journalLength(backup) > journalLength(partial)) {
     renameSync(backup, backup.replace(/recent\.db$/, `superseded-${Date.now()}.db`));
   }

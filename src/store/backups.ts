@@ -5,7 +5,7 @@ import { builtFile } from '../lib/install.js';
 import { run } from '../os/run.js';
 import { isDiskFull, sizeOf } from './spare-space.js';
 
-/** Undefined if there is no backup. */
+/** When the backup was made, or undefined if there is none. */
 export function backupTime(home: Home): number | undefined {
   return statSync(home.backup, { throwIfNoEntry: false })?.mtimeMs;
 }
@@ -45,7 +45,7 @@ export class Backups {
     const { database } = this.home;
     const madeAt = backupTime(this.home) ?? 0;
     if (Math.abs(Date.now() - madeAt) < this.limits.backupEveryMs) return false;
-    // The copy shows the moment at which it began, so a write shortly before its end counts too.
+    // A backup holds the data as of its start, so a write shortly before its end counts too.
     const isNewer = (path: string): boolean =>
       (statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0) >
       madeAt - this.limits.backupEveryMs;

@@ -39,12 +39,12 @@ export class Database {
     return this.urgently(() => this.run(sql, ...parameters));
   }
 
-  /** All or nothing. Survives `kill -9`, but perhaps not a power cut. */
+  /** Runs a transaction, which survives `kill -9` but perhaps not a power cut. */
   transaction<Result>(work: () => Result): Result {
     return this.write(() => this.connection.transaction(work).immediate());
   }
 
-  /** A transaction that is on the disk when it returns, so it survives a power cut. It is urgent. */
+  /** Runs an urgent transaction and syncs it to disk, so that it survives a power cut. */
   durably<Result>(work: () => Result): Result {
     if (this.connection.inTransaction) return work();
     this.connection.pragma('synchronous = FULL');
@@ -64,7 +64,7 @@ export class Database {
     }
   }
 
-  /** Until the result is called, writes may use the last of the space kept for a full disk. */
+  /** Lets writes use the last of the reserve on a full disk, until the result is called. */
   beginUrgency(): () => void {
     this.urgentWork++;
     return () => {
@@ -73,8 +73,8 @@ export class Database {
   }
 
   close(): void {
-    // The last connection deletes the log, whose space a full disk would not give back. One that
-    // only reads cannot delete it.
+    // The last connection to close deletes the write-ahead log, whose space could not be regained
+    // on a full disk. A read-only connection cannot delete it, so one is closed last.
     const isLogKept = this.connection.open && this.reserve?.isDiskFull;
     let reader: Sqlite.Database | undefined;
     try {
@@ -86,7 +86,7 @@ export class Database {
     }
   }
 
-  /** A lock that outlasted one wait is not waited for again, or it would stall every caller. */
+  /** Runs a write. After one lock timeout it barely waits, or every caller would stall. */
   private write<Result>(work: () => Result): Result {
     try {
       const reserve = this.connection.inTransaction ? undefined : this.reserve;
@@ -132,7 +132,7 @@ export function openDatabase(path: string): Database {
     throw error;
   }
   const reserve = new Reserve(connection);
-  // Whoever opens the database on a full disk has made room, which lasts only for the moment.
+  // On a full disk the caller has released the spare space only briefly, so refill now.
   if (reserve.isDiskFull) reserve.refill();
   return new Database(connection, reserve);
 }
@@ -151,7 +151,7 @@ export function connect(path: string): Sqlite.Database {
   }
 }
 
-/** SQLite would create the file readable by everyone. Its journals copy this mode. */
+/** Creates the file first, since SQLite would let everyone read it. Its logs copy this mode. */
 function createPrivately(path: string): void {
   try {
     closeSync(openSync(path, 'wx', 0o600));

@@ -1,7 +1,7 @@
 import Sqlite from 'better-sqlite3';
 import { explainError } from '../lib/system-errors.js';
 
-/** Reads the whole file, and changes nothing in it. */
+/** Runs SQLite's integrity check, which reads the whole file and changes nothing. */
 export function passesIntegrityCheck(path: string): boolean {
   const connection = new Sqlite(path, { readonly: true });
   try {

@@ -6,7 +6,7 @@ import { installRoot } from '../lib/install.js';
 
 const FOLDER = join(installRoot, 'migrations');
 
-/** Applies the numbered files that the database has not seen. There is no way back. */
+/** Applies the migrations that the database lacks. They cannot be rolled back. */
 export function migrate(connection: Sqlite.Database): void {
   const files = readdirSync(FOLDER)
     .filter((name) => /^\d+-.+\.sql$/.test(name))

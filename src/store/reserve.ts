@@ -33,11 +33,11 @@ export class Reserve {
     return this.isDiskFull && this.pages('free') < FREE_PAGES.urgentOnly + MAX_PAGES_AT_ONCE;
   }
 
-  /** Runs a write that is all or nothing, and so can be tried again. */
+  /** Runs a write, and retries it when space runs out. The write must be atomic. */
   write<Result>(work: () => Result, isUrgent: boolean): Result {
     const attempt = (): Result =>
       this.isDiskFull ? this.writeWithinQuota(work, isUrgent) : work();
-    // The first remedy needs no new space. The second is for a disk that never writes in place.
+    // The first retry only rewinds the log. The second frees space, for copy-on-write disks.
     const fallbacks = [
       () => true,
       () => isUrgent && new SpareSpace(this.folder).release(LOG_BYTES),
@@ -53,7 +53,7 @@ export class Reserve {
     }
   }
 
-  /** Never throws: it follows a write that has succeeded, and the next one tries again. */
+  /** Refills the reserve. It never throws, since the write before it has already succeeded. */
   refill(): void {
     try {
       if (!this.isLogPadded) this.padLog();

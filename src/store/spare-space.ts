@@ -5,10 +5,10 @@ import { explainError } from '../lib/system-errors.js';
 
 const MEGABYTE = 1024 * 1024;
 const SPARE_BYTES = 4 * MEGABYTE;
-/** More than the spare file, so that the disk still counts as full while that is lent out. */
+/** The threshold exceeds the spare file, so the disk still counts as full once that is released. */
 const FULL_BELOW_BYTES = 6 * MEGABYTE;
 
-/** False where the system cannot tell, as for a folder that does not exist yet. */
+/** Whether the disk is nearly full. False if that is unknown, as for a missing folder. */
 export function isDiskFull(folder: string, plannedBytes = 0): boolean {
   try {
     const { blocks, bavail, bfree, bsize } = statfsSync(folder);
@@ -45,7 +45,7 @@ export class SpareSpace {
     this.path = join(homeRoot, 'spare-space');
   }
 
-  /** Never takes the last of a disk. */
+  /** Grows the file to its full size, unless the disk is nearly full. */
   fill(): void {
     if (!isDiskFull(dirname(this.path))) padFile(this.path, SPARE_BYTES);
   }
@@ -55,7 +55,7 @@ export class SpareSpace {
     if (existsSync(this.path)) padFile(this.path, SPARE_BYTES);
   }
 
-  /** False if there was nothing to give back. */
+  /** Shrinks the file to free space. Returns false if it was already empty. */
   release(bytes: number = SPARE_BYTES): boolean {
     const size = sizeOf(this.path);
     if (size > 0) truncateSync(this.path, Math.max(0, size - bytes));

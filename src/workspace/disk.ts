@@ -50,7 +50,7 @@ export function caseless(path: string): string {
   return path.normalize('NFC').toLowerCase();
 }
 
-/** True for the folder itself too. */
+/** Whether a path is the folder or lies inside it. */
 export function isInside(folder: string, path: string): boolean {
   return below(RULES, folder, path) !== undefined;
 }

@@ -22,7 +22,7 @@ export function isMissing(error: unknown): boolean {
   return errorCode(error) === 'ENOENT' || errorCode(error) === 'ENOTDIR';
 }
 
-/** The facts of a path that must exist. */
+/** Stats a path that must exist. For a missing one, the error suggests similar paths. */
 export async function statExisting(path: GuardedPath, call: CallContext): Promise<Stats> {
   try {
     return statSync(path.absolute);
@@ -37,7 +37,7 @@ export async function notFound(
   { caller, policy }: CallContext,
 ): Promise<Failure> {
   const cause = `${printable(path.shown)} does not exist.`;
-  // File names are content too.
+  // Suggestions reveal file names, so they need the read scope.
   if (!caller.scopes.includes('mcp:read')) {
     return new Failure('not_found', `${cause} Check the path.`);
   }

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { errorCode } from '../lib/failure.js';
 import type { PathGuard } from '../policy/guard.js';
 
-/** Folders that programs fill. They are named, and opened only when asked for directly. */
+/** Generated folders, which a walk lists but opens only if it starts in one. */
 const BULKY_FOLDERS = new Set(['.git', '.hg', '.svn', 'node_modules', '.venv', '__pycache__']);
 
 export interface WalkEntry {

@@ -60,7 +60,7 @@ test('the copy keeps awkward settings as they were, and local ignore rules', asy
   expect(await safe.ask(['check-ignore', 'mine'])).toBe('mine');
 });
 
-test('a branch that another worktree has out is still refused, from either side', async () => {
+test('a branch that another worktree has checked out is still refused, from either side', async () => {
   const { root, git, open } = makeRepository();
   git('worktree', 'add', '--quiet', 'side');
   await expect((await open()).text(['switch', 'side'])).rejects.toThrow(/already/);

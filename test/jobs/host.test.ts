@@ -41,7 +41,7 @@ test('only the owner can find the host, and it answers only its key', async () =
   expect(isAlive(info.pid)).toBe(true);
 });
 
-test('the host stays while a job runs, and leaves when idle', async () => {
+test('the host stays while a job runs, and exits when idle', async () => {
   const paths = newPaths();
   const host = await connectToHost(paths, await startHost(paths, 1500));
   const spec = { id: 'a', grantId: 'g', cwd: '/', env: {}, input: 'none' as const };

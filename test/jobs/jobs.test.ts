@@ -47,7 +47,7 @@ test('the end of a job prunes at once if the stored output has passed its limit'
   }
 });
 
-test('ended jobs are forgotten after a week, unless they left something running', async () => {
+test('ended jobs are deleted after a week, unless they left something running', async () => {
   const old = (await jobs.run({ ...base, command: ['true'] }, Infinity)).job;
   const parent = (await jobs.run({ ...base, command: ['sh', '-c', 'sleep 600 &'] }, Infinity)).job;
   await jobs.prune();

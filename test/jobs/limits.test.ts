@@ -55,7 +55,7 @@ test('the job host has 20 seconds to start, and its log then says so', async () 
   expect(log).toContain('not ready within 20 seconds');
 });
 
-test('the job host has 30 seconds to answer, and its jobs outlast a silence', async () => {
+test('the job host has 30 seconds to answer, and its jobs survive that timeout', async () => {
   const host = await startDeafJob();
   const timers = holdTimers(30 * SECOND);
   process.kill(host.info.pid, 'SIGSTOP');
@@ -73,7 +73,7 @@ test('a job takes no more input once over 16 MB is unread', async () => {
   await expect(write('x')).rejects.toThrow('not reading its input. Wait, or stop it');
 });
 
-test("a job's processes are forced after 3 seconds", async () => {
+test("a job's processes are killed after 3 seconds", async () => {
   const child = await startStubborn();
   const tree = new MarkedTree(() => false);
   tree.setLeader(child.pid);
@@ -90,7 +90,7 @@ test("a job's processes are forced after 3 seconds", async () => {
   expect((await ended)[0]).toEqual([null, 'SIGKILL']);
 });
 
-test('a process that outlasts force by 10 seconds is named', async () => {
+test('a process that survives a kill for 10 seconds is named', async () => {
   const tree = { members: async () => [4242], askToEnd: vi.fn(), kill: vi.fn() };
   const pass = stopClock();
   const ended = endTree(tree).catch(String);

@@ -48,7 +48,7 @@ describe.skipIf(process.platform === 'win32')('a pause', () => {
     );
   }
 
-  test('halts timeouts, shows in replies and on the dashboard, and lets the owner stop a job', async () => {
+  test('pauses timeouts, shows in replies and on the dashboard, and lets the owner stop a job', async () => {
     const site = await startInProcess();
     const client = await site.connect();
     const doomed = await startJob(client, { cmd: 'echo up; sleep 600' }, 'up');

@@ -71,7 +71,7 @@ test.each([false, true])(
   },
 );
 
-test('after an update, the old host sees its job out and a new one takes new jobs', async () => {
+test('after an update, the old host finishes its job and a new one takes new jobs', async () => {
   const { job_id, pid } = await startSleeper();
   const [old] = paths.allHostInfo();
   writeFileSync(paths.hostInfoFile(old.id), JSON.stringify({ ...old, build: 'an earlier commit' }));

@@ -90,7 +90,7 @@ test('a change that a crash interrupts reads "outcome unknown"', async () => {
   expect(gateway.journal({ tool: 'exec_command' })[0].outcome).toBe('unknown');
 });
 
-test("keeps 90 days, and strangers' rows cannot push the owner's out", async () => {
+test("keeps 90 days, and anonymous rows cannot push the owner's out", async () => {
   const site = await createSite();
   const { journal, database } = site.records();
   journal.record({ kind: 'call', tool: 'old' });

@@ -158,7 +158,7 @@ describe.skipIf(lacks('chromium'))('the dashboard in Chromium', () => {
     expect(existsSync(join(gateway.workspace, input.path))).toBe(false);
   });
 
-  test("a checkpoint takes back a command's work", async () => {
+  test("a checkpoint undoes a command's work", async () => {
     gateway.write({ 'kept.txt': 'before' });
     const client = await gateway.connect();
     await client.call('git_change', { op: 'checkpoint', workdir: '.' });
@@ -271,7 +271,7 @@ describe.skipIf(lacks('chromium'))('the dashboard in Chromium', () => {
     await see('Nobody is connected');
   });
 
-  test('a session outlives a restart, says when the gateway is away, and can be ended', async () => {
+  test('a session outlives a restart, says when the gateway is down, and can be ended', async () => {
     await gateway.kill();
     await see('Gatehouse is not answering');
     await gateway.start();

@@ -73,7 +73,7 @@ export function agentRun(parts: Parts): Tool {
         agent,
         earlier,
       });
-      // Codex brings a sandbox of its own, and asks the owner before it leaves that.
+      // Codex has its own sandbox, and asks the owner before leaving it.
       if (usesCodexProtocol) return undefined;
       return {
         kind: 'sandbox',

@@ -31,7 +31,7 @@ interface AgentRequest {
   workdir: GuardedPath;
   configured: Record<string, AgentRules>;
   agent?: string;
-  /** Set in a confined workspace. */
+  /** The Codex settings, which are given only in a confined workspace. */
   codexConfig?: object;
   /** A job whose thread this turn continues. */
   earlier?: Job;
@@ -41,7 +41,7 @@ type AgentChoice = Pick<AgentRequest, 'configured' | 'agent' | 'earlier'>;
 
 /** Starts local agents as jobs. */
 export class Agents {
-  /** Turns that have no job yet. */
+  /** The ids of turns whose job has not started yet. */
   private readonly starting = new Set<string>();
 
   constructor(private readonly parts: Parts) {}
@@ -88,7 +88,7 @@ export class Agents {
     );
   }
 
-  /** At start-up: takes up the turns that are still running. */
+  /** Resumes relaying for the turns that were running when the gateway last stopped. */
   recover(): void {
     const { jobs, turns, relay } = this.parts;
     for (const { jobId } of turns.all()) {

@@ -8,7 +8,7 @@ import { anywhere, denyGlob } from '../../policy/patterns.js';
 import { SECRET_PATTERNS } from '../../policy/secret-patterns.js';
 import { CODEX_PROFILE } from './messages.js';
 
-/** The folders below the home folder that the secret patterns lead through. */
+/** The folder names in the secret patterns. The search for secrets enters only these. */
 const LEADS_TO_SECRETS = new Set(SECRET_PATTERNS.flatMap((pattern) => pattern.split(/[/{},]/)));
 
 /**

@@ -3,7 +3,7 @@ import { MAX_EVENT_BYTES, parseEvent, type BridgeEvent } from './messages.js';
 
 const NEWLINE = 0x0a;
 
-/** Reads the signals in a bridge's output as it grows. */
+/** Reads the events in a bridge's output as it grows. */
 export class EventReader {
   private offset = 0;
   private isAtLineStart = true;
@@ -13,7 +13,7 @@ export class EventReader {
     private readonly jobId: string,
   ) {}
 
-  /** Those that have arrived since the last call. */
+  /** Returns the events that have arrived since the last call. */
   read(): BridgeEvent[] {
     const { log } = this.jobs.output(this.jobs.get(this.jobId));
     const events: BridgeEvent[] = [];
@@ -23,7 +23,7 @@ export class EventReader {
       const isStillBeingWritten = length === 0 && start + bytes.length >= log.size;
       if (isStillBeingWritten || bytes.length === 0) break;
       const lines = bytes.toString('utf8', 0, length).split('\n');
-      // The middle of a long line is Codex's text, whatever it looks like.
+      // A read that starts in mid-line starts in Codex's text, which could imitate an event.
       if (!this.isAtLineStart || start !== this.offset) lines.shift();
       events.push(...lines.flatMap((line) => parseEvent(line) ?? []));
       this.offset = start + (length || bytes.length);

@@ -1,7 +1,7 @@
 /**
- * What the gateway and a bridge say to each other. Orders go to the job's input as JSON lines.
- * Signals are lines of the job's output, so a restarted gateway can read them again; all of
- * Codex's own text is indented there, and so cannot pass for one.
+ * The messages between the gateway and a bridge. Commands go to the job's input as JSON lines.
+ * Events are lines of the job's output, so a restarted gateway can read them again. Codex's own
+ * text is indented there, and so cannot pass for an event.
  */
 export type BridgeCommand =
   | { type: 'start'; prompt: string; threadId?: string; config?: object }
@@ -16,10 +16,10 @@ export type BridgeEvent =
   | { type: 'answered'; id: string; answer: 'approved' | 'declined' | 'withdrawn' }
   | { type: 'steered'; id: string; error?: string };
 
-/** The name of the permission profile in a start order's `config`. */
+/** The name of the permission profile in a start command's `config`. */
 export const CODEX_PROFILE = 'gatehouse';
 
-/** With its details, a request must fit in one read of the log. */
+/** An event must fit in one read of the job's log. */
 export const MAX_EVENT_BYTES = 200_000;
 
 export function formatEvent({ type, ...rest }: BridgeEvent): string {

@@ -23,7 +23,7 @@ export function sendCommand(jobs: Jobs, job: Job, command: BridgeCommand): Promi
   return jobs.write(job, `${JSON.stringify(command)}\n`);
 }
 
-/** Puts Codex's requests to the owner as approvals, and carries the answers back. */
+/** Turns Codex's requests into approvals, and sends the owner's decisions back. */
 export class ApprovalRelay {
   private readonly open = new Map<string, Map<string, OpenRequest>>();
   private readonly watches = new Set<Promise<void>>();
@@ -31,7 +31,7 @@ export class ApprovalRelay {
 
   constructor(private readonly parts: Parts) {}
 
-  /** Also for a turn that an earlier gateway began: what is still unanswered is asked anew. */
+  /** Relays a turn's requests until it ends. After a restart, unanswered ones are asked again. */
   watch(job: Job): void {
     const watch: Promise<void> = this.follow(job).finally(() => this.watches.delete(watch));
     this.watches.add(watch);
@@ -71,7 +71,7 @@ export class ApprovalRelay {
     this.open.delete(job.id);
   }
 
-  /** True once Codex has its answer. */
+  /** Moves a request on by one step, and returns true once Codex has its answer. */
   private async advance(job: Job, id: string, request: OpenRequest): Promise<boolean> {
     const { jobs, gate } = this.parts;
     if (gate.pause.since() !== undefined) return false;
@@ -92,7 +92,7 @@ export class ApprovalRelay {
     return true;
   }
 
-  /** Undefined if the owner cannot be asked, as when too much is waiting already. */
+  /** Returns the new approval's id, or undefined if the gate refuses, as when too many wait. */
   private ask(job: Job, details: Record<string, unknown>): string | undefined {
     const action = 'changes' in details ? 'change files' : 'run a command';
     try {

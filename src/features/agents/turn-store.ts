@@ -9,7 +9,7 @@ export interface AgentTurn {
 
 const SELECT = 'SELECT job_id AS jobId, thread, agent FROM agent_turns';
 
-/** Which jobs are Codex turns, and of which thread. */
+/** Records which jobs are Codex turns, and the thread that each belongs to. */
 export class TurnStore {
   constructor(private readonly database: Database) {}
 

@@ -5,7 +5,7 @@ import type { PolicyFile } from '../../policy/policy-file.js';
 import { realPath } from '../../policy/real-path.js';
 import { isInside } from '../../workspace/disk.js';
 
-/** While any workspace is confined: whether the sandbox holds, and what in the policy weakens it. */
+/** Checks that the sandbox works and the policy does not weaken it, if any workspace uses it. */
 export function confinementChecks({
   policy,
   jobs,

@@ -12,7 +12,7 @@ const list = z
   .refine((items) => items.length <= MAX_ITEMS, `may have ${MAX_ITEMS} items`)
   .optional();
 
-/** Named as in Codex, since models know them from there. */
+/** The arguments have the same names as in Codex, since models already know those. */
 export const sandboxArguments = {
   sandbox_permissions: z
     .enum(['use_default', 'with_additional_permissions', 'require_escalated'])

@@ -4,13 +4,13 @@ const CTRL_C = '\x03';
 const CTRL_U = '\x15';
 
 export interface Typing {
-  /** The lines that Enter sends off. */
+  /** The lines that Enter has submitted. */
   entered: string;
   /** What stays on the command line. */
   unfinished: string;
 }
 
-/** Follows keys as a shell's line editor would. It cannot see history, completion or cursor moves. */
+/** Applies keys as a shell's line editor would, without history, completion or cursor moves. */
 export function typeKeys(earlier: string | undefined, keys: string): Typing {
   let entered = '';
   let line = Array.from(earlier ?? '');

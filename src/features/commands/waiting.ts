@@ -6,7 +6,7 @@ import { SECOND } from '../../lib/durations.js';
 import { Failure, messageOf } from '../../lib/failure.js';
 
 const SEARCH_BYTES = 1024 * 1024;
-/** Searched again with the next output, so that a match may straddle the two. */
+/** This much output is searched twice, so that a match may span two reads. */
 const OVERLAP_BYTES = 4096;
 const SEARCH_TIME_MS = 2 * SECOND;
 
@@ -63,7 +63,7 @@ export class OutputSearch {
     return this.isFound;
   }
 
-  /** In a context of its own, since only there can a runaway pattern be interrupted. */
+  /** The pattern runs in a VM context, since only there can a slow one be interrupted. */
   private matches(text: string): boolean {
     this.context.text = text;
     try {

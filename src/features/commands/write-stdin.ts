@@ -13,11 +13,11 @@ import { waitUntilQuiet } from './waiting.js';
 const MAX_CHARACTERS = 100_000;
 const DEFAULT_YIELD_MS = 5 * SECOND;
 const QUIET_MS = 500;
-/** Nothing, or Ctrl-C and Ctrl-D, which can only end what runs. */
+/** Matches empty input, Ctrl-C and Ctrl-D, which can only stop a program. */
 const ONLY_ENDS = new RegExp(String.raw`^[\x03\x04]*$`);
 
 export function writeStdin(jobs: Jobs): Tool {
-  /** What each terminal was sent since its last Enter, so that a line typed in parts is judged whole. */
+  /** Each terminal's input since its last Enter, so that a line typed in parts is checked whole. */
   const unfinished = new LRUCache<string, string>({ max: 4 * MAX_RUNNING_JOBS });
   const typingOf = (id: string, chars: string): Typing => typeKeys(unfinished.get(id), chars);
 

@@ -14,7 +14,7 @@ export function textArgument(maxLength: number): z.ZodString {
     .refine((text) => !text.includes('\0'), 'must not hold a NUL character');
 }
 
-/** Git tracks a link itself, not its target. */
+/** The paths do not follow links, because git tracks a link itself and not its target. */
 export function pathRequests(paths: string[], base: string, access: PathAccess): PathRequest[] {
   return paths.map((path) => ({ path, base, access, follow: false }));
 }

@@ -9,14 +9,14 @@ import { realPath } from '../../policy/real-path.js';
 import type { Repository } from '../../git/repository.js';
 
 const TIME_TO_REPLY_MS = 3 * SECOND;
-/** A confined git gets few of the owner's settings, and without these would silently do less. */
+/** Settings that a confined git must be given, or it would silently skip hooks and filters. */
 const PROGRAM_SETTINGS =
   /^(core\.(hookspath|attributesfile)$|commit\.gpgsign$|user\.signingkey$|(gpg|filter|hook)\.)/;
 const PRINT_UNREADABLE = 'for file; do [ -r "$file" ] || printf "%s\\n" "$file"; done';
 
 /**
- * Git as a job, with the owner's environment. In a confined workspace it runs in the sandbox, or
- * where there is none, once the owner has agreed.
+ * Runs git as a job, with the owner's environment. In a confined workspace it runs in the sandbox;
+ * if there is no sandbox, it needs the owner's approval.
  */
 export class GitAsCommand {
   private readonly workdir: GuardedPath;
@@ -30,7 +30,7 @@ export class GitAsCommand {
     this.workdir = call.policy.guard.resolve({ path: repository.root, access: 'write' });
   }
 
-  /** Must come before anything is changed, since it may throw `approval_required`. */
+  /** Call this before changing anything, since it may throw `approval_required`. */
   async permit(programs: string[]): Promise<void> {
     if (!this.isConfined) return;
     const obstacle = await this.jobs.sandboxObstacle();
@@ -48,7 +48,7 @@ export class GitAsCommand {
     await this.runJob(`git ${args[0]}`, [await locateGit(), ...args], env);
   }
 
-  /** The files that confinement hides from git, which passes over them without a word. */
+  /** Returns the files that the sandbox hides from git, which would skip them silently. */
   async unreadableInSandbox(files: string[]): Promise<string[]> {
     const { root } = this.workdir.workspace;
     const isVisible = (path: string): boolean =>

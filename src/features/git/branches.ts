@@ -10,7 +10,7 @@ import type { RepositoryWriter } from './writer.js';
 
 interface Target {
   exists: boolean;
-  /** Undefined before the first commit. */
+  /** The branch's tip, or undefined before the first commit. */
   commit?: string;
 }
 
@@ -69,7 +69,7 @@ export async function addWorktree(
   return { facts: { worktree: shown, branch, created: !exists, head: commit.slice(0, 12) } };
 }
 
-/** Older git links a new worktree by way of its private common folder, which is gone by now. */
+/** Fixes the link to the temporary common folder that older git writes into a new worktree. */
 function relink(worktree: string, { commonFolder }: Repository): void {
   const dotGit = join(worktree, '.git');
   const target = pointedAt(dotGit);

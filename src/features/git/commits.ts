@@ -14,7 +14,7 @@ const MAX_LISTED = 100;
 /** The changed files below some paths. */
 interface Selection {
   files: ChangedFile[];
-  /** Changed too, but hidden or read-only. */
+  /** Changed files that are hidden or read-only. */
   withheld: string[];
   /** Named paths with no change in them. */
   unchanged: string[];
@@ -107,7 +107,7 @@ async function add(writer: RepositoryWriter, selection: Selection): Promise<void
   if (names.length > 0) await writer.runOnPaths('index', ['add'], exactPathspecs(names, selection));
 }
 
-/** A file's name also matches a folder that has replaced it, which may hold a withheld file. */
+/** Excludes withheld files, since a file's name also matches a folder that has replaced it. */
 function exactPathspecs(names: string[], { withheld }: Selection): string[] {
   return [...names.map(literal), ...withheld.map((name) => `:(exclude,literal)${name}`)];
 }
@@ -123,7 +123,7 @@ async function stagedNames(repository: Repository, pathspecs: string[]): Promise
   ]);
 }
 
-/** Git would otherwise make up an address from the computer's name. */
+/** Without a configured identity, git would make up an address from the computer's name. */
 function requireIdentity({ git: { config } }: Repository): void {
   const isSet = (field: string): boolean =>
     Boolean(config.get(`user.${field}`) || config.get(`author.${field}`));

@@ -15,7 +15,7 @@ const HOOKS = {
 /** What a git command does, which decides the programs that it would start. */
 export type GitOperation = keyof typeof HOOKS;
 
-/** The hook files that a step would run. */
+/** The hook files that an operation would run. */
 export function hookFilesOf(
   { git, root, commonFolder }: Repository,
   operation: GitOperation,
@@ -25,7 +25,7 @@ export function hookFilesOf(
   return HOOKS[operation].map((hook) => join(folder, hook)).filter(isProgram);
 }
 
-/** The hooks that a step would run, and `signing` if it would sign. */
+/** The hooks that an operation would run, and `signing` if it would sign. */
 export function programsOf(repository: Repository, operation: GitOperation): string[] {
   const { config } = repository.git;
   const files = hookFilesOf(repository, operation).map((file) => basename(file));
@@ -38,7 +38,7 @@ export function programsOf(repository: Repository, operation: GitOperation): str
   return signs ? [...hooks, 'signing'] : hooks;
 }
 
-/** The owner's attributes for every repository, if they send any file through a filter. */
+/** The owner's global attributes file, if it sends any file through a filter. */
 export function globalFilterRules({ git, root }: Repository): string[] {
   const usual = join(process.env.XDG_CONFIG_HOME || '~/.config', 'git', 'attributes');
   const file = resolve(root, expandTilde(git.config.get('core.attributesfile') ?? usual));
@@ -61,7 +61,7 @@ export async function firstFiltered(
   );
   if (filters.length === 0 || names.length === 0) return undefined;
 
-  // Older git reads a commit's attributes only through an index, so it gets one of its own.
+  // Older git reads a commit's attributes only through an index, so a temporary one is used.
   const index = join(gitFolder, newId('gatehouse-index'));
   const env = commit ? { GIT_INDEX_FILE: index } : undefined;
   try {

@@ -16,7 +16,7 @@ import type { Repository } from '../../git/repository.js';
 
 const ALLOW_READ_ADVICE = 'The owner can add their folder to confinement.read in policy.yaml';
 
-/** Changes a repository. The programs that it names run only as a command, or not at all. */
+/** Changes a repository. Its hooks and filters run only in a job, or not at all. */
 export class RepositoryWriter {
   private readonly skipped = new Set<string>();
   private needsFilters = false;
@@ -27,7 +27,7 @@ export class RepositoryWriter {
     private readonly command?: GitAsCommand,
   ) {}
 
-  /** Without its filter a file would be stored or written wrongly, so that cannot be skipped. */
+  /** Refuses if a file's filter cannot run, since the file would be stored or written wrongly. */
   async checkFilters(names: string[], commit?: string): Promise<void> {
     const filtered = await firstFiltered(this.repository, names, commit);
     if (!filtered) return;
@@ -47,7 +47,7 @@ export class RepositoryWriter {
     if (hidden) throw refuse(`but confinement hides the rules in ${hidden}. ${ALLOW_READ_ADVICE}`);
   }
 
-  /** Settles whether a step's programs may run. A step that follows another calls it ahead. */
+  /** Gets approval for an operation's programs. Call it early if other changes come first. */
   async permit(operation: GitOperation): Promise<void> {
     const programs = programsOf(this.repository, operation);
     if (programs.length > 0) await this.command?.permit(programs);
@@ -67,7 +67,7 @@ export class RepositoryWriter {
     await this.repository.git.text(args);
   }
 
-  /** Through a file, since a command line has too little room on Windows. */
+  /** Passes the paths in a file, since Windows limits the length of a command line. */
   async runOnPaths(operation: GitOperation, args: string[], pathspecs: string[]): Promise<void> {
     const file = join(this.repository.gitFolder, newId('gatehouse-paths'));
     writeFileSync(file, pathspecs.join('\0'), { flag: 'wx' });
@@ -78,7 +78,7 @@ export class RepositoryWriter {
     }
   }
 
-  /** The reply, with what was skipped on the way to it. */
+  /** Adds the skipped hooks and signing to a reply. */
   withSkipped(reply: Reply): Reply {
     if (this.skipped.size === 0) return reply;
     const note = this.command

@@ -7,7 +7,7 @@ import type { JobSpec } from '../protocol.js';
 let runner: Runner | undefined;
 process.once('exit', () => runner?.close());
 
-/** The job as it must be started to run in its sandbox, and the way to take that down. */
+/** Returns the job rewritten to start in its sandbox, and a function that closes the sandbox. */
 export async function confine(
   job: JobSpec,
   sandbox: SandboxSpec,

@@ -16,7 +16,7 @@ import type { Exit, Program } from './program.js';
 const DRAIN_MS = 250;
 const ENDING_BYTES = 256;
 
-/** A timer that can stand still. It begins that way. */
+/** A timer that starts paused, and counts only the time for which it runs. */
 class PausableTimer {
   private running?: { timer: NodeJS.Timeout; since: number };
 
@@ -42,7 +42,7 @@ class PausableTimer {
 export class HostedJob {
   readonly tree: ProcessTree;
   readonly program: Promise<Program>;
-  /** Null if the command could not be started. */
+  /** How the job ended, or null if its command could not be started. */
   readonly ending: Promise<Ending | null>;
   hasEnded = false;
   /** Settles when the job's last process has gone. */
@@ -67,7 +67,7 @@ export class HostedJob {
         ? new JobObject(marker)
         : new MarkedTree((found) => found === marker, ['SIGTERM', ...hangUp]);
     mkdirSync(paths.folder(spec.id), { recursive: true, mode: 0o700 });
-    // Blanks take the ending's space now, since the disk may be full by then.
+    // Space for the ending is reserved now, since the disk may be full when the job ends.
     this.writeEnding('', 'w');
     this.log = new LogWriter(paths.folder(spec.id));
     this.gone = new Promise((resolve) => (this.markGone = resolve));
@@ -78,7 +78,7 @@ export class HostedJob {
       .finally(() => (this.hasEnded = true));
   }
 
-  /** Ends the whole tree. False if nothing was running. */
+  /** Stops every process of the job. Returns false if none was running. */
   async stop(cause: Ending['status']): Promise<boolean> {
     const program = await this.program.catch(() => undefined);
     if (!program || (this.hasEnded && (await this.tree.members()).length === 0)) return false;
@@ -89,7 +89,7 @@ export class HostedJob {
     return true;
   }
 
-  /** A job that is being stopped is left to end. */
+  /** Suspends or resumes the job, unless it is already being stopped. */
   async setSuspended(isSuspended: boolean, table?: ProcessEntry[]): Promise<void> {
     if (this.cause !== 'exited' || (!isSuspended && !this.isSuspended)) return;
     this.isSuspended = isSuspended;
@@ -98,7 +98,7 @@ export class HostedJob {
     await (isSuspended ? this.tree.suspend(table) : this.tree.resume(table));
   }
 
-  /** False while the disk refuses the ending, which only this host then knows. */
+  /** Writes the ending to disk. Returns false if that fails, so the host must keep the job. */
   storeEnding(): boolean {
     if (this.unstoredEnding && this.writeEnding(JSON.stringify(this.unstoredEnding), 'r+')) {
       this.unstoredEnding = undefined;
@@ -111,7 +111,7 @@ export class HostedJob {
       writeFileSync(this.paths.endingFile(this.spec.id), text.padEnd(ENDING_BYTES), { flag });
       return true;
     } catch (error) {
-      // The gateway has forgotten a job whose folder is gone.
+      // A missing folder means that the gateway has pruned the job, so no retry is needed.
       return errorCode(error) === 'ENOENT';
     }
   }
@@ -179,7 +179,7 @@ export class HostedJob {
   }
 }
 
-/** bubblewrap reports a signal as a shell does. These are the ones with which a job is stopped. */
+/** bubblewrap reports a signal as 128 plus its number. This maps back those that stop a job. */
 function asSignal(exit: Exit): Exit {
   const signal = { 129: 'SIGHUP', 137: 'SIGKILL', 143: 'SIGTERM' }[exit.exitCode ?? 0];
   return signal ? { signal } : exit;

@@ -11,7 +11,7 @@ import {
 } from '../protocol.js';
 import { HostedJob } from './hosted-job.js';
 
-/** Short, because the session of an ended command is trusted until the next sweep. */
+/** The delay is short, because an ended command's session id is trusted until the sweep. */
 const SWEEP_DELAY_MS = 2 * SECOND;
 
 /** The jobs of one host. A job stays here until the last of its processes has gone. */
@@ -20,7 +20,7 @@ export class JobTable implements HostApi {
   private readonly jobs = new Map<string, HostedJob>();
   private isSweepDue = false;
   private isPaused = false;
-  /** The jobs that each connection holds still. */
+  /** The jobs that each connection keeps suspended. */
   private readonly holds = new Map<object | undefined, Set<HostedJob>>();
   private lastRound: Promise<unknown> = Promise.resolve();
 
@@ -113,7 +113,7 @@ export class JobTable implements HostApi {
     }
   }
 
-  /** Suspends or continues each job, one round at a time. Gives how many have not ended. */
+  /** Suspends or resumes each job, one round at a time. Returns how many have not ended. */
   private applySuspension(): Promise<number> {
     const round = this.lastRound.then(async () => {
       const jobs = [...this.jobs.values()];
@@ -128,7 +128,7 @@ export class JobTable implements HostApi {
     return round;
   }
 
-  /** One look at the process table serves a whole burst of short commands. */
+  /** The sweep is delayed, so that one read of the process table serves many short commands. */
   private sweepSoon(): void {
     if (this.isSweepDue) return;
     this.isSweepDue = true;

@@ -13,7 +13,7 @@ export class LogWriter {
 
   constructor(private readonly folder: string) {}
 
-  /** Never throws: on a full disk the command goes on, and the log has a gap. */
+  /** Writing never throws: on a full disk the command goes on, and the log has a gap. */
   write(bytes: Uint8Array): void {
     let written = 0;
     try {
@@ -32,7 +32,7 @@ export class LogWriter {
     this.open = undefined;
   }
 
-  /** Empty segments would push the stored ones out. */
+  /** An empty segment is deleted, since it would count towards the limit and evict a full one. */
   private abandonSegment(isEmpty: boolean): void {
     try {
       this.close();

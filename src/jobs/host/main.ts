@@ -73,7 +73,7 @@ function interrupt(): void {
 }
 
 async function check(): Promise<void> {
-  // Without its card nobody could ever stop these jobs.
+  // Without the host info file nobody could connect to stop these jobs, so they end now.
   if (!existsSync(paths.hostInfoFile(id))) return interrupt();
   await jobs.sweep();
   idleChecks = jobs.isEmpty ? idleChecks + 1 : 0;
@@ -92,9 +92,9 @@ writeFileSync(paths.hostInfoFile(id), JSON.stringify(info), { mode: 0o600 });
 
 setInterval(() => void check().catch(console.error), Number(idleMs) / CHECKS_BEFORE_EXIT);
 process.on('SIGTERM', interrupt);
-// On Windows the host hears the Ctrl-C that it sends to a job.
+// On Windows the host also receives the Ctrl-C that it sends to a job.
 process.on('SIGINT', () => {});
-// On a full disk the report of a fault fails too, and would be reported in turn, without end.
+// On a full disk, logging an error fails too, and logging that failure would loop for ever.
 process.stderr.on('error', () => {});
 // A fault in one job's handling must not take the other jobs down.
 process.on('uncaughtException', console.error);

@@ -27,7 +27,7 @@ export const startProgram: StartProgram = async ({ argv, cwd, env, input }, onOu
       cwd,
       env,
       stdio: [input === 'pipe' ? 'pipe' : 'ignore', writeEnd, writeEnd],
-      // A session of its own has no terminal on which to ask for a password.
+      // In its own session, the command has no terminal on which to ask for a password.
       detached: process.platform !== 'win32',
       windowsHide: true,
     });
@@ -45,7 +45,7 @@ export const startProgram: StartProgram = async ({ argv, cwd, env, input }, onOu
       if (stdin.writableLength > MAX_UNREAD_INPUT) {
         throw new Failure('input_full', 'The job is not reading its input. Wait, or stop it.');
       }
-      // As bytes: the stream would count a string by its characters.
+      // The text is written as bytes, since `writableLength` counts a string in characters.
       stdin.write(Buffer.from(text));
       if (close) stdin.end();
     };

@@ -2,7 +2,7 @@ import { closeSync, readSync } from 'node:fs';
 import koffi from 'koffi';
 import type { IPty } from 'node-pty';
 
-/** Far more than a terminal buffers, so that a child that keeps printing cannot hold the host. */
+/** The final reads are capped, so that a child that keeps printing cannot block the host. */
 const MAX_FINAL_READS = 256;
 const F_DUPFD_CLOEXEC = process.platform === 'darwin' ? 67 : 1030;
 

@@ -36,7 +36,7 @@ export const startProgram: StartProgram = async ({ argv, cwd, env }, onOutput) =
   });
 
   function write(text: string): void {
-    // As a keyboard would: Enter is a carriage return, and arrows follow the program's mode.
+    // A keyboard sends Enter as a carriage return, and arrows in the program's cursor mode.
     const keys = text.replace(/\r?\n/g, '\r');
     const { applicationCursorKeysMode } = emulator.modes;
     terminal.write(applicationCursorKeysMode ? keys.replace(ARROW_KEY, '\x1bO$1') : keys);

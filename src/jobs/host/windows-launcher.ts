@@ -9,7 +9,7 @@ joinJobObject(process.env[JOB_MARKER] ?? '');
 process.on('SIGINT', () => {});
 
 const [program = '', ...args] = process.argv.slice(2);
-// Unlike Node's own spawn, this one can start a script such as npm.cmd with its arguments intact.
+// Unlike Node's spawn, cross-spawn starts a script such as npm.cmd with its arguments intact.
 spawn(program, args, { stdio: 'inherit' })
   .on('exit', (exitCode) => process.exit(exitCode ?? 1))
   .on('error', (error) => {

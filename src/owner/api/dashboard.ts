@@ -10,7 +10,7 @@ const viewPath = z.object({ '*': z.string() });
 
 export function dashboardRoutes(parts: DashboardParts & { health: HealthRegistry }): ApiRoutes {
   const credentials = new DashboardCredentials(parts.database);
-  // Pages refresh every moment, and some checks go out to the network.
+  // Health reports are cached, since pages refresh often and some checks use the network.
   const reports = new LRUCache<'health', HealthResult[]>({
     max: 1,
     ttl: 5 * SECOND,

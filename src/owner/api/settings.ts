@@ -12,7 +12,7 @@ const path = z
   .transform((text) => text.trim().replace(/^(["'])(.*)\1$/, '$2'))
   .pipe(z.string().regex(/^[^\0]{1,4096}$/, 'Give the path of a folder.'));
 
-/** As the dashboard's form sends them. Null leaves it to the mode. */
+/** The values that the dashboard's form sends for `confine`. Null lets the mode decide. */
 const CONFINE_CHOICES: Record<string, boolean | null> = { '': null, true: true, false: false };
 
 const workspacePatch = z.strictObject({

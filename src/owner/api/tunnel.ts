@@ -13,7 +13,7 @@ export interface TunnelCredential {
   renewAt: number;
 }
 
-/** The supervisor asks here, since after an update its own code may not read the database. */
+/** Routes for the supervisor, whose older code may be unable to read an updated database. */
 export function tunnelRoutes(grants: Grants, accessTokens: AccessTokens): ApiRoutes {
   return (api) => {
     api.get('/tunnel/grant', () => ({ grantId: findTunnelGrant(grants)?.id }));

@@ -12,7 +12,7 @@ export type View = (request: { id: string; query: unknown }) => Page | Promise<P
 
 export interface Views {
   all: View;
-  /** For an address that goes on with an id. */
+  /** The view of one item, for an address that ends with its id. */
   one?: View;
 }
 

@@ -93,7 +93,7 @@ function fedBy(redirect: Redirection): string | undefined {
   return redirect.type === 'HereString' ? redirect.target?.value : undefined;
 }
 
-/** In `echo 'git push' | sh`, the second command again, now with its input. */
+/** For `echo 'git push' | sh`, repeats the second command with the piped text as its input. */
 function pipedText([first, second]: readonly SyntaxNode[]): ShellStep[] {
   if (first?.type !== 'Command' || second?.type !== 'Command') return [];
   const { words, input } = toCommand(first);

@@ -5,7 +5,7 @@ export interface WrittenCommand {
   words: string[];
   /** The targets of its output redirections. */
   writes: string[];
-  /** Those of them that it only adds to. */
+  /** The targets that it only appends to. */
   appends?: string[];
   /** Text that the line itself feeds to it. */
   input?: string;
@@ -28,7 +28,7 @@ export interface Command {
   args: string[];
   writes: string[];
   appends?: string[];
-  /** Where it runs; undefined after a `cd` to a place that cannot be told. */
+  /** The folder that it runs in, or undefined after a `cd` whose target is unknown. */
   folder: string | undefined;
   /** True if it only starts other commands, which are listed too. */
   isWrapper: boolean;

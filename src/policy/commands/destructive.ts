@@ -15,11 +15,11 @@ const MAX_NAMED_WORDS = 200;
 
 /** What a command would destroy, in its own words. */
 export interface Destruction {
-  /** Files and folders that go, or are replaced. */
+  /** Files and folders that are deleted or replaced. */
   targets: string[];
   /** Files that are emptied and written again. */
   overwritten: string[];
-  /** Which of the files in the targets: git leaves some alone. */
+  /** Which files in the targets are affected, since git commands leave some alone. */
   reach: 'all' | 'tracked' | 'untracked' | 'untracked and ignored';
   /** True if only the running shell knows the targets, and the whole folder stands for them. */
   isGuess?: boolean;
@@ -103,7 +103,7 @@ function destructionByGit(gitArgs: string[]): Partial<Destruction> {
     : {};
 }
 
-/** What stands where a move or a copy would land. */
+/** The paths that a move or a copy would overwrite. */
 function replaced(args: string[], folder: string | undefined): string[] {
   const words = operands(args);
   const named = args.includes('-t') ? args[args.indexOf('-t') + 1] : words.at(-1);

@@ -2,7 +2,7 @@ import { afterOptions, hasLetter } from './command.js';
 
 const VALUED_OPTIONS = ['-C', '-c', '--git-dir', '--work-tree', '--namespace', '--config-env'];
 
-/** Where `-f` means "force". Elsewhere it names a file, or as in `git add -f`, loses nothing. */
+/** Subcommands in which `-f` can lose work. In others it names a file, or is harmless. */
 const FORCEABLE =
   /^(branch|checkout|clean|fetch|gc|mv|pull|rebase|rm|submodule|switch|tag|worktree)$/;
 

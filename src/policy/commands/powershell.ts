@@ -2,7 +2,7 @@ import { type ShellStep, TooDeep, UNKNOWN } from './command.js';
 
 const MAX_DEPTH = 50;
 
-/** Tried in this order at each position. */
+/** The token patterns, which are tried in this order at each position. */
 const TOKEN = anyOf(
   /(?<skipped>`\n|<#[^]*?(?:#>|$)|#.*|[*\d]?>&\d|[^\S\n]+|,\s*)/,
   /(?<redirection>[*\d]?>>?)/,

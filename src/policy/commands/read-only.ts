@@ -1,7 +1,7 @@
 import { type Command, type Dialect, isUnknown } from './command.js';
 import { recogniseCommands } from './recognise.js';
 
-/** No option makes one of these write a file or start a program. */
+/** Programs that never write a file or start a program, whatever their options. */
 const READERS = new Set(
   [
     'echo printf pwd cd true false test [ sleep exit which type whoami id uname nproc date seq',
@@ -12,7 +12,7 @@ const READERS = new Set(
   ].flatMap((names) => names.split(' ')),
 );
 
-/** These only read unless an argument matches. */
+/** Programs that only read, unless an argument matches the pattern. */
 const READERS_UNLESS = new Map([
   ['find', /^-(delete|exec|ok|fprint|fls)/],
   ['rg', /^--(pre|hostname-bin)/],
@@ -35,7 +35,7 @@ export function onlyReads(given: string | string[], dialect: Dialect): boolean {
 
 function isReader({ program, invokedAs, args, writes, isWrapper }: Command): boolean {
   if (!writes.every((target) => DISCARDED.test(target))) return false;
-  // A file of the project may bear any name.
+  // A program that is given by its path may be any file that bears a reader's name.
   if (invokedAs.toLowerCase() !== program) return false;
   if (READERS.has(program)) return true;
   if (/^(ba|z)?sh$/.test(program)) return isWrapper && /^-l?c$/.test(args[0] ?? '');

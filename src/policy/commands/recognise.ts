@@ -79,7 +79,7 @@ function follow(steps: ShellStep[], shell: Shell, commands: Command[]): void {
 function assign(variable: string, written: string, shell: Shell): void {
   if (shell.variables.size >= MAX_VARIABLES && !shell.variables.has(variable)) return;
   const value = /^\$\(mktemp( [^;&|()]*)?\)$/.test(written) ? SCRATCH : expand(written, shell);
-  // Of two assignments, either may be the one that ran.
+  // A variable that is assigned twice is unknown, since either assignment may have run.
   const isCertain = !shell.variables.has(variable) && value.length <= MAX_VALUE_LENGTH;
   shell.variables.set(variable, isCertain ? value : UNKNOWN);
 }

@@ -64,7 +64,7 @@ describe.skipIf(lacks('bubblewrap'))('the real Codex, offline', () => {
     expect(next.body).toContain('Heard: hold go | use tabs | and then');
   });
 
-  test("it works unasked, but reads no secret and starts nothing from a project's settings", async () => {
+  test("it needs no approval, but reads no secret and starts nothing from a project's settings", async () => {
     const planted = join(gateway.user, 'planted');
     mkdirSync(join(gateway.user, '.ssh'));
     writeFileSync(join(gateway.user, '.ssh', 'config'), 'hush-ssh');

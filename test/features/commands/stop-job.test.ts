@@ -19,7 +19,7 @@ gateway.write({
     if (process.argv[2] !== 'bare') child.unref();`,
 });
 
-test('npm run dev is asked first, then forced, and its port is free', async () => {
+test('npm run dev is asked to exit, then killed, and its port is free', async () => {
   const port = await freePort();
   const env = { PORT: String(port), npm_config_update_notifier: 'false' };
   const { job_id, output } = await startJob(client, { cmd: 'npm run dev', env }, 'pid=');

@@ -108,7 +108,7 @@ describe('secrets', () => {
     expect(Number(facts.hidden)).toBeGreaterThanOrEqual(names.length);
   });
 
-  test('do not take their neighbours with them', async () => {
+  test('do not hide the files beside them', async () => {
     expect((await inspect('secrets', 'diff')).text).toContain('-plain\n+shown');
   });
 

@@ -1,5 +1,5 @@
-// Runs one Codex turn as a job, so that the turn outlives the gateway. Its arguments are the
-// command that starts Codex's app server; its orders arrive on standard input.
+// Runs one Codex turn as a job, so that the turn outlives the gateway. The arguments start Codex's
+// app server, and the gateway's commands arrive on standard input.
 import type { ChildProcessWithoutNullStreams } from 'node:child_process';
 import { createInterface } from 'node:readline';
 import spawn from 'cross-spawn';
@@ -15,7 +15,7 @@ const KEPT_STDERR = 2000;
 
 const [program = '', ...args] = process.argv.slice(2);
 const codex = spawn(program, args, { windowsHide: true }) as ChildProcessWithoutNullStreams;
-// A write to a Codex that has ended fails, and its exit reports the cause.
+// Writes fail once Codex has exited, and the `close` handler reports the cause.
 codex.stdin.on('error', () => undefined);
 let stderr = '';
 codex.stderr.setEncoding('utf8').on('data', (text: string) => {
@@ -51,7 +51,7 @@ const ending = await new Promise<Ending>((end) => {
 print(`turn=${ending.status}`, ending.error?.message);
 process.exitCode = EXIT_CODES[ending.status];
 process.stdin.destroy();
-// Given the end of its input, Codex saves the thread and leaves.
+// Closing its input makes Codex save the thread and exit.
 codex.stdin.end();
 setTimeout(() => codex.kill(), 5 * SECOND).unref();
 setTimeout(() => codex.kill('SIGKILL'), 10 * SECOND).unref();

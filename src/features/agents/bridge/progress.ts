@@ -18,7 +18,7 @@ export function emit(message: BridgeEvent): void {
   process.stdout.write(`${printable(formatEvent(message))}\n`);
 }
 
-/** A line of our own, followed by Codex's text, indented. */
+/** Prints a heading, then Codex's text, indented so that it cannot pass for an event. */
 export function print(heading: string, text?: string): void {
   const lines = text?.trim() ? text.trim().split(/\r?\n/) : [];
   const indented = lines.map((line) => `  ${line.replace(/[^\t]+/g, printable)}`);

@@ -14,7 +14,7 @@ import { type Item, print, printCompleted, printStarted, emit } from './progress
 const COMMAND_APPROVAL = 'item/commandExecution/requestApproval';
 const EDIT_APPROVAL = 'item/fileChange/requestApproval';
 
-/** Codex works freely inside the folder. To go beyond it, it asks us, whatever its own settings say. */
+/** These override Codex's own settings, so that it always asks before leaving its sandbox. */
 const RULES = {
   approvalPolicy: 'on-request',
   approvalsReviewer: 'user',
@@ -123,7 +123,7 @@ export class Turn implements Listener {
     threadId: earlierThread,
     config,
   }: BridgeCommand & { type: 'start' }): Promise<void> {
-    // First of all, so that the thread can be continued even from a turn that fails to start.
+    // The thread id is emitted first, so that even a turn that fails to start can be continued.
     if (earlierThread) emit({ type: 'thread', id: earlierThread });
     const { server } = this;
     await server.request('initialize', {

@@ -29,7 +29,7 @@ export function approvalView({ gate }: ViewContext, id: string): Page {
 
 interface CardProps {
   approval: Approval;
-  /** Undefined if they are too long for a list. Then approving takes a look at its own page. */
+  /** The call's arguments. Undefined if too long for a list: the owner must then open the page. */
   details: Record<string, unknown> | undefined;
   /** What approving for longer would let the client do. */
   offer: string[];

@@ -70,7 +70,7 @@ export function Entry({ row }: { row: JournalRow }): VNode {
   );
 }
 
-/** The row of a call that asked stays as it is, long after the wait has ended. */
+/** A waiting call's row is never updated, so it is labelled "asked" rather than "waiting". */
 export function outcomeLabel(outcome: Outcome): string {
   return outcome === 'waiting' ? 'asked' : outcome;
 }
@@ -81,7 +81,7 @@ function shortTime(at: number): string {
   return isToday ? exactTime(at).slice(11) : DAY_AND_MONTH.format(at);
 }
 
-/** A call that ran a failing command is itself fine, but "ok" would mislead. */
+/** Shows a failed command's exit code, since the call's own "ok" would mislead. */
 function Result({ row: { outcome, detail } }: { row: JournalRow }): VNode {
   const exitCode = /\bexit_code=([1-9]\d*)/.exec(detail ?? '')?.[1];
   if (outcome === 'ok' && exitCode) return <Badge tone="warn">exit {exitCode}</Badge>;

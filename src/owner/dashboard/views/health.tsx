@@ -4,7 +4,7 @@ import { printable } from '../../../lib/text.js';
 import { readable } from '../../approval-details.js';
 import { Badge, count, Panel } from './parts.js';
 
-/** What needs the owner comes first. What passed is folded away. */
+/** Lists faults and warnings first, and folds away the checks that passed. */
 export function Health({ results }: { results: HealthResult[] }): VNode {
   const withState = (state: HealthResult['state']): HealthResult[] =>
     results.filter((result) => result.state === state);

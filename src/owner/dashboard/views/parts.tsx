@@ -9,7 +9,7 @@ interface WithChildren {
 
 interface PanelProps extends WithChildren {
   title: ComponentChildren;
-  /** Unique on the page. It lets a live update tell this panel from its neighbours. */
+  /** An id that is unique on the page, by which a live update finds the panel. */
   id: string;
   aside?: ComponentChildren;
   look?: 'attention';
@@ -43,9 +43,9 @@ export function Badge({ tone, children }: WithChildren & { tone: Tone }): VNode 
 interface ActionProps extends WithChildren {
   /** The method and path of an API route. */
   api: string;
-  /** A question to put first. */
+  /** A question that the owner must confirm first. */
   confirm?: string;
-  /** What to say when it has worked. */
+  /** The message to show on success. */
   done?: string;
   /** Saves the answer under this file name. */
   download?: string;

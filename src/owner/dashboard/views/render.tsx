@@ -14,7 +14,7 @@ import { overviewView } from './overview.js';
 import { Action, Empty, Time } from './parts.js';
 import { settingsView } from './settings.js';
 
-/** In the order of the navigation bar, with the features' pages in the middle. */
+/** Lists the pages in the order of the navigation bar, with the features' in the middle. */
 function allPages(context: ViewContext): DashboardPage[] {
   const own = (path: string, section: string, views: Views): DashboardPage => ({
     path,
@@ -81,7 +81,7 @@ interface FrameProps {
   /** The first page of each entry in the navigation bar. */
   sections: DashboardPage[];
   section: string | undefined;
-  /** For the page of one thing, the list that it is from. */
+  /** On the page of one item, the path of its list. */
   list: string | undefined;
   waiting: number;
   pausedSince: number | undefined;

@@ -38,7 +38,7 @@ export async function keepFresh(): Promise<never> {
   }
 }
 
-/** The next refresh rewrites even the forms that were being edited. */
+/** Lets the next refresh overwrite the forms that were being edited. */
 export function discardEdits(within: Element): void {
   for (const form of [within, ...within.querySelectorAll('form')]) {
     form.removeAttribute('data-edited');
