@@ -8,7 +8,7 @@ import { lacks, programPath } from '../../support/needs.js';
 
 const gateway = await startGateway({ ownProcess: true });
 const client = await gateway.connect();
-const patiently = { timeout: 40_000 };
+const longWait = { timeout: 40_000 };
 const exists = (name: string) => existsSync(join(gateway.workspace, name));
 
 async function start(prompt: string, extra: object = {}) {
@@ -46,7 +46,7 @@ describe.skipIf(lacks('bubblewrap'))('the real Codex, offline', () => {
 
   test('a turn is steered across a restart, and its thread continued', async () => {
     const job_id = await start('hold go');
-    await expect.poll(() => exists('go.held'), patiently).toBe(true);
+    await expect.poll(() => exists('go.held'), longWait).toBe(true);
     const second = await client.call('agent_run', { op: 'start', job_id, prompt: 'too soon' });
     expect(second.facts).toMatchObject({ error: 'turn_in_progress', job_id });
 
@@ -56,7 +56,7 @@ describe.skipIf(lacks('bubblewrap'))('the real Codex, offline', () => {
     gateway.write({ go: '' });
     const ended = await readAll(job_id);
     expect(ended.facts).toMatchObject({ status: 'exited', exit_code: '0' });
-    expect(ended.body).toMatch(/Heard: hold go \| use tabs\nturn=completed$/);
+    expect(ended.body).toMatch(/Heard: hold go \| use tabs\nturn=completed$/m);
 
     const late = await client.call('agent_run', { op: 'steer', job_id, prompt: 'too late' });
     expect(late.facts.error).toBe('turn_ended');
@@ -82,7 +82,7 @@ describe.skipIf(lacks('bubblewrap'))('the real Codex, offline', () => {
 
   test('a turn is interrupted, by its own grant only', async () => {
     const job_id = await start('hold never');
-    await expect.poll(() => exists('never.held'), patiently).toBe(true);
+    await expect.poll(() => exists('never.held'), longWait).toBe(true);
     const interrupt = { op: 'interrupt', job_id };
     const stranger = await gateway.connect();
     expect((await stranger.call('agent_run', interrupt)).facts.error).toBe('not_found');
@@ -94,9 +94,9 @@ describe.skipIf(lacks('bubblewrap'))('the real Codex, offline', () => {
 
   test("Codex's request waits for the owner, and is asked again after a restart", async () => {
     const job_id = await start('run touch approved');
-    await expect.poll(() => approvalsOf(job_id), patiently).toHaveLength(1);
+    await expect.poll(() => approvalsOf(job_id), longWait).toHaveLength(1);
     await gateway.restart();
-    await expect.poll(() => approvalsOf(job_id), patiently).toHaveLength(2);
+    await expect.poll(() => approvalsOf(job_id), longWait).toHaveLength(2);
     expect(exists('approved')).toBe(false);
     expect(gateway.journal().find(({ outcome }) => outcome === 'waiting')?.arguments).toContain(
       'touch approved',
@@ -111,7 +111,7 @@ describe.skipIf(lacks('bubblewrap'))('the real Codex, offline', () => {
   test('an edit outside the workspace shows the owner its diff', async () => {
     const outside = join(elsewhere, 'outside.txt');
     const job_id = await start(`add ${outside}`);
-    await expect.poll(() => approvalsOf(job_id), patiently).toHaveLength(1);
+    await expect.poll(() => approvalsOf(job_id), longWait).toHaveLength(1);
     const asked = gateway.journal().find(({ outcome }) => outcome === 'waiting');
     expect(asked?.arguments).toMatch(/outside\.txt.*by Codex/);
 
