@@ -1,4 +1,6 @@
 import { dirname, sep } from 'node:path';
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import type { StructuredPatch } from 'diff';
 import { decodeText, printable } from '../lib/text.js';
 import type { Run } from './commands/run-store.js';
 import { MEGABYTE } from './limits.js';
@@ -9,10 +11,20 @@ import { contentsOf, type Step } from './steps.js';
 const MAX_LISTED = 50;
 const MAX_NAMED = 20;
 const MAX_DIFFED_BYTES = 2 * MEGABYTE;
+/** Splitting a text into lines cannot pause for other calls. */
+const MAX_DIFFED_LINES = 50_000;
 const MAX_DIFF_CHARACTERS = 200_000;
 const MAX_EDITED_LINES = 2000;
 
-const LETTERS = { create: 'A', remove: 'D', rewrite: 'M', append: 'M', cut: 'M', move: 'R' };
+const LETTERS = {
+  create: 'A',
+  remove: 'D',
+  rewrite: 'M',
+  append: 'M',
+  cut: 'M',
+  move: 'R',
+  chmod: 'M',
+};
 
 type Show = (path: string) => string;
 
@@ -43,7 +55,8 @@ export async function diffSteps(steps: Step[], saved: SavedVersions, show: Show)
   let diff = '';
   for (const [index, step] of shown.entries()) {
     if (diff.length > MAX_DIFF_CHARACTERS) return `${diff}[and ${shown.length - index} more]`;
-    diff += [lineOf(step, show), ...(await hunksOf(step, saved)), ''].join('\n');
+    diff += [lineOf(step, show), ...modesOf(step), ...(await hunksOf(step, saved)), ''].join('\n');
+    await nextTurn();
   }
   return diff.slice(0, -1);
 }
@@ -63,6 +76,14 @@ function lineOf(step: Step, show: Show): string {
   return printable(`${LETTERS[step.op]} ${show(step.path)}${slash}${destination}`);
 }
 
+function modesOf(step: Step): string[] {
+  if (!('before' in step)) return [];
+  const [before, after] = [step.before, step.after].map((side) =>
+    (typeof side === 'number' ? side : side.mode)?.toString(8),
+  );
+  return before && after && before !== after ? [`[mode ${before} -> ${after}]`] : [];
+}
+
 async function hunksOf(step: Step, saved: SavedVersions): Promise<string[]> {
   const { lost, gained } = contentsOf(step);
   if (!lost && !gained) return [];
@@ -73,10 +94,18 @@ async function hunksOf(step: Step, saved: SavedVersions): Promise<string[]> {
   const before = lost ? decodeText(await saved.read(lost)) : '';
   const after = gained ? decodeText(await saved.read(gained)) : '';
   if (before.includes('\0') || after.includes('\0')) return [`[binary: ${sizes}]`];
+  if (
+    [before, after].some((text) => text.split('\n', MAX_DIFFED_LINES + 1).length > MAX_DIFFED_LINES)
+  ) {
+    return [`[too large to show: ${sizes}]`];
+  }
 
   const { structuredPatch } = await import('diff');
   const options = { context: 3, maxEditLength: MAX_EDITED_LINES };
-  const patch = structuredPatch('', '', before, after, undefined, undefined, options);
+  // Given a callback, the library works in short steps, so other calls get their turn.
+  const patch = await new Promise<StructuredPatch | undefined>((callback) =>
+    structuredPatch('', '', before, after, undefined, undefined, { ...options, callback }),
+  );
   if (!patch) return [`[over ${MAX_EDITED_LINES} lines differ: ${sizes}]`];
   return patch.hunks.flatMap(({ oldStart, oldLines, newStart, newLines, lines }) => [
     `@@ -${oldLines ? oldStart : oldStart - 1},${oldLines} +${newLines ? newStart : newStart - 1},${newLines} @@`,

@@ -3,7 +3,7 @@ import { dirname } from 'node:path';
 import { Failure } from '../lib/failure.js';
 import type { Actor } from './actor.js';
 import { isInside, isRespelling, modeOf, retryIfLocked } from '../workspace/disk.js';
-import { bytesOf, describeLink, sizeOf, stampIfFile } from './item.js';
+import { bytesOf, currentMode, describeLink, sizeOf, stampIfFile } from './item.js';
 import { MAX_CHANGE_BYTES, MAX_CHANGE_ENTRIES, tooLargeToKeep, tooLargeToWrite } from './limits.js';
 import {
   checkFolderMove,
@@ -14,7 +14,7 @@ import {
 import { PlannedTree } from './planned-tree.js';
 import type { Reach } from './reach.js';
 import type { Bytes, Hold, SavedVersions } from './saved-versions.js';
-import { type Content, type Entry, isSameEntry, type Step } from './steps.js';
+import { type Content, type Entry, isSameEntry, OWNER_WRITE, type Step } from './steps.js';
 
 /**
  * Plans a change, and saves all that it will write or replace. Nothing in a workspace is touched
@@ -64,7 +64,25 @@ export class Draft {
     if (entry.kind === 'file') await this.versions.verify(entry.content, this.hold);
     // Whatever one command removed must be able to come back in one piece.
     if (isRestoring) this.created = 0;
-    await this.plan(path, entry);
+    const item = await this.tree.look(path);
+    const mode = isRestoring && item.kind === 'file' ? currentMode(item) : undefined;
+    if (entry.kind !== 'file' || mode === undefined || mode & OWNER_WRITE) {
+      return this.plan(path, entry);
+    }
+    // A read-only file cannot be opened for its rewrite.
+    await this.chmod(path, mode | OWNER_WRITE);
+    await this.plan(path, { ...entry, mode: undefined });
+    await this.chmod(path, entry.mode ?? mode);
+  }
+
+  /** Sets the mode of a file or folder. */
+  async chmod(path: string, after: number): Promise<void> {
+    const item = await this.tree.look(path);
+    const before = currentMode(item);
+    if (before === undefined || before === after) return;
+    const entry = await this.keep(path);
+    this.steps.push({ op: 'chmod', path, before, after });
+    if (entry.kind !== 'link') item.entry = { ...entry, mode: after };
   }
 
   /** Removes a file, a link or an empty folder. `removeTree` removes a full one. */

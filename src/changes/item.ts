@@ -2,7 +2,7 @@ import { type BigIntStats, createReadStream, readFileSync, type Stats } from 'no
 import { readlink, stat } from 'node:fs/promises';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { stampOf } from '../lib/file-stamp.js';
-import { statIfPresent } from '../workspace/disk.js';
+import { modeOf, statIfPresent } from '../workspace/disk.js';
 import { MEGABYTE } from './limits.js';
 import type { Bytes } from './saved-versions.js';
 import type { Entry } from './steps.js';
@@ -34,6 +34,11 @@ export function kindOf(stats: Stats | BigIntStats): Kind {
 export function sizeOf({ kind, entry, onDisk }: Item): number {
   if (entry?.kind === 'file') return entry.content.size;
   return kind === 'file' ? Number(onDisk?.stats.size) : 0;
+}
+
+export function currentMode({ entry, onDisk }: Item): number | undefined {
+  if (entry) return entry.kind === 'link' ? undefined : entry.mode;
+  return onDisk && !onDisk.stats.isSymbolicLink() ? modeOf(onDisk.stats) : undefined;
 }
 
 /** A small file in one read, a large one as a stream. */

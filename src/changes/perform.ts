@@ -16,7 +16,14 @@ import { fold, isRespelling, retryIfLocked, statIfPresent } from '../workspace/d
 import { InPlaceWriter } from './in-place-writer.js';
 import { MEGABYTE } from './limits.js';
 import { contentOf, type SavedVersions } from './saved-versions.js';
-import type { Content, Entry, FileEntry, ResizeStep, Step } from './steps.js';
+import {
+  type Content,
+  type Entry,
+  type FileEntry,
+  pathsOf,
+  type ResizeStep,
+  type Step,
+} from './steps.js';
 
 interface OpenFile {
   handle: FileHandle;
@@ -48,6 +55,8 @@ export async function perform(step: Step, versions: SavedVersions): Promise<void
       return attempt(() => (step.entry.kind === 'folder' ? rmdir(path) : unlink(path)));
     case 'move':
       return attempt(() => rename(path, step.to));
+    case 'chmod':
+      return attempt(() => chmod(path, step.after));
     case 'rewrite':
       return inPlace(step, (file) => rewrite(file, step, versions));
     default: {
@@ -59,13 +68,15 @@ export async function perform(step: Step, versions: SavedVersions): Promise<void
 
 /** Other programs do not take our locks: one may have saved the file, or put a link in the path. */
 function requireAsPlanned(step: Step): void {
-  for (const path of step.op === 'move' ? [step.path, step.to] : [step.path]) {
+  for (const path of pathsOf(step)) {
     const folder = dirname(path);
     if (fold(realpathSync.native(folder)) !== fold(folder)) throw changedMeanwhile(folder);
   }
   if (step.op === 'move') {
     const isTaken = statIfPresent(step.to) && !isRespelling(step.path, step.to);
     if (isTaken) throw changedMeanwhile(step.to);
+  } else if (step.op === 'chmod') {
+    if (statIfPresent(step.path)?.isSymbolicLink()) throw changedMeanwhile(step.path);
   } else if (step.stamp !== undefined) {
     const stats = statIfPresent(step.path);
     const isSame = stats && withoutChangeTime(stampOf(stats)) === withoutChangeTime(step.stamp);

@@ -2,7 +2,7 @@ import { isRespelling } from '../workspace/disk.js';
 import { planResize } from './append-reversal.js';
 import { inBatches } from './batches.js';
 import type { Draft } from './draft.js';
-import { sizeOf } from './item.js';
+import { currentMode, sizeOf } from './item.js';
 import { type Entry, invert, isSameEntry, type Step } from './steps.js';
 import { removeTree } from './trees.js';
 
@@ -46,6 +46,8 @@ function planStep(draft: Draft, step: Step, force: boolean): Outcome {
       return rewrite(draft, step, force);
     case 'move':
       return move(draft, step, force);
+    case 'chmod':
+      return chmod(draft, step, force);
     default:
       return planResize(draft, step, force);
   }
@@ -86,6 +88,14 @@ async function rewrite(draft: Draft, step: StepOf<'rewrite'>, force: boolean): O
   // A mode that someone set later is not this change's to take back.
   const mode = before.mode === after.mode ? undefined : after.mode;
   await draft.put(path, { ...after, mode }, { isRestoring: true });
+  return undefined;
+}
+
+async function chmod(draft: Draft, step: StepOf<'chmod'>, force: boolean): Outcome {
+  const mode = currentMode(await draft.tree.look(step.path));
+  if (mode === undefined || mode === step.after) return undefined;
+  if (mode !== step.before && !force) return 'changed';
+  await draft.chmod(step.path, step.after);
   return undefined;
 }
 

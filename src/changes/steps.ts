@@ -32,7 +32,11 @@ export type Step =
   | { op: 'create' | 'remove'; path: string; entry: Entry; stamp?: string }
   | { op: 'rewrite'; path: string; before: FileEntry; after: FileEntry; stamp?: string }
   | ResizeStep
-  | { op: 'move'; path: string; to: string };
+  | { op: 'move'; path: string; to: string }
+  | { op: 'chmod'; path: string; before: number; after: number };
+
+/** The mode bit without which a file cannot be rewritten, nor a folder filled. */
+export const OWNER_WRITE = 0o200;
 
 const STEPS_AT_ONCE = 32;
 
@@ -44,6 +48,8 @@ export function invert(step: Step): Step {
       return { op: 'move', path: step.to, to: step.path };
     case 'rewrite':
       return { op: 'rewrite', path: step.path, before: step.after, after: step.before };
+    case 'chmod':
+      return { ...step, before: step.after, after: step.before };
     case 'create':
     case 'remove':
       return { op: OPPOSITES[step.op], path: step.path, entry: step.entry };
@@ -52,10 +58,15 @@ export function invert(step: Step): Step {
   }
 }
 
+export function pathsOf(step: Step): string[] {
+  return step.op === 'move' ? [step.path, step.to] : [step.path];
+}
+
 /** What a step takes off the disk, and what it puts there. */
 export function contentsOf(step: Step): { lost?: Content; gained?: Content } {
   switch (step.op) {
     case 'move':
+    case 'chmod':
       return {};
     case 'rewrite':
       return { lost: step.before.content, gained: step.after.content };

@@ -53,11 +53,24 @@ test.each([
   await expectResponsive('a checkpoint', () =>
     client.call('git_change', { op: 'checkpoint', workdir: 'project' }),
   );
+  // Each command after two quiet minutes takes one of these.
+  project.write({ 'src/0/0/0.js': 'edited' });
+  const next = await milliseconds(() =>
+    client.call('git_change', { op: 'checkpoint', workdir: 'project' }),
+  );
+  expectFigure(`a checkpoint after one edit, ${count} files`, next, ' ms', { atMost });
   await expectResponsive(
     'rm -rf of 5,000 files',
     async () => ({ change_id } = (await run('rm -rf src/0')).facts),
   );
   await expectResponsive('its undo', () => client.call('undo', { change_id }));
   expect(project.read('src/0/2/49.js')).toBe('file 49\n');
+
+  // Few distinct lines give a diff the most work.
+  const lines = (length: number) =>
+    Array.from({ length }, () => Math.floor(Math.random() * 4)).join('\n');
+  project.write({ 'long.txt': lines(1_000_000), 'dense.txt': lines(49_000) });
+  ({ change_id } = (await run("sed -i 's/0/1/;t;s/1/0/' long.txt dense.txt")).facts);
+  await expectResponsive('a large diff', () => client.call('list_changes', { change_id }));
   expectFigure("the gateway's memory", memory, ' MB', { atMost: 500 });
 });

@@ -15,7 +15,8 @@ export interface Checkpoint extends CheckpointSummary {
 
 const COLUMNS = 'id, at, root, tool, client, files, bytes';
 const FILE_COLUMNS = 'name, kind, content, size, mode, stamp';
-/** While its files are being written, a checkpoint's count of them is -1. */
+/** The file count of a checkpoint that is still being written, or is only a base for the next. */
+export const UNLISTED = -1;
 const WHOLE = 'checkpoints WHERE files >= 0';
 const IS_LATEST = 'root = ? AND name = ? AND until IS NULL';
 
@@ -37,30 +38,32 @@ export class CheckpointStore {
     return this.stateAt(root, this.database.get<{ number: number }>(sql, id)?.number ?? 0);
   }
 
-  /** Without a state, it holds the same as the project's last checkpoint. One project takes turns. */
-  async add(checkpoint: Checkpoint, state?: ProjectState): Promise<void> {
+  /** True for an unlisted checkpoint too. */
+  has(id: string): boolean {
+    return this.database.get('SELECT 1 FROM checkpoints WHERE id = ?', id) !== undefined;
+  }
+
+  /**
+   * Makes `state` the project's newest checkpoint. With `previous`, which is what the checkpoint
+   * before held under the names that have changed, both need only those names.
+   * Calls for one project must not overlap.
+   */
+  async add(checkpoint: Checkpoint, state: ProjectState, previous?: ProjectState): Promise<void> {
     const { database } = this;
     const { id, root, files } = checkpoint;
     const { lastInsertRowid } = database.run(
-      `INSERT INTO checkpoints (${COLUMNS}) VALUES (@id, @at, @root, @tool, @client, -1, @bytes)`,
+      `INSERT INTO checkpoints (${COLUMNS}) VALUES (@id, @at, @root, @tool, @client, ${UNLISTED}, @bytes)`,
       checkpoint,
     );
-    if (state) await this.write(root, Number(lastInsertRowid), state);
-    database.run('UPDATE checkpoints SET files = ? WHERE id = ?', files, id);
-  }
-
-  private async write(root: string, number: number, state: ProjectState): Promise<void> {
-    const { database } = this;
-    const previous = await this.stateAt(root, number);
+    const number = Number(lastInsertRowid);
+    const former = previous ?? (await this.stateAt(root, number));
     const end = (name: string): unknown =>
       database.run(`UPDATE checkpoint_files SET until = ? WHERE ${IS_LATEST}`, number, root, name);
     for await (const names of inBatches([...state.keys()])) {
       database.transaction(() => {
         for (const name of names) {
-          const [old, file] = [previous.get(name), state.get(name)];
-          if (!file || file.kind === 'folder') continue;
-          previous.delete(name);
-          if (isSame(file, old)) continue;
+          const [old, file] = [former.get(name), state.get(name)];
+          if (!file || isSame(file, old)) continue;
           if (old) end(name);
           database.run(
             `INSERT INTO checkpoint_files (root, since, ${FILE_COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?, ?)`,
@@ -69,9 +72,23 @@ export class CheckpointStore {
         }
       });
     }
-    for await (const gone of inBatches([...previous.keys()])) {
-      database.transaction(() => gone.forEach(end));
+    for await (const names of inBatches([...former.keys()])) {
+      database.transaction(() => names.filter((name) => !state.has(name)).forEach(end));
     }
+    database.run('UPDATE checkpoints SET files = ? WHERE id = ?', files, id);
+  }
+
+  /** What a project's newest checkpoint holds under these names. */
+  async latestAt(root: string, names: string[]): Promise<ProjectState> {
+    const sql = `SELECT ${FILE_COLUMNS} FROM checkpoint_files WHERE ${IS_LATEST}`;
+    const state: ProjectState = new Map();
+    for await (const batch of inBatches(names)) {
+      for (const name of batch) {
+        const row = this.database.get<FileRow>(sql, root, name);
+        if (row) state.set(name, row);
+      }
+    }
+    return state;
   }
 
   private async stateAt(root: string, number: number): Promise<ProjectState> {

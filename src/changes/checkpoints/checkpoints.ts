@@ -5,15 +5,15 @@ import { newId } from '../../lib/secrets.js';
 import type { PathGuard } from '../../policy/guard.js';
 import type { Database } from '../../store/database.js';
 import type { Actor } from '../actor.js';
-import { inBatches } from '../batches.js';
 import type { Changes } from '../changes.js';
 import type { Preview, Restored } from '../checkpoint-source.js';
 import { PRUNE_AFTER_BYTES } from '../limits.js';
 import { PathLocks } from '../locks.js';
 import { requireWritable } from '../permission.js';
+import type { ProjectView } from '../snapshots/project-view.js';
 import type { Snapshots } from '../snapshots/snapshots.js';
-import { isSaved, type ProjectState } from '../snapshots/state.js';
-import { type Checkpoint, CheckpointStore } from './checkpoint-store.js';
+import { type FileState, isSaved, type ProjectState } from '../snapshots/state.js';
+import { type Checkpoint, CheckpointStore, UNLISTED } from './checkpoint-store.js';
 import { RETENTION, type Retention } from './limits.js';
 import { Restoration } from './restoring.js';
 
@@ -34,7 +34,7 @@ export class Checkpoints {
   private readonly store: CheckpointStore;
   private readonly turns = new PathLocks();
   /** Each project's last checkpoint, with the version of the snapshot that it was made from. */
-  private readonly latest = new LRUCache<string, Taken & { version: string }>({
+  private readonly latest = new LRUCache<string, Taken & { snapshotId: string; version: number }>({
     max: MAX_REMEMBERED,
   });
   /** The token of the last preview that each grant, or the owner, saw of each checkpoint. */
@@ -58,35 +58,10 @@ export class Checkpoints {
     return this.store.list();
   }
 
-  async take(root: string, { tool, client, guard }: GuardedActor): Promise<Taken> {
-    const { snapshot, state } = await this.snapshots.save(root, guard);
-    // The lock is on a name of its own, so that a project inside another does not wait for it.
-    return this.turns.holding([`${root}\0`], () =>
-      this.changes.saved.holding(async (hold) => {
-        const version = `${snapshot.id} ${snapshot.version}`;
-        const last = this.latest.get(root);
-        const same = last?.version === version && this.find(last.checkpoint.id) ? last : undefined;
-        if (same && Date.now() - same.checkpoint.at < REUSE_MS) return same;
-
-        this.latest.delete(root);
-        const files = same ? undefined : await state();
-        const { omits, ...size } = same
-          ? { ...same.checkpoint, omits: same.omits }
-          : await measure(files, hold);
-        const facts = {
-          id: newId('checkpoint'),
-          at: Date.now(),
-          root,
-          tool,
-          client: client ?? null,
-        };
-        const checkpoint = { ...size, ...facts };
-        await snapshot.flush();
-        await this.store.add(checkpoint, files);
-        this.latest.set(root, { checkpoint, omits, version });
-        return { checkpoint, omits };
-      }),
-    );
+  async take(root: string, actor: GuardedActor): Promise<Taken> {
+    // A save that ends late shows no moment worth restoring, but makes the next checkpoint cheap.
+    const whenLate = (late: ProjectView): Promise<Taken> => this.write(root, late, actor, false);
+    return this.write(root, await this.snapshots.save(root, actor.guard, whenLate), actor, true);
   }
 
   /** The viewer's next restore must do just this. `keepsEarlier` leaves an earlier preview binding. */
@@ -142,11 +117,54 @@ export class Checkpoints {
     await this.changes.prune();
   }
 
+  /** Costs in proportion to what has changed, once the project has had a checkpoint in this run. */
+  private write(
+    root: string,
+    project: ProjectView,
+    actor: Actor,
+    isListed: boolean,
+  ): Promise<Taken> {
+    const { store } = this;
+    const { snapshot } = project;
+    // The lock is on a name of its own, so that a project inside another does not wait for it.
+    return this.turns.holding([`${root}\0`], () =>
+      this.changes.saved.holding(async (hold) => {
+        const { id: snapshotId, version } = snapshot;
+        const last = this.latest.get(root);
+        const names =
+          last?.snapshotId === snapshotId ? project.changedSince(last.version) : undefined;
+        if (last && names?.length === 0 && Date.now() - last.checkpoint.at < REUSE_MS) {
+          if (store.find(last.checkpoint.id)) return last;
+        }
+
+        this.latest.delete(root);
+        await snapshot.flush();
+        let previous = names && (await store.latestAt(root, names));
+        let state = await project.state(names);
+        // Pruning may have taken the last checkpoint, and its rows with it.
+        if (names && last && !store.has(last.checkpoint.id)) {
+          [previous, state] = [undefined, await project.state()];
+        }
+        for (const file of state.values()) hold.add(file.content);
+        const { omits, ...size } = totalsOf(state, previous && last && { last, previous });
+        const facts = { id: newId('checkpoint'), at: Date.now(), root, tool: actor.tool };
+        const checkpoint = { ...facts, ...size, client: actor.client ?? null };
+        await store.add(
+          isListed ? checkpoint : { ...checkpoint, files: UNLISTED },
+          state,
+          previous,
+        );
+        this.latest.set(root, { checkpoint, omits, snapshotId, version });
+        return { checkpoint, omits };
+      }),
+    );
+  }
+
   private async compare(id: string, guard: PathGuard): Promise<Restoration> {
     const checkpoint = this.require(id);
     const wanted = await this.store.stateOf(checkpoint);
-    const { state } = await this.snapshots.save(checkpoint.root, guard);
-    return Restoration.between(checkpoint.root, guard, wanted, await state());
+    const project = await this.snapshots.save(checkpoint.root, guard);
+    return Restoration.between(checkpoint.root, guard, wanted, await project.state());
   }
 
   private require(id: string): Checkpoint {
@@ -160,19 +178,19 @@ function previewKey(id: string, { grantId = 'owner' }: Pick<Actor, 'grantId'>): 
   return `${id} ${grantId}`;
 }
 
-/** Counts the files, and holds their contents against a sweep. */
-async function measure(
-  state: ProjectState | undefined,
-  hold: Set<string>,
-): Promise<Record<'files' | 'bytes' | 'omits', number>> {
-  const sums = { files: 0, bytes: 0, omits: 0 };
-  for await (const batch of inBatches([...(state?.values() ?? [])])) {
-    for (const file of batch) {
-      hold.add(file.content);
-      sums.files += Number(isSaved(file));
-      sums.omits += Number(file.kind === 'unsaved');
-      sums.bytes += file.size;
-    }
+/** With a base, `state` takes the place of `previous` in the last checkpoint's totals. */
+function totalsOf(
+  state: ProjectState,
+  base?: { last: Taken; previous: ProjectState },
+): Record<'files' | 'bytes' | 'omits', number> {
+  const { files = 0, bytes = 0 } = base?.last.checkpoint ?? {};
+  const totals = { files, bytes, omits: base?.last.omits ?? 0 };
+  function count(file: FileState, sign: number): void {
+    totals.files += sign * Number(isSaved(file));
+    totals.omits += sign * Number(file.kind === 'unsaved');
+    totals.bytes += sign * file.size;
   }
-  return sums;
+  state.forEach((file) => count(file, 1));
+  base?.previous.forEach((file) => count(file, -1));
+  return totals;
 }

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { join } from 'node:path';
+import { join, posix, sep } from 'node:path';
 import { printable } from '../../lib/text.js';
 import type { PathGuard } from '../../policy/guard.js';
 import { fold } from '../../workspace/disk.js';
@@ -12,6 +12,7 @@ import { isRebuildable } from '../snapshots/rebuildable.js';
 import {
   type FileState,
   identityOf,
+  isFolder,
   isLeftOut,
   isSame,
   type ProjectState,
@@ -19,6 +20,7 @@ import {
   type Uncovered,
   withFolders,
 } from '../snapshots/state.js';
+import { OWNER_WRITE } from '../steps.js';
 
 const MAX_LISTED = 200;
 
@@ -41,6 +43,8 @@ export class Restoration {
   private readonly onlyCopies = new Set<string>();
   /** The folders that hold something in the checkpoint. */
   private readonly needed = new Set<string>();
+  /** Every folder of the checkpoint. Older checkpoints list only files. */
+  private readonly folders = new Set<string>();
   private withheld = 0;
   private blocked = 0;
 
@@ -62,12 +66,19 @@ export class Restoration {
 
   /** Its text has one line a file, marked as git does. */
   get preview(): Preview {
-    const { differences, withheld, lost, omitted, onlyCopies } = this;
+    const { withheld, lost, omitted, onlyCopies } = this;
+    // A folder that comes back with its files needs no line of its own.
+    const differences = this.differences.filter(
+      ({ name, present }) => present !== undefined || !this.needed.has(name),
+    );
     const show = (path: string): string => this.guard.show(path);
     const notRestored = withheld + this.blocked + lost.length;
     const lines = differences
       .slice(0, MAX_LISTED)
-      .map((difference) => `${letterOf(difference)} ${this.show(difference.name)}`);
+      .map(
+        (difference) =>
+          `${letterOf(difference)} ${this.show(difference.name)}${isFolder(difference.wanted ?? difference.present) ? sep : ''}`,
+      );
     if (lines.length + notRestored + onlyCopies.size === 0)
       lines.push('No saved file differs from the checkpoint.');
     if (differences.length > MAX_LISTED)
@@ -89,13 +100,20 @@ export class Restoration {
   /** Removals come first, since a file may have to take the place of a folder or a link. */
   async plan(draft: Draft): Promise<void> {
     for (const { name, wanted, present } of this.differences) {
+      const path = join(this.root, name);
       const isRewritten = wanted?.kind === 'file' && present?.kind !== 'link';
-      if (present && !isRewritten) await draft.remove(join(this.root, name));
+      if (present?.kind === 'folder') await draft.chmod(path, present.mode | OWNER_WRITE);
+      else if (present && !isRewritten) await draft.remove(path);
     }
     await this.removeEmptiedFolders(draft);
     for (const { name, wanted } of this.differences) {
       const path = join(this.root, name);
       if (wanted) await draft.put(path, entryOf(path, wanted), { isRestoring: true });
+    }
+    for await (const batch of inBatches(this.differences.toReversed())) {
+      for (const { name, wanted } of batch) {
+        if (wanted?.kind === 'folder') await draft.chmod(join(this.root, name), wanted.mode);
+      }
     }
   }
 
@@ -111,14 +129,25 @@ export class Restoration {
         if (isLeftOut(file)) {
           if (!now && file.stamp) renamed.add(identityOf(file));
           this.noteLeftOut(name, file, now);
+        } else if (file.kind === 'folder') {
+          this.folders.add(name);
+          const isThere = isSame(file, now) || (isLeftOut(now) && isFolder(now));
+          if (!isThere) changed.push({ name, wanted: file, present: now });
         } else if (!isSame(file, now)) {
           changed.push({ name, wanted: file, present: now?.kind === 'folder' ? undefined : now });
         }
       }
     }
+    const listsFolders = this.folders.size >= this.needed.size;
+    const filled = new Set<string>();
+    for await (const batch of inBatches([...present.keys()])) {
+      for (const name of batch) filled.add(posix.dirname(name));
+    }
     for await (const batch of inBatches([...present])) {
       for (const [name, file] of batch) {
-        if (known.has(fold(name)) || file.kind === 'folder' || file.kind === 'excluded') continue;
+        if (known.has(fold(name)) || file.kind === 'excluded') continue;
+        // A new folder that holds something goes with the last thing in it.
+        if (file.kind === 'folder' && (filled.has(name) || !listsFolders)) continue;
         // What was ignored then is no new file, even if the rule that ignored it has since gone.
         if (!withFolders(name).some((one) => isLeftOut(wanted.get(one))))
           changed.push({ name, present: file });
@@ -161,7 +190,7 @@ export class Restoration {
   private async removeEmptiedFolders(draft: Draft): Promise<void> {
     const touched = new Set(this.differences.flatMap(({ name }) => withFolders(name)));
     const deepestFirst = [...touched]
-      .filter((name) => !this.needed.has(name))
+      .filter((name) => !this.needed.has(name) && !this.folders.has(name))
       .sort()
       .reverse();
     for (const name of deepestFirst) {

@@ -2,9 +2,11 @@ import { dirname, join } from 'node:path';
 import { LRUCache } from 'lru-cache';
 import type { Limits } from '../../config/limits.js';
 import type { JobChange, JobWatcher, WatchedJob } from '../../jobs/job-watcher.js';
+import type { JobRequest } from '../../jobs/launcher.js';
 import { MINUTE } from '../../lib/durations.js';
 import { newId } from '../../lib/secrets.js';
 import { explainError } from '../../lib/system-errors.js';
+import { printable } from '../../lib/text.js';
 import type { Dialect } from '../../policy/commands/command.js';
 import type { PathGuard } from '../../policy/guard.js';
 import { isInside } from '../../workspace/disk.js';
@@ -15,12 +17,12 @@ import { notesOn } from '../describe.js';
 import type { Difference } from '../snapshots/snapshot.js';
 import { nameIn, snapshotRootOf, type Snapshots, waitFor } from '../snapshots/snapshots.js';
 import { isSaved, withFolders } from '../snapshots/state.js';
-import type { Step } from '../steps.js';
+import { pathsOf, type Step } from '../steps.js';
 import type { Run, RunStore } from './run-store.js';
 import { addSteps, type Outcome } from './to-steps.js';
 
 const MAX_LOST = 200;
-const MAX_TERMINALS = 1000;
+const MAX_REPORTED = 5000;
 const MAX_PATHS = 500;
 /** A watch misses a write through a memory map, so every file is checked this often. */
 const RECHECK_MS = 10 * MINUTE;
@@ -51,14 +53,14 @@ interface Parts {
   onError: (error: unknown) => void;
 }
 
-/** Makes what each command does to its workspace one change. */
+/** Makes what each command does to each workspace one change. */
 export class CommandChanges implements JobWatcher {
   private readonly store: RunStore;
   private readonly runs = new Set<OpenRun>();
   /** The paths that file tools are changing at this moment. */
   private readonly edits = new Set<Set<string>>();
-  /** The last run of each terminal that a reply has named. */
-  private readonly reported = new LRUCache<string, string>({ max: MAX_TERMINALS });
+  /** The runs of terminals that a reply has already named. */
+  private readonly reported = new LRUCache<string, true>({ max: MAX_REPORTED });
   private readonly checkedAt = new Map<string, number>();
 
   constructor(private readonly parts: Parts) {
@@ -68,7 +70,7 @@ export class CommandChanges implements JobWatcher {
   }
 
   async beforeStart({ id, request, shown, client }: WatchedJob): Promise<void> {
-    const { snapshots, limits, dialect } = this.parts;
+    const { snapshots, dialect } = this.parts;
     const { readCommand } = await import('./reading.js');
     const workdir = request.workdir.absolute;
     const reading = readCommand(request, dialect);
@@ -76,27 +78,27 @@ export class CommandChanges implements JobWatcher {
 
     const guard = this.parts.currentGuard();
     const root = snapshotRootOf(guard, workdir) ?? request.workdir.workspace.root;
-    const run = newRun({ jobId: id, root, command: shown, client }, snapshots.nextLook);
-    Object.assign(run, { names: reading.names, workdir });
-    let unsaved = projectOf(request.workdir);
+    const runIn = (where: string): OpenRun => ({
+      ...newRun({ jobId: id, root: where, command: shown, client }, snapshots.nextLook),
+      names: reading.names,
+      workdir,
+    });
+    const own = runIn(root);
+    const others = writableRoots(request, guard)
+      .filter((one) => one !== root)
+      .map(runIn);
+    await Promise.all([
+      this.saveFor(own, guard, projectOf(request.workdir)),
+      ...others.map((run) => this.saveFor(run, guard)),
+    ]);
     try {
-      const own = snapshots.look(root, { guard, only: [nameIn(root, unsaved)] });
-      const whole = unsaved === root ? own : own.then(() => snapshots.look(root, { guard }));
-      const saved = whole.then(() => {
-        if (run.state === 'closed') return;
-        Object.assign(run, { state: 'saved', firstLook: 0 });
-        if (this.runs.has(run)) this.store.put(run);
-      });
-      saved.catch(() => undefined);
-      await waitFor(own, limits.snapshotMs);
-      unsaved = root;
-      await waitFor(saved, limits.otherProjectsMs);
-      run.lost = (await reading.uncovered(snapshots, root, guard)).slice(0, MAX_LOST);
+      const lost = own.gap ? [] : await reading.uncovered(snapshots, root, guard);
+      const isElsewhere = (path: string): boolean => others.some((run) => isInside(run.root, path));
+      own.lost = lost.filter(({ path }) => !isElsewhere(path)).slice(0, MAX_LOST);
     } catch (error) {
-      const what = unsaved === root ? 'the workspace' : guard.show(unsaved);
-      run.gap = `Not all of ${what} was saved before the command, so some of what it changed may not come back. ${this.explain(error)}`;
+      own.gap = `What the command destroys could not be checked. ${this.explain(error)}`;
     }
-    this.open(run);
+    for (const run of [own, ...others]) this.open(run);
   }
 
   /** Whether a command is known to change no file. */
@@ -117,28 +119,27 @@ export class CommandChanges implements JobWatcher {
   }
 
   async changeOf(jobId: string, isRunning: boolean): Promise<JobChange> {
-    if (isRunning && this.runOf(jobId)?.isTyped) await this.cut(jobId, false);
-    const open = this.runOf(jobId);
+    if (isRunning && this.runsOf(jobId).some((run) => run.isTyped)) await this.cut(jobId, false);
+    const open = this.runsOf(jobId);
     // The caller has its answer, and the owner goes on working while the job does.
-    if (open && isRunning) open.caution ??= LONG;
-    if (open && !isRunning) {
-      const state = open.isOverdue
+    if (isRunning) for (const run of open) run.caution ??= LONG;
+    else if (open.length > 0) {
+      const state = open.some((run) => run.isOverdue)
         ? 'could not be recorded yet. That is tried again'
         : 'is still being recorded';
-      return {
-        notes: [
-          `[What the command changed ${state}: see list_changes later.]`,
-          ...this.notes(open),
-        ],
-      };
+      const note = `[What the command changed ${state}: see list_changes later.]`;
+      return { notes: [note, ...open.flatMap((run) => this.notes(run))] };
     }
-    const run = this.store.lastClosed(jobId);
-    if (!run || this.reported.get(jobId) === run.id) {
-      return { notes: open ? this.notes({ ...open, caution: null }) : [] };
+    const closed = this.store.lastClosed(jobId).filter(({ id }) => !this.reported.has(id));
+    if (isRunning) for (const { id } of closed) this.reported.set(id, true);
+    const changed = closed.filter(({ id }) => this.parts.changes.store.find(id));
+    const notes = (closed.length > 0 ? closed : open).flatMap((run) =>
+      this.notes(changed.includes(run) ? run : { ...run, caution: null }),
+    );
+    for (const { id, root } of changed.slice(1)) {
+      notes.push(`[What it changed in ${printable(root)} is a change of its own: ${id}]`);
     }
-    if (isRunning) this.reported.set(jobId, run.id);
-    const changeId = this.parts.changes.store.find(run.id)?.id;
-    return { changeId, notes: this.notes(changeId ? run : { ...run, caution: null }) };
+    return { changeId: changed[0]?.id, notes: [...new Set(notes)] };
   }
 
   /** Takes up the runs of an earlier gateway. The jobs that have ended meanwhile get their changes. */
@@ -156,8 +157,36 @@ export class CommandChanges implements JobWatcher {
     await Promise.all([...this.runs].filter((run) => run.isOverdue).map((run) => this.close(run)));
   }
 
-  private runOf(jobId: string): OpenRun | undefined {
-    return [...this.runs].findLast((run) => run.jobId === jobId);
+  /** The job's current run in each workspace. */
+  private runsOf(jobId: string): OpenRun[] {
+    const runs = [...this.runs].filter((run) => run.jobId === jobId);
+    return [...new Map(runs.map((run) => [run.root, run])).values()];
+  }
+
+  /** Saves a run's workspace. The command's own project comes first, and gets more time. */
+  private async saveFor(run: OpenRun, guard: PathGuard, project?: string): Promise<void> {
+    const { snapshots, limits } = this.parts;
+    const { root } = run;
+    const whole = project === undefined ? `the workspace ${printable(root)}` : 'the workspace';
+    let unsaved = project === undefined || project === root ? whole : guard.show(project);
+    try {
+      const first =
+        project === undefined
+          ? Promise.resolve()
+          : snapshots.look(root, { guard, only: [nameIn(root, project)] });
+      const saved = first.then(async () => {
+        if (project !== root) await snapshots.look(root, { guard });
+        if (run.state === 'closed') return;
+        Object.assign(run, { state: 'saved', firstLook: 0 });
+        if (this.runs.has(run)) this.store.put(run);
+      });
+      saved.catch(() => undefined);
+      await waitFor<unknown>(first, limits.snapshotMs);
+      unsaved = whole;
+      await waitFor(saved, limits.otherProjectsMs);
+    } catch (error) {
+      run.gap = `Not all of ${unsaved} was saved before the command, so some of what it changed may not come back. ${this.explain(error)}`;
+    }
   }
 
   private open(run: OpenRun): void {
@@ -171,23 +200,25 @@ export class CommandChanges implements JobWatcher {
     }
   }
 
-  /** Ends a terminal's run and starts its next. */
+  /** Ends a terminal's runs and starts its next ones. */
   private async cut(jobId: string, isTyped: boolean): Promise<void> {
-    const run = this.runOf(jobId);
-    if (!run || run.closing) return;
-    const next = (): void => {
-      const fresh = newRun(run, run.firstLook);
-      const gap = run.state === 'saved' ? null : run.gap;
-      this.open({ ...fresh, state: run.state, gap, workdir: run.workdir, isTyped });
-    };
-    await waitFor(this.close(run, next), this.parts.limits.recordMs).catch(() => undefined);
+    const closings = this.runsOf(jobId)
+      .filter((run) => !run.closing)
+      .map((run) =>
+        this.close(run, () => {
+          const fresh = newRun(run, run.firstLook);
+          const gap = run.state === 'saved' ? null : run.gap;
+          this.open({ ...fresh, state: run.state, gap, workdir: run.workdir, isTyped });
+        }),
+      );
+    await waitFor(Promise.all(closings), this.parts.limits.recordMs).catch(() => undefined);
   }
 
   private close(run: OpenRun, startNext?: () => void): Promise<void> {
     if (run.closing) {
       // A job may end while its terminal's run is being cut.
       return run.closing.then(() => {
-        const next = this.runOf(run.jobId);
+        const next = this.runsOf(run.jobId).find(({ root }) => root === run.root);
         return next && next !== run ? this.close(next) : undefined;
       });
     }
@@ -329,8 +360,17 @@ function narrow(runs: OpenRun[], tests: ((run: OpenRun) => boolean)[]): OpenRun[
   );
 }
 
-function pathsOf(step: Step): string[] {
-  return step.op === 'move' ? [step.path, step.to] : [step.path];
+/** The workspaces that a command can write: all without a sandbox, and else those it was granted. */
+function writableRoots({ workdir, sandbox }: JobRequest, guard: PathGuard): string[] {
+  const granted =
+    workdir.workspace.confine && sandbox !== 'outside' ? (sandbox?.write ?? []) : undefined;
+  const roots = guard.workspaces
+    .filter(
+      ({ root, access }) =>
+        granted?.some((path) => isInside(root, path) || isInside(path, root)) ?? access === 'write',
+    )
+    .flatMap(({ root }) => snapshotRootOf(guard, root) ?? []);
+  return [...new Set(roots)];
 }
 
 /** A few paths that hold all the steps, for listing, guarding and locking. */

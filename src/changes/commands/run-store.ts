@@ -58,11 +58,14 @@ export class RunStore {
     return this.select("state != 'closed'");
   }
 
-  lastClosed(jobId: string): Run | undefined {
+  /** The job's last finished run in each workspace. */
+  lastClosed(jobId: string): Run[] {
     return this.select(
-      "job_id = ? AND state = 'closed' ORDER BY started_at DESC LIMIT 1",
+      `id IN (SELECT id FROM (
+         SELECT id, max(started_at) FROM command_runs WHERE job_id = ? AND state = 'closed' GROUP BY root))
+       ORDER BY started_at, root`,
       jobId,
-    )[0];
+    );
   }
 
   /** Joins the run's last change to the file, unless someone else's came between. */

@@ -11,17 +11,17 @@ import {
   type Uncovered,
   withFolders,
 } from '../snapshots/state.js';
-import type { Entry, Step } from '../steps.js';
+import { type Entry, OWNER_WRITE, type Step } from '../steps.js';
 
 export interface Outcome {
   steps: Step[];
   lost: Uncovered[];
 }
 
-/** The entry that stands for a saved file, a link or a folder. */
+/** The entry that stands for a saved file, a link or a folder. A folder stays writable until it is filled. */
 export function entryOf(path: string, { kind, content, size, mode }: FileState): Entry {
   if (kind === 'file') return { kind, content: { hash: content, size }, mode };
-  if (kind === 'folder') return { kind, mode };
+  if (kind === 'folder') return { kind, mode: mode | OWNER_WRITE };
   return { kind: 'link', target: content, toFolder: isFolder(resolve(dirname(path), content)) };
 }
 
@@ -31,12 +31,18 @@ export async function addSteps(root: string, found: Difference[], outcome: Outco
   const differences = moves.size > 0 ? await afterMoves(found, moves) : found;
   const destinations = new Set([...moves.values()].flatMap((to) => withFolders(to).slice(1)));
   const [parents, removals, rest]: [Step[], Step[], Step[]] = [[], [], []];
+  const [firstModes, lastModes]: [Step[], Step[]] = [[], []];
   for await (const batch of inBatches(differences)) {
     for (const { name, before, after } of batch) {
       const path = join(root, name);
-      if (isSame(before, after) || (before?.kind === 'folder' && after?.kind === 'folder'))
-        continue;
-      if (isOnlyRejudged({ name, before, after })) continue;
+      if (isSame(before, after) || isOnlyRejudged({ name, before, after })) continue;
+      // In either direction, a folder is writable while the steps inside it run.
+      const [from, to] = [before, after].map((one) =>
+        one?.kind === 'folder' ? one.mode : undefined,
+      );
+      if (from !== undefined) firstModes.push(...chmodSteps(path, from, from | OWNER_WRITE));
+      if (to !== undefined) lastModes.push(...chmodSteps(path, (from ?? to) | OWNER_WRITE, to));
+      if (from !== undefined && to !== undefined) continue;
       if (before && isLeftOut(before)) {
         outcome.lost.push({ path, reason: reasonOf(before) });
         continue;
@@ -60,7 +66,18 @@ export async function addSteps(root: string, found: Difference[], outcome: Outco
     path: join(root, from),
     to: join(root, to),
   }));
-  outcome.steps = outcome.steps.concat(parents, moved, removals.reverse(), rest);
+  outcome.steps = outcome.steps.concat(
+    parents,
+    moved,
+    firstModes,
+    removals.reverse(),
+    rest,
+    lastModes.reverse(),
+  );
+}
+
+function chmodSteps(path: string, before: number, after: number): Step[] {
+  return before === after ? [] : [{ op: 'chmod', path, before, after }];
 }
 
 /** Renames of folders and of files that are not saved, which only a move can take back whole. */

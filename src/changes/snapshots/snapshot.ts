@@ -14,11 +14,20 @@ import type { Content } from '../steps.js';
 import { IgnoreRules } from './ignore-rules.js';
 import { hasRoom, leftOut, saveFile } from './saving.js';
 import { ROWS_AT_ONCE, type SnapshotStore } from './snapshot-store.js';
-import { entryStamp, type FileState, isLeftOut, isSame, isSaved, withFolders } from './state.js';
+import {
+  entryStamp,
+  type FileState,
+  isFolder,
+  isLeftOut,
+  isSame,
+  isSaved,
+  withFolders,
+} from './state.js';
 
 /** File work is synchronous, which is several times faster, so it pauses for other calls. */
 const SLICE_MS = 10;
 const NEVER = -1;
+const RECENT_NAMES = 20_000;
 
 export interface Difference {
   name: string;
@@ -85,6 +94,8 @@ export class Snapshot {
   failure?: Error;
   private readonly top = newFolder('', NEVER);
   private readonly watch = new FolderWatch<Folder>('contents', (folder) => (folder.isStale = true));
+  /** The names of the latest differences, one for each version. */
+  private readonly recent: string[] = [];
   private readonly flushes = new Mutex();
   private readonly writes: (() => void)[] = [];
   private readonly added: Content[] = [];
@@ -147,6 +158,17 @@ export class Snapshot {
   distrust(): void {
     this.hasNewLinks = false;
     for (const folder of foldersFrom(this.top)) folder.isStale = true;
+  }
+
+  /** The names that have changed since a version. Undefined if that is too long ago to tell. */
+  changedSince(version: number): string[] | undefined {
+    const start = this.recent.length - (this.version - version);
+    return start < 0 ? undefined : [...new Set(this.recent.slice(start))];
+  }
+
+  get(name: string): FileState | undefined {
+    const [parent, rest] = this.locate(name);
+    return parent?.entries.get(rest);
   }
 
   /** What is at a name and below it. If a folder around it is left out, just that folder. */
@@ -256,27 +278,27 @@ export class Snapshot {
     const name = folder.prefix + base;
     const path = join(this.root, name);
     const known = folder.entries.get(base);
-    const isFolder = stats.isDirectory();
+    const isDirectory = stats.isDirectory();
     const size = Number(stats.size);
-    if (!isFolder && !stats.isFile() && !stats.isSymbolicLink()) return undefined;
+    if (!isDirectory && !stats.isFile() && !stats.isSymbolicLink()) return undefined;
     if (base.toLowerCase() === '.git') return leftOut('git history', stats);
     if (!pass.guard.permits(path, 'read')) return leftOut('secret', stats);
     // What is saved stays so, or a command could ignore a file and then destroy it.
     const isKept = known !== undefined && !isLeftOut(known);
-    if (!isKept && folder.rules?.ignores(name, isFolder)) return leftOut('ignored', stats);
-    if (!isFolder && size > limits.snapshotFileBytes) return leftOut('too large', stats);
+    if (!isKept && folder.rules?.ignores(name, isDirectory)) return leftOut('ignored', stats);
+    if (!isDirectory && size > limits.snapshotFileBytes) return leftOut('too large', stats);
 
     // The project in use gets twice the room, so that the rest of a workspace cannot crowd it out.
     const room = pass.only ? 2 : 1;
     const isFull =
       this.count >= limits.snapshotEntries * room ||
-      (!isFolder && this.bytes + size > limits.snapshotBytes * room);
+      (!isDirectory && this.bytes + size > limits.snapshotBytes * room);
     if (isFull && !isKept) {
       folder.isCut = true;
       return leftOut('over the limit', stats);
     }
     const stamp = entryStamp(stats);
-    if (isFolder) return { kind: 'folder', content: '', size: 0, mode: modeOf(stats), stamp };
+    if (isDirectory) return { kind: 'folder', content: '', size: 0, mode: modeOf(stats), stamp };
     if (known && isSaved(known) && known.stamp === stamp) return known;
     if (!hasRoom(saved.folder, size)) {
       folder.isStale = true;
@@ -306,12 +328,11 @@ export class Snapshot {
     }
     this.place(folder, base, after);
     this.note({ name, before, after }, isUnchanged ? NEVER : folder.seenAt);
-    if (!isUnchanged) this.version += 1;
   }
 
   /** Forgets a folder's contents. They are gone, unless the folder is merely left out from now on. */
   private async drop(top: Folder, successor: FileState | undefined): Promise<void> {
-    const isHidden = successor?.stamp.includes(' folder ');
+    const isHidden = isFolder(successor);
     const folders = foldersFrom(top);
     for (const folder of folders) folder.isGone = true;
     for (const folder of folders.reverse()) {
@@ -336,6 +357,10 @@ export class Snapshot {
   /** The file's row and the listener's go in one transaction, so a kill cannot part them. */
   private note(difference: Difference, since: number): void {
     const { store, listener } = this.parts;
+    if (!isSame(difference.before, difference.after)) {
+      this.version += 1;
+      if (this.recent.push(difference.name) > 2 * RECENT_NAMES) this.recent.splice(0, RECENT_NAMES);
+    }
     const more = since === NEVER ? undefined : listener(difference, since);
     this.writes.push(() => {
       store.put(this.root, difference.name, difference.after);

@@ -7,9 +7,10 @@ import type { PathGuard } from '../../policy/guard.js';
 import type { Database } from '../../store/database.js';
 import { isInside } from '../../workspace/disk.js';
 import type { SavedVersions } from '../saved-versions.js';
+import { ProjectView } from './project-view.js';
 import type { Listener, Look, Snapshot } from './snapshot.js';
 import { SnapshotStore } from './snapshot-store.js';
-import { isLeftOut, type ProjectState, reasonOf, type Uncovered } from './state.js';
+import { isLeftOut, reasonOf, type Uncovered } from './state.js';
 
 /** The outermost writable workspace around a path, which one snapshot covers. */
 export function snapshotRootOf(guard: PathGuard, path: string): string | undefined {
@@ -72,28 +73,23 @@ export class Snapshots {
     return done;
   }
 
-  /** Saves what is at a path now. `state` reads it out, by name from that path. */
+  /** Saves what is in a folder now. If time runs out it fails, and calls `whenLate` once it is done. */
   async save(
     path: string,
     guard: PathGuard,
-  ): Promise<{ snapshot: Snapshot; state: () => Promise<ProjectState> }> {
+    whenLate?: (project: ProjectView) => Promise<unknown>,
+  ): Promise<ProjectView> {
     const root = snapshotRootOf(guard, path);
     if (root === undefined) throw new Failure('outside_workspace', `${path} is in no workspace.`);
     const name = nameIn(root, path);
-    const snapshot = await waitFor(
-      this.look(root, { guard, only: [name] }),
-      this.limits.snapshotMs,
+    const saving = this.look(root, { guard, only: [name] }).then(
+      (snapshot) => new ProjectView(snapshot, name),
     );
-    async function state(): Promise<ProjectState> {
-      const files: ProjectState = new Map();
-      for await (const batch of snapshot.entries(name)) {
-        for (const [inner, file] of batch) {
-          if (inner.length > name.length) files.set(inner.slice(name ? name.length + 1 : 0), file);
-        }
-      }
-      return files;
-    }
-    return { snapshot, state };
+    return waitFor(saving, this.limits.snapshotMs).catch((error: unknown) => {
+      // The next save meets the same failure, and has a caller to tell.
+      saving.then(whenLate).catch(() => undefined);
+      throw error;
+    });
   }
 
   /** Saves what is at these paths of a workspace, and names what could not come back. */

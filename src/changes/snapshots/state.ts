@@ -59,6 +59,11 @@ export function entryStamp(stats: BigIntStats): string {
   return stats.isDirectory() ? `${stats.ino} folder ${stats.birthtimeNs}` : stampOf(stats);
 }
 
+/** True for a folder that is left out, too. */
+export function isFolder(file: FileState | undefined): boolean {
+  return file?.stamp.includes(' folder ') === true;
+}
+
 /** The part of a stamp that survives a rename. */
 export function identityOf({ stamp }: FileState): string {
   return withoutChangeTime(stamp);

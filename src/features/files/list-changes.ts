@@ -7,7 +7,7 @@ import type { Changes } from '../../changes/changes.js';
 import { diffSteps } from '../../changes/describe.js';
 import { isInside } from '../../workspace/disk.js';
 import { type History, isCheckpointId } from '../../changes/history.js';
-import type { Step } from '../../changes/steps.js';
+import { pathsOf, type Step } from '../../changes/steps.js';
 import type { PathGuard, PathRequest } from '../../policy/guard.js';
 
 const NAMED_PATHS = 3;
@@ -107,7 +107,7 @@ async function showChange(
   const { at, tool } = history.change(id);
   const steps = await changes.store.readSteps(id);
   const isShown = (step: Step): boolean => {
-    const touched = step.op === 'move' ? [step.path, step.to] : [step.path];
+    const touched = pathsOf(step);
     const isAsked = path === undefined || touched.some((one) => isInside(path, one));
     return isAsked && touched.every((one) => guard.permits(one, 'read'));
   };
