@@ -1,6 +1,7 @@
 import { LRUCache } from 'lru-cache';
 import type { Call, Caller } from '../calls/tool.js';
 import { type Facts, Failure } from '../lib/failure.js';
+import { type Settings } from '../config/settings.js';
 import { AppRules } from './app-rules.js';
 import type { Memo } from './changes.js';
 import type { AppWindow, Driver } from './driver.js';
@@ -35,19 +36,30 @@ export class Desktop {
   /** Windows in which an earlier step may have selected text. */
   readonly selections = new LRUCache<string, true>({ max: 100 });
 
-  constructor(readonly driver: Driver) {}
+  private readonly ownAddresses: string[];
+
+  constructor(
+    readonly driver: Driver,
+    { PORT, ADMIN_PORT, issuer }: Settings,
+  ) {
+    this.ownAddresses = [`:${PORT}`, `:${ADMIN_PORT}`, new URL(issuer).host];
+  }
 
   async scene(call: Pick<Call, 'policy'>): Promise<Scene> {
     const survey = await this.driver.survey();
     if (survey.locked) {
       throw new Failure('screen_locked', 'The screen is locked. Ask the owner to unlock it.');
     }
-    return new Scene(survey, new AppRules(call.policy.rules.desktop));
+    return new Scene(survey, new AppRules(call.policy.rules.desktop, this.ownAddresses));
   }
 
   async read(scene: Scene, window: AppWindow): Promise<WindowSnapshot> {
     const { nodes, complete } = await this.driver.readTree(window.id);
-    return { scene, window, items: flatten(window.id, nodes), complete };
+    const items = flatten(window.id, nodes);
+    // A browser may have gone to another page since the survey.
+    const pages = items.filter(({ role }) => role === 'web_area').map(({ name }) => name);
+    if (pages.length > 0) scene.rules.require({ ...window, pages }, 'see');
+    return { scene, window, items, complete };
   }
 }
 

@@ -48,6 +48,8 @@ export interface AppWindow extends Owner {
   modal: boolean;
   /** False if the app offers no accessibility tree, or is not answering. */
   hasTree: boolean;
+  /** For a browser: the titles of the pages in view, as far as its tree tells. */
+  pages?: string[];
 }
 
 export interface Survey extends Screen {

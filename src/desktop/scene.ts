@@ -82,8 +82,9 @@ export class Scene {
     // An app may be listed under a name that only its accessibility tree tells.
     const window = this.survey.windows.find((candidate) => belongsTo(layer, candidate));
     const names = [...layer.names, ...(window?.names ?? [])];
-    const titles = layer.kind === 'window' && window ? [layer.title, window.title] : [layer.title];
-    return titles.some((title) => !this.rules.permits({ names, title }, 'see'));
+    const views = [{ names, title: layer.title }];
+    if (layer.kind === 'window' && window) views.push({ ...window, names });
+    return views.some((view) => !this.rules.permits(view, 'see'));
   }
 
   private shownLayers(): Layer[] {

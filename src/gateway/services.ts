@@ -205,7 +205,7 @@ async function openDesktop(
   const { Desktop } = await import('../desktop/desktop.js');
   const { DriverProcess } = await import('../desktop/driver-process.js');
   const driverProcess = new DriverProcess(settings.limits.desktopDriverMs);
-  const desktop = new Desktop(driverProcess.driver);
+  const desktop = new Desktop(driverProcess.driver, settings);
   lifecycle.onStop(() => driverProcess.stop());
   revocations.onRevoked((grantId) => desktop.turns.release(grantId));
   return desktop;

@@ -2,13 +2,13 @@ import type { FastifyReply } from 'fastify';
 import type { ComponentChildren, VNode } from 'preact';
 import { renderToString } from 'preact-render-to-string';
 import { baseStyles } from './styles.js';
+import { pageTitle } from '../lib/page-title.js';
 
 interface PageProps {
   title: string;
   children: ComponentChildren;
 }
 
-/** The desktop tools recognise Gatehouse's own pages by the end of this title. */
 export function Document({
   title,
   head,
@@ -19,7 +19,7 @@ export function Document({
       <head>
         <meta charset="utf-8" />
         <meta name="viewport" content="width=device-width, initial-scale=1" />
-        <title>{`${title} · Gatehouse`}</title>
+        <title>{pageTitle(title)}</title>
         <link rel="icon" href="data:," />
         <style dangerouslySetInnerHTML={{ __html: baseStyles }} />
         {head}

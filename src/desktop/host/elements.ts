@@ -10,6 +10,14 @@ import type { Rect } from '../geometry.js';
 const MAX_ELEMENTS = 3000;
 const MAX_READ_MS = 10 * SECOND;
 const NOISE = new Set(['separator', 'scroll_bar', 'scroll_thumb']);
+const MAY_HOLD_PAGE = new Set([
+  'web_area',
+  'group',
+  'split_group',
+  'tab_group',
+  'window',
+  'unknown',
+]);
 /** GTK puts whatever is scrolled out of view at the smallest 32-bit coordinates. */
 const FAR_AWAY = -1_000_000;
 
@@ -75,6 +83,14 @@ export class Elements {
       children: [],
     };
   }
+}
+
+/** Looks only inside the boxes that lay a browser's window out, and not into the pages. */
+export async function pageTitles(element: Element): Promise<string[]> {
+  if (element.role === 'web_area') return [element.name ?? ''];
+  const children = await element.children().catch(() => []);
+  const boxes = children.filter(({ role, visible }) => visible && MAY_HOLD_PAGE.has(role));
+  return (await Promise.all(boxes.map(pageTitles))).flat();
 }
 
 export function boundsOf({ bounds }: Element): Rect | undefined {

@@ -2,6 +2,8 @@ import xa11y, { type App, type Element } from '@crowecawcaw/xa11y';
 import { LRUCache } from 'lru-cache';
 import { SECOND } from '../../lib/durations.js';
 import { Failure, messageOf } from '../../lib/failure.js';
+import { pageTitles } from './elements.js';
+import { isBrowser } from '../app-rules.js';
 import type { AppWindow, Screen, Survey } from '../driver.js';
 import { earlyId, type Entry, join, windowsAmong } from './window-matching.js';
 
@@ -39,6 +41,9 @@ export class WindowList {
     for (const entry of entries) this.keepId(entry);
     const unheard = entries.filter(({ window }) => silentPids.includes(window.pid));
     await Promise.all(unheard.map((entry) => this.reachDirectly(entry)));
+    await Promise.all(
+      entries.filter(({ window }) => isBrowser(window)).map((entry) => this.findPages(entry)),
+    );
     for (const entry of entries) if (entry.element) this.lastHeard.set(entry.window.id, entry);
     this.entries = new Map(entries.map((entry) => [entry.window.id, entry]));
     return { ...screen, silentPids, windows: entries.map(({ window }) => window) };
@@ -67,6 +72,13 @@ export class WindowList {
     const { names, dialog, modal } = window;
     entry.window = { ...entry.window, names, dialog, modal, hasTree: true };
     entry.element = element;
+  }
+
+  /** A window's title names one page at most, and none if the window has been given a name. */
+  private async findPages({ window, element }: Entry): Promise<void> {
+    const pages =
+      element && (await this.withinTimeLimit(`pages ${window.id}`, () => pageTitles(element)));
+    window.pages = Array.isArray(pages) ? pages : [];
   }
 
   /** One frozen app stalls the whole list, and then the last list has to do. */

@@ -20,8 +20,8 @@ export function browserAct(
   changes: Pick<Changes, 'make'>,
 ): Tool {
   async function act(tab: Tab, steps: Step[], call: Call): Promise<Reply> {
+    const startedAt = await tab.beginActing();
     const runner = new StepRunner(resumePoints, call, steps, 'page');
-    const startedAt = tab.beginActing();
     const run = new Run(tab, call, runner, changes);
     const failure = await runner.run(() => run.perform());
     const [report] = await Promise.all([

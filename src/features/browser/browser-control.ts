@@ -74,7 +74,7 @@ async function open(
   const opened = await tabs.add(await browser.open(), { grantId, source, isOurs: true });
   try {
     return await tabs.use(opened.origin.id, call, async (tab) => {
-      const startedAt = tab.beginActing();
+      const startedAt = await tab.beginActing();
       await tab.untilDialog(navigate(tab, url, startedAt + NAVIGATION_TIME_MS));
       await settle(tab, startedAt, call.deadline);
       if (tab.blocked) throw tab.blocked;

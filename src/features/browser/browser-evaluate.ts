@@ -52,7 +52,7 @@ export function browserEvaluate(tabs: Tabs): Tool {
         await passwords.collect(tab.page);
         tab.requireReachable();
 
-        const startedAt = tab.beginActing();
+        const startedAt = await tab.beginActing();
         const json = await runScript(tab, script, timeout_ms);
         await settle(tab, startedAt, call.deadline);
         tab.requireNoDialog();

@@ -6,11 +6,11 @@ import { parseSite, type SiteRule } from '../../policy/schema.js';
 
 /** An empty tab or frame, and the page that Chromium shows after a failed load. */
 const BLANK_PAGE = /^(?:about:(?:blank|srcdoc)(?:[?#]|$)|chrome-error:|$)/;
-const LOOPBACK_NAMES = ['localhost', '127.0.0.1', '0.0.0.0', '[::1]'];
 
 export interface PausedRequest {
   requestId: string;
   resourceType: string;
+  frameId?: string;
   request: { url: string };
 }
 
@@ -72,9 +72,13 @@ export class SiteGuard {
     const denied = this.policy
       .current()
       .rules.browser.deny.flatMap((site) => parseSite(site) ?? []);
-    return [...ownPorts, ...this.ownSites, ...denied].flatMap(({ hostname, port }) =>
-      (isLocal(hostname) ? LOOPBACK_NAMES : [hostname]).map((name) => ({ hostname: name, port })),
-    );
+    return [...ownPorts, ...this.ownSites, ...denied].map(canonicalSite);
+  }
+
+  /** Undefined if every site that is not closed may be shown. */
+  allowedSites(): SiteRule[] | undefined {
+    const { allow } = this.policy.current().rules.browser;
+    return allow?.flatMap((site) => parseSite(site) ?? []).map(canonicalSite);
   }
 
   private mayLoad({ request, resourceType }: PausedRequest): boolean {
@@ -138,6 +142,11 @@ function covers(site: SiteRule, url: URL): boolean {
   if (site.port !== undefined && site.port !== portOf(url)) return false;
   const [name, hostname] = [canonicalName(site.hostname), canonicalName(url.hostname)];
   return hostname === name || hostname.endsWith(`.${name}`);
+}
+
+function canonicalSite({ hostname, port }: SiteRule): SiteRule {
+  const name = canonicalName(hostname);
+  return { hostname: name.includes(':') ? `[${name}]` : name, port };
 }
 
 function isLocal(hostname: string): boolean {

@@ -8,7 +8,6 @@ import { Activity } from './activity.js';
 import type { Passwords } from './passwords.js';
 import type { Outline } from './seeing/changes.js';
 import type { SiteGuard } from './site-guard.js';
-import { blockSockets } from './sockets.js';
 import type { Download, SourceName, TabHandle } from './sources/source.js';
 import { within } from './waiting.js';
 
@@ -47,6 +46,7 @@ export class Tab {
   private notes: string[] = [];
   private lastTitle = '';
   private closedSites: SiteRule[] = [];
+  private stopScreening?: () => Promise<void>;
   private onDialog?: () => void;
 
   constructor(
@@ -87,12 +87,21 @@ export class Tab {
   }
 
   /** Marks the start of a call that acts, and gives its time. `Tabs.use` marks the end. */
-  beginActing(): number {
+  async beginActing(): Promise<number> {
+    this.stopScreening = await this.handle.screenNewTabs?.();
     this.isActing = true;
     this.blocked = undefined;
     this.lastView = undefined;
     this.expectedPopups = 0;
     return performance.now();
+  }
+
+  async endActing(): Promise<void> {
+    const { stopScreening } = this;
+    this.isActing = false;
+    this.stopScreening = undefined;
+    // If this fails the browser has disconnected, which ends the screening too.
+    await stopScreening?.().catch(() => undefined);
   }
 
   /** Page text as one line of a reply. */
@@ -130,7 +139,7 @@ export class Tab {
     const sites = this.origin.guard.closedSites();
     if (isDeepStrictEqual(sites, this.closedSites)) return;
     this.closedSites = sites;
-    blockSockets(sites, this.handle.send);
+    this.handle.blockSockets(sites);
   }
 
   requireNoDialog(): void {

@@ -97,6 +97,7 @@ export class Tabs {
     return earlier.turn.runExclusive(async () => {
       call.signal.throwIfAborted();
       let tab = this.find(id, grantId);
+      if (!tab.isInOwnersBrowser) await this.parts.profile.closeIfRulesChanged();
       const isLost = tab.handle.isLost();
       if (isLost) tab = await this.reopen(tab, call.deadline);
       this.noteUse(tab);
@@ -106,7 +107,7 @@ export class Tabs {
       } catch (error) {
         throw (tab.isActing ? explainActionError : explainPageError)(error, tab);
       } finally {
-        tab.isActing = false;
+        await within(REPLY_MARGIN_MS, tab.endActing()).catch(() => undefined);
       }
     });
   }
@@ -158,7 +159,7 @@ export class Tabs {
     await lost.handle.release({ close: true });
     tab.turn = lost.turn;
     tab.note(
-      'The browser had closed or crashed. This tab was reopened: logins are kept, but not what was typed.',
+      'The browser had closed, crashed or restarted for new site rules. This tab was reopened: logins are kept, but not what was typed.',
     );
     if (url.startsWith('http')) {
       const limit = Math.min(deadline, performance.now() + NAVIGATION_TIME_MS);

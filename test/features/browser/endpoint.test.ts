@@ -11,6 +11,7 @@ import {
   listedId,
   openTab,
   serveApp,
+  expectNoWayRound,
 } from './support.js';
 
 describe.skipIf(lacks('chromium'))('a debugging endpoint', () => {
@@ -53,6 +54,12 @@ describe.skipIf(lacks('chromium'))('a debugging endpoint', () => {
     const count = browser.pages().length;
     await tab.release();
     await expect.poll(() => browser.pages()).toHaveLength(count - 1);
+  });
+
+  test('keeps frames, workers and new tabs from a denied site', async () => {
+    gateway.setPolicy({ browser: { deny: ['bank.test', 'localhost:5432'] } });
+    await expectNoWayRound(await openTab(client, 'about:blank', 'endpoint'), app);
+    gateway.setPolicy({});
   });
 
   test('refuses a claim from an old listing', async () => {

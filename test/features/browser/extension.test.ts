@@ -17,6 +17,8 @@ import {
   serveApp,
   serveSockets,
   tabOf,
+  expectNoWayRound,
+  inWorker,
 } from './support.js';
 
 describe.skipIf(lacks('chromium'))('the Chrome extension', () => {
@@ -222,6 +224,24 @@ describe.skipIf(lacks('chromium'))('the Chrome extension', () => {
     expect(await page.evaluate(dial('denied.test', port))).toBe('reached');
     gateway.setPolicy({});
     await page.close();
+  });
+
+  test('keeps frames, workers and new tabs from a denied site, but not the owner', async () => {
+    const allow = ['localhost', 'other.test', 'bank.test'];
+    gateway.setPolicy({
+      mode: 'unrestricted',
+      browser: { allow, deny: ['bank.test', 'localhost:5432'] },
+    });
+    const { page, tab } = await sharedTab('<title>Start</title>');
+    await expectNoWayRound(tab, app);
+    const { port } = await serveSockets();
+    expect((await tab.run(inWorker('SharedWorker', dial('bank.test', port)))).body).toBe(
+      '"blocked"',
+    );
+    const own = await ownersTab(app.page('<title>Mine</title>', 'bank.test'));
+    expect(await own.title()).toBe('Mine');
+    gateway.setPolicy({});
+    await Promise.all([page.close(), own.close()]);
   });
 
   test("never goes back to one of Gatehouse's own pages", async () => {

@@ -5,7 +5,16 @@ import type { TestClient } from '../../support/client.js';
 import { startGateway, type TestGateway } from '../../support/gateway.js';
 import { serveOnLoopback } from '../../support/loopback.js';
 import { lacks } from '../../support/needs.js';
-import { dial, offlineChromium, openTab, serveApp, serveSockets, tabOf } from './support.js';
+import {
+  dial,
+  offlineChromium,
+  openTab,
+  serveApp,
+  serveSockets,
+  tabOf,
+  inWorker,
+  expectNoWayRound,
+} from './support.js';
 
 describe.skipIf(lacks('chromium'))('what a tab may not reach', () => {
   let gateway: TestGateway;
@@ -58,6 +67,9 @@ describe.skipIf(lacks('chromium'))('what a tab may not reach', () => {
       dashboard,
       `${gateway.url}/oauth/authorize`,
       alias,
+      ...['localhost', 'a.localhost', '127.1', '0x7f.0.0.1', '[::1]', '0.0.0.0'].map((host) =>
+        dashboard.replace('127.0.0.1', host),
+      ),
       `${publicUrl}/approvals/1`,
     ]) {
       expect((await visit(url)).facts.error).toBe('protected_page');
@@ -91,7 +103,7 @@ describe.skipIf(lacks('chromium'))('what a tab may not reach', () => {
   test('a denied site, even one that is showing already', async () => {
     const url = app.page('<title>Balance</title>', 'www.bank.test');
     await visit(url);
-    gateway.setPolicy({ browser: { deny: ['Bank.test'] } });
+    gateway.setPolicy({ browser: { allow: ['127.0.0.1'] } });
     for (const reply of [
       await tab.look(),
       await tab.run('1'),
@@ -105,24 +117,30 @@ describe.skipIf(lacks('chromium'))('what a tab may not reach', () => {
     expect((await visit(app.page('Fine'))).isError).toBe(false);
   });
 
-  test("a denied site's WebSocket, from the page or its worker", async () => {
+  test('a newly denied site, by WebSocket from any frame or worker, or in a new tab', async () => {
     const { port, names } = await serveSockets();
-    await visit(app.page('Feed'));
-    const deny = ['bank.test', `localhost:${port}`, 'open.test:443', '[fd00::1]'];
+    await visit(app.page('Balance', 'www.bank.test'));
+    const deny = ['Bank.test', `localhost:${port}`, 'open.test:443', '[fd00::1]'];
     gateway.setPolicy({ browser: { deny } });
-    const source = JSON.stringify(`${dial('bank.test', port)}.then(postMessage)`);
-    const worker = `new Worker(URL.createObjectURL(new Blob([${source}])))`;
+    const reopened = await tab.look();
+    expect(reopened.text).toMatch(/restarted for new site rules[^]*not an allowed site/);
+    expect(reopened.text).not.toContain('Balance');
+
+    await visit(app.page('Feed'));
     const attempts = [
       dial('www.bank.test', port),
       dial('127.0.0.1', port),
-      `new Promise((resolve) => (${worker}.onmessage = ({ data }) => resolve(data)))`,
+      inWorker('SharedWorker', dial('bank.test', port)),
+      inWorker('SharedWorker', dial('[::ffff:127.0.0.1]', port)),
       dial('open.test', port),
     ];
     const { body } = await tab.run(`Promise.all([${attempts.join()}])`);
-    expect(JSON.parse(body)).toEqual(['blocked', 'blocked', 'blocked', 'reached']);
+    expect(JSON.parse(body)).toEqual(['blocked', 'blocked', 'blocked', 'blocked', 'reached']);
     expect(names).toEqual(['open.test']);
+    await expectNoWayRound(tab, app);
 
     gateway.setPolicy({});
+    await visit(app.page('Feed'));
     expect((await tab.run(dial('bank.test', port))).body).toBe('"reached"');
   });
 

@@ -23,7 +23,9 @@ export function offlineChromium() {
     '#!/bin/sh',
     `echo "$$ $*" >> "${folder}/launches"`,
     `env > "${folder}/environment"`,
-    `exec "${programPath('chromium')}" --disable-quic --no-proxy-server --host-resolver-rules="${rules}" "$@"`,
+    // Chromium takes the last of a repeated switch, so the gateway's own rules are repeated in it.
+    'for word; do case $word in --host-resolver-rules=*) own="${word#*=},";; esac; done',
+    `exec "${programPath('chromium')}" --disable-quic --no-proxy-server "$@" --host-resolver-rules="$own""${rules}"`,
   ];
   writeFileSync(path, script.join('\n'), { mode: 0o755 });
   const launches = () => readFileSync(join(folder, 'launches'), 'utf8').trim().split('\n');
@@ -75,13 +77,18 @@ export async function serveApp() {
   async function answer(request: IncomingMessage, response: ServerResponse) {
     const body = await text(request);
     requests.push({ host: request.headers.host ?? '', url: request.url ?? '', body });
-    const { pathname, searchParams } = new URL(request.url ?? '', 'http://app');
+    const { pathname, search, searchParams } = new URL(request.url ?? '', 'http://app');
     const send = (html: string) =>
       response.setHeader('content-type', 'text/html; charset=utf-8').end(`<!doctype html>${html}`);
     const redirect = (location: string) => response.writeHead(303, { location }).end();
 
     if (pages.has(pathname)) return send(pages.get(pathname) ?? '');
     if (pathname === '/favicon.ico') return response.writeHead(204).end();
+    if (pathname === '/script') {
+      return response
+        .setHeader('content-type', 'text/javascript')
+        .end(decodeURIComponent(search.slice(1)));
+    }
     if (pathname === '/redirect') return redirect(searchParams.get('to') ?? '/');
     if (pathname === '/login') {
       if (new URLSearchParams(body).get('password') !== PASSWORD) return send(LOGIN);
@@ -154,6 +161,49 @@ export function dial(hostname: string, port: number) {
     socket.onopen = () => (socket.close(), resolve('reached'));
     socket.onerror = () => resolve('blocked');
   })`;
+}
+
+/** A script that runs another in a worker of this kind, and gives its value. */
+export function inWorker(kind: 'Worker' | 'SharedWorker', script: string) {
+  const source =
+    kind === 'Worker'
+      ? `${script}.then(postMessage)`
+      : `onconnect = ({ ports }) => ${script}.then((value) => ports[0].postMessage(value))`;
+  return `new Promise((resolve) => {
+    const worker = new ${kind}(URL.createObjectURL(new Blob([${JSON.stringify(source)}])));
+    (worker.port ?? worker).onmessage = ({ data }) => resolve(data);
+  })`;
+}
+
+/** From the first moment of a cross-site frame, a service worker and a new tab, under `deny: bank.test`. */
+export async function expectNoWayRound(
+  tab: ReturnType<typeof tabOf>,
+  app: Awaited<ReturnType<typeof serveApp>>,
+) {
+  const { port, names } = await serveSockets();
+  const dialBoth = `Promise.all([${dial('bank.test', port)}, ${dial('open.test', port)}])`;
+  const report = (from: string) => `${dialBoth}.then((how) => fetch('/${port}/${from}/' + how))`;
+  const frame = app.page(`<script>${report('frame')}</script>`, 'other.test');
+  const popup = app.page(`<script>${report('popup')}</script>`);
+  const denied = `http://bank.test:${app.port}/${port}/first`;
+  const url = app.page(`<iframe src="${frame}"></iframe>
+    <script>
+      navigator.serviceWorker.register('/script?' + encodeURIComponent(${JSON.stringify(report('service'))}));
+      ${inWorker('Worker', dialBoth)}.then((how) => fetch('/${port}/worker/' + how));
+    </script>
+    <a target=_blank href="${popup}">Popup</a> <a target=_blank href="${denied}">Denied</a>
+    <a target=_blank href="/redirect?to=${denied}">Redirected</a>`);
+  await tab.act({ action: 'navigate', url }, { action: 'click', text: 'Popup' });
+  const reports = () =>
+    app.requests.map((request) => request.url).filter((path) => path.startsWith(`/${port}/`));
+  await expect.poll(reports).toHaveLength(4);
+  for (const text of ['Denied', 'Redirected']) {
+    expect((await tab.act({ action: 'click', text })).body).toContain('A new tab was blocked');
+  }
+  expect(reports().sort()).toEqual(
+    ['frame', 'popup', 'service', 'worker'].map((from) => `/${port}/${from}/blocked,reached`),
+  );
+  expect(names).not.toContain('bank.test');
 }
 
 /** Accepts every WebSocket, and notes the name that each was opened under. */

@@ -231,7 +231,10 @@ describe.skipIf(lacks('desktop'))('guards, on real dialogs', () => {
 
   test.for([
     ['a terminal with no tree', ['NO_AT_BRIDGE=1', 'zenity', '--class=XTerm', '--title=Private']],
-    ['a page of Gatehouse', ['zenity', '--title=Private · Gatehouse — Mozilla Firefox']],
+    [
+      'a page of Gatehouse',
+      ['zenity', '--title=Private · Gatehouse (owner only) — Mozilla Firefox'],
+    ],
   ] as const)('%s is refused, and blacked out of a whole display', async ([, command]) => {
     const allowed = await dialog('Allowed', '--info');
     await allowed.control('move', { bounds: { x: 10, y: 10 } });

@@ -4,6 +4,7 @@ import type { Layer, UiNode } from '../../../src/desktop/driver.js';
 import { describeItem, flatten } from '../../../src/desktop/outline.js';
 import { Scene } from '../../../src/desktop/scene.js';
 import { parseChords } from '../../../src/features/desktop/steps/chords.js';
+import { pageTitle } from '../../../src/lib/page-title.js';
 
 const rules = (allow: string[] = [], deny: string[] = []) => new AppRules({ allow, deny });
 const app = (name: string, title = '') => ({ names: [name], title });
@@ -45,11 +46,24 @@ describe('app rules', () => {
     expect(rules().permits(app('chrome', 'Claude Monet - Google Chrome'), 'see')).toBe(true);
   });
 
+  test.for([
+    ['firefox', `${pageTitle('Approvals')} — Mozilla Firefox`, false],
+    ['msedge', `${pageTitle('Approvals')} and 2 more pages - Edge`, false],
+    ['chrome', 'DevTools - localhost:8788/dashboard', false],
+    ['chrome', 'view-source:https://gate.test/approvals/1 - Google Chrome', false],
+    ['chrome', 'localhost:87880 - Google Chrome', true],
+    ['chrome', 'Issues · Gatehouse · GitLab - Google Chrome', true],
+    ['code', 'main.ts · Gatehouse', true],
+  ] as const)("of Gatehouse's own pages: %s titled %s", ([name, title, isPermitted]) => {
+    const own = new AppRules({ allow: [], deny: [] }, [':8788', 'gate.test']);
+    expect(own.permits(app(name, title), 'see')).toBe(isPermitted);
+  });
+
   test('only an exact name lifts a built-in denial, and deny wins', () => {
     expect(rules(['*']).permits(app('xterm'), 'see')).toBe(false);
     expect(rules(['*', 'XTerm']).permits(app('xterm'), 'act')).toBe(true);
     expect(rules(['xterm'], ['x*']).permits(app('xterm'), 'see')).toBe(false);
-    expect(rules(['firefox']).permits(app('firefox', 'Approvals · Gatehouse'), 'see')).toBe(false);
+    expect(rules(['firefox']).permits(app('firefox', pageTitle('Approvals')), 'see')).toBe(false);
   });
 
   test('a denied app is hidden only by an ordinary window, since an overlay may be transparent', () => {

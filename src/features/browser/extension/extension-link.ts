@@ -2,7 +2,9 @@ import type { IncomingMessage } from 'node:http';
 import type { Duplex } from 'node:stream';
 import type { WebSocket } from 'ws';
 import type { Home } from '../../../config/home.js';
-import { Failure } from '../../../lib/failure.js';
+import { Failure, messageOf } from '../../../lib/failure.js';
+import { blockRules } from '../site-patterns.js';
+import { type SiteGuard } from '../site-guard.js';
 import type { DownloadStart, Link, TabListener } from '../sources/link.js';
 import type { Download, OfferedTab } from '../sources/source.js';
 import { IN_ORDER, Wire } from '../sources/wire.js';
@@ -63,6 +65,17 @@ export class ExtensionLink implements Link {
 
   send(key: string, method: string, params?: object, sessionId?: string): Promise<unknown> {
     return this.ask('send', { key, method, params, sessionId });
+  }
+
+  async screenNewTabs(_key: string, guard: SiteGuard): Promise<() => Promise<void>> {
+    const rules = blockRules(guard.closedSites(), guard.allowedSites());
+    const ids = await this.ask('blockInNewTabs', { rules }).catch((error: unknown) => {
+      throw new Failure(
+        'extension_outdated',
+        `The Chrome extension could not apply the site rules, so nothing was done. The owner can run "gatehouse extension", then reload it. (${messageOf(error)})`,
+      );
+    });
+    return () => this.ask('unblock', { ids });
   }
 
   download({ guid, suggestedFilename }: DownloadStart): Download {

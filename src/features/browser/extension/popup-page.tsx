@@ -1,4 +1,5 @@
 import { renderToString } from 'preact-render-to-string';
+import { pageTitle } from '../../../lib/page-title.js';
 
 export const POPUP_STYLES = `
 :root { color-scheme: light dark; }
@@ -24,7 +25,7 @@ export function renderPopup(): string {
     <html lang="en">
       <head>
         <meta charset="utf-8" />
-        <title>Gatehouse</title>
+        <title>{pageTitle('Sharing')}</title>
         <link rel="stylesheet" href="popup.css" />
         <script type="module" src="popup.js" />
       </head>

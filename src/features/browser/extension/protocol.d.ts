@@ -12,7 +12,20 @@ export interface Greeting {
   proof?: string;
 }
 
+/** Becomes a rule of `chrome.declarativeNetRequest`. */
+export interface BlockRule {
+  priority: number;
+  type: 'block' | 'allow';
+  regexFilter: string;
+  requestDomains?: string[];
+  /** True if it leaves alone what a page or frame loads. */
+  isForPages?: boolean;
+}
+
 export interface Commands {
+  /** Gives the ids of the rules, for `unblock`. */
+  blockInNewTabs(params: { rules: BlockRule[] }): Promise<number[]>;
+  unblock(params: { ids: number[] }): Promise<void>;
   list(params: object): Promise<{ key: string; title: string; url: string }[]>;
   create(params: object): Promise<string>;
   attach(params: { key: string; isOurs: boolean }): Promise<{ userAgent: string }>;

@@ -1,5 +1,7 @@
 import { once } from 'node:events';
 import { Failure, messageOf } from '../../../lib/failure.js';
+import { blockSockets } from '../site-patterns.js';
+import { type PausedRequest, type SendCommand, type SiteGuard } from '../site-guard.js';
 import { EndpointDownloads } from './endpoint-downloads.js';
 import type { DownloadStart, Link, TabListener } from './link.js';
 import type { Download, OfferedTab } from './source.js';
@@ -21,11 +23,19 @@ interface AttachedTab {
   listener: TabListener;
 }
 
+interface Screening {
+  guard: SiteGuard;
+  /** The sessions that keep the new tabs' WebSockets blocked. */
+  sessions: Promise<string | undefined>[];
+}
+
 /** A browser that the owner started with a debugging port. Only claimed tabs are attached to. */
 export class EndpointLink implements Link {
   private connection?: Promise<Wire>;
   private wire?: Wire;
   private readonly tabs = new Map<string, AttachedTab>();
+  /** The tabs whose new tabs are screened, and those new tabs, by target. */
+  private readonly screened = new Map<string, Screening>();
   private readonly downloads: EndpointDownloads;
 
   constructor(
@@ -48,10 +58,7 @@ export class EndpointLink implements Link {
 
   async attach(key: string, listener: TabListener): Promise<{ userAgent: string }> {
     const version = await this.ask<{ userAgent: string }>('Browser.getVersion');
-    const { sessionId } = await this.ask<{ sessionId: string }>('Target.attachToTarget', {
-      targetId: key,
-      flatten: true,
-    });
+    const sessionId = await this.openSession(key);
     this.tabs.set(key, { sessions: [sessionId], listener });
     await this.downloads.divert();
     return version;
@@ -61,6 +68,21 @@ export class EndpointLink implements Link {
     const tabSession = this.tabs.get(key)?.sessions[0];
     if (!tabSession || !this.wire) return Promise.reject(new Error('The tab has been closed.'));
     return this.wire.send(method, params, sessionId ?? tabSession);
+  }
+
+  async screenNewTabs(key: string, guard: SiteGuard): Promise<() => Promise<void>> {
+    const screening: Screening = { guard, sessions: [] };
+    this.screened.set(key, screening);
+    await this.ask('Fetch.enable', { patterns: [{ resourceType: 'Document' }] });
+    return async () => {
+      for (const [target, its] of this.screened)
+        if (its === screening) this.screened.delete(target);
+      if (this.screened.size === 0) await this.ask('Fetch.disable');
+      for (const sessionId of await Promise.all(screening.sessions)) {
+        if (sessionId)
+          await this.ask('Target.detachFromTarget', { sessionId }).catch(() => undefined);
+      }
+    };
   }
 
   download(start: DownloadStart): Download {
@@ -99,6 +121,7 @@ export class EndpointLink implements Link {
       this.connection = undefined;
       for (const { listener } of this.tabs.values()) listener.onDetached();
       this.tabs.clear();
+      this.screened.clear();
     });
     this.wire = new Wire(socket, (event) => {
       if (event.sessionId) this.onTabEvent(event, event.sessionId);
@@ -123,8 +146,9 @@ export class EndpointLink implements Link {
     if (method === 'Browser.downloadProgress') this.downloads.onProgress(params);
     if (method === 'Target.targetCreated') {
       const { type, openerId = '', targetId } = (params as { targetInfo: Target }).targetInfo;
-      if (type === 'page') this.tabs.get(openerId)?.listener.onPopup(targetId);
+      if (type === 'page') this.onNewTab(targetId, openerId);
     }
+    if (method === 'Fetch.requestPaused') void this.screen(params as PausedRequest);
     if (method === 'Target.detachedFromTarget') {
       const { targetId, sessionId } = params as { targetId: string; sessionId: string };
       const tab = this.tabs.get(targetId);
@@ -132,6 +156,40 @@ export class EndpointLink implements Link {
       tab.listener.onDetached();
       this.forget(targetId).catch(() => undefined);
     }
+  }
+
+  private onNewTab(targetId: string, openerId: string): void {
+    const screening = this.screened.get(openerId);
+    if (screening) {
+      this.screened.set(targetId, screening);
+      screening.sessions.push(
+        this.blockSocketsOf(targetId, screening.guard).catch(() => undefined),
+      );
+    }
+    this.tabs.get(openerId)?.listener.onPopup(targetId);
+  }
+
+  private async blockSocketsOf(targetId: string, guard: SiteGuard): Promise<string> {
+    const sessionId = await this.openSession(targetId);
+    blockSockets(guard.closedSites(), async (method, params) =>
+      this.wire?.send(method, params, sessionId),
+    );
+    return sessionId;
+  }
+
+  /** Every page that the browser loads comes here, the owner's too. A tab's main frame has its id. */
+  private async screen(paused: PausedRequest): Promise<void> {
+    const send: SendCommand = (method, params) => this.ask(method, params);
+    const screening = this.screened.get(paused.frameId ?? '');
+    await Promise.all(screening?.sessions ?? []);
+    if (screening) screening.guard.screen(paused, send);
+    else
+      await send('Fetch.continueRequest', { requestId: paused.requestId }).catch(() => undefined);
+  }
+
+  private async openSession(targetId: string): Promise<string> {
+    const request = { targetId, flatten: true };
+    return (await this.ask<{ sessionId: string }>('Target.attachToTarget', request)).sessionId;
   }
 
   private async forget(key: string): Promise<void> {

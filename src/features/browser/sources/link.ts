@@ -1,5 +1,6 @@
 import type { Download, OfferedTab } from './source.js';
 import type { WireEvent } from './wire.js';
+import { type SiteGuard } from '../site-guard.js';
 
 /** The parameters of `Page.downloadWillBegin`. */
 export interface DownloadStart {
@@ -23,6 +24,8 @@ export interface Link {
   /** `isOurs` is true for a tab that Gatehouse opened. */
   attach(key: string, listener: TabListener, isOurs: boolean): Promise<{ userAgent: string }>;
   send(key: string, method: string, params?: object, sessionId?: string): Promise<unknown>;
+  /** Screens the tabs that this one opens, from their first request until the result is called. */
+  screenNewTabs(key: string, guard: SiteGuard): Promise<() => Promise<void>>;
   download(start: DownloadStart): Download;
   detach(key: string, close: boolean): Promise<void>;
 }

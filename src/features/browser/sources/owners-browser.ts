@@ -1,7 +1,9 @@
 import { EventEmitter } from 'node:events';
 import type { Page } from 'playwright-core';
 import { Failure } from '../../../lib/failure.js';
-import type { PausedRequest, SiteGuard } from '../site-guard.js';
+import { type SiteRule } from '../../../policy/schema.js';
+import { blockSockets } from '../site-patterns.js';
+import { type PausedRequest, type SiteGuard, type SendCommand } from '../site-guard.js';
 import { within } from '../waiting.js';
 import type { DownloadStart, Link, TabListener } from './link.js';
 import { OneTabTransport } from './one-tab-transport.js';
@@ -13,7 +15,6 @@ const LIST_TIME_MS = 10_000;
 
 interface Attached {
   sessionId: string;
-  targetInfo: { type: string };
 }
 
 /** The owner's Chrome, or the browser behind a debugging endpoint. */
@@ -44,6 +45,8 @@ export class OwnersBrowser implements Source {
         page: await within(ATTACH_TIME_MS, tab.connect(userAgent), advice),
         events: tab.events,
         send: (method, params) => this.link.send(key, method, params),
+        blockSockets: (sites) => tab.blockSockets(sites),
+        screenNewTabs: () => this.link.screenNewTabs(key, this.guard),
         isLost: () => false,
         release: ({ close }) => tab.release(close),
       };
@@ -59,6 +62,9 @@ class RelayedTab implements TabListener {
   readonly events = new EventEmitter<HandleEvents>();
   private transport?: OneTabTransport;
   private isDetached = false;
+  private closedSites: SiteRule[] = [];
+  /** The sessions of the tab's cross-site frames and its workers. */
+  private readonly children = new Set<string>();
 
   constructor(
     private readonly key: string,
@@ -69,6 +75,7 @@ class RelayedTab implements TabListener {
 
   async connect(userAgent: string): Promise<Page> {
     const send = this.link.send.bind(this.link, this.key);
+    this.blockSockets(this.guard.closedSites());
     await send('Fetch.enable');
     const { targetInfo } = (await send('Target.getTargetInfo')) as { targetInfo: object };
     const { chromium } = await import('playwright-core');
@@ -78,6 +85,12 @@ class RelayedTab implements TabListener {
     const page = browser.contexts()[0]?.pages()[0];
     if (!page) throw closedEarly();
     return page;
+  }
+
+  blockSockets(sites: SiteRule[]): void {
+    this.closedSites = sites;
+    for (const sessionId of [undefined, ...this.children])
+      blockSockets(sites, this.senderTo(sessionId));
   }
 
   async release(close: boolean): Promise<void> {
@@ -90,12 +103,12 @@ class RelayedTab implements TabListener {
   onEvent(event: WireEvent): void {
     const { method, params, sessionId } = event;
     if (method === 'Fetch.requestPaused') {
-      this.guard.screen(params as PausedRequest, (answer, details) =>
-        this.link.send(this.key, answer, details, sessionId),
-      );
+      this.guard.screen(params as PausedRequest, this.senderTo(sessionId));
       return;
     }
-    if (method === 'Target.attachedToTarget') this.screenFrame(params as Attached);
+    if (method === 'Target.attachedToTarget') this.screenChild(params as Attached);
+    if (method === 'Target.detachedFromTarget')
+      this.children.delete((params as Attached).sessionId);
     if (method === 'Page.windowOpen') this.events.emit('opening');
     if (method === 'Page.downloadWillBegin') {
       this.events.emit('download', this.link.download(params as DownloadStart));
@@ -112,10 +125,17 @@ class RelayedTab implements TabListener {
     this.transport?.close();
   }
 
-  /** A frame from another site makes its own requests. It stays paused until Playwright sees it. */
-  private screenFrame({ sessionId, targetInfo }: Attached): void {
-    if (targetInfo.type !== 'iframe') return;
-    this.link.send(this.key, 'Fetch.enable', {}, sessionId).catch(() => undefined);
+  /** A cross-site frame or a worker makes its own requests. It waits until Playwright has seen it. */
+  private screenChild({ sessionId }: Attached): void {
+    const send = this.senderTo(sessionId);
+    this.children.add(sessionId);
+    blockSockets(this.closedSites, send);
+    // A dedicated worker lacks this command, as its requests count as its page's.
+    send('Fetch.enable').catch(() => undefined);
+  }
+
+  private senderTo(sessionId: string | undefined): SendCommand {
+    return (method, params) => this.link.send(this.key, method, params, sessionId);
   }
 }
 

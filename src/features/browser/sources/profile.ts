@@ -6,6 +6,7 @@ import { childEnvironment } from '../../../os/environment.js';
 import { Failure, messageOf } from '../../../lib/failure.js';
 import { createPrivateFolder } from '../../../os/private-files.js';
 import { shorten } from '../../../lib/text.js';
+import { blockSockets, resolverRules } from '../site-patterns.js';
 import type { SendCommand, SiteGuard } from '../site-guard.js';
 import { within } from '../waiting.js';
 import { findBrowser } from './installed-browser.js';
@@ -20,6 +21,8 @@ const HEADLESS_VIEWPORT = { width: 1280, height: 800 };
 export class Profile implements Source {
   private running?: Promise<BrowserContext>;
   private closing?: Promise<void>;
+  /** Those that the browser was started with. */
+  private resolverRules?: string;
   private readonly folder: string;
   private readonly cookies: SavedCookies;
 
@@ -32,12 +35,19 @@ export class Profile implements Source {
   }
 
   async open(): Promise<TabHandle> {
+    await this.closeIfRulesChanged();
     await this.closing;
     this.running ??= this.launch().catch((error: unknown) => {
       this.running = undefined;
       throw error;
     });
     return handleOf(await (await this.running).newPage());
+  }
+
+  /** Only rules given at its start reach the WebSockets of every frame and worker. */
+  async closeIfRulesChanged(): Promise<void> {
+    if (this.running && this.resolverRules !== resolverRules(this.guard.closedSites()))
+      await this.close();
   }
 
   /** If the browser has just gone, the last copy stands. */
@@ -74,6 +84,7 @@ export class Profile implements Source {
     const executablePath = findBrowser(this.settings.BROWSER_PATH);
     if (executablePath instanceof Failure) throw executablePath;
     createPrivateFolder(this.folder);
+    this.resolverRules = resolverRules(this.guard.closedSites());
     const headless = this.settings.BROWSER_HEADLESS ?? !hasDisplay();
     const { chromium } = await import('playwright-core');
     try {
@@ -83,7 +94,11 @@ export class Profile implements Source {
         viewport: headless ? HEADLESS_VIEWPORT : null,
         // Chromium cannot use its sandbox as root.
         chromiumSandbox: process.getuid?.() !== 0,
-        args: ['--enable-aggressive-domstorage-flushing', '--hide-crash-restore-bubble'],
+        args: [
+          '--enable-aggressive-domstorage-flushing',
+          '--hide-crash-restore-bubble',
+          `--host-resolver-rules=${this.resolverRules}`,
+        ],
         env: childEnvironment(),
         timeout: LAUNCH_TIME_MS,
         handleSIGINT: false,
@@ -129,10 +144,13 @@ async function handleOf(page: Page): Promise<TabHandle> {
   session.on('Page.windowOpen', () => events.emit('opening'));
   // Not awaited: a page that greets with a dialog answers only after it.
   session.send('Page.enable').catch(() => undefined);
+  const send = session.send.bind(session) as SendCommand;
   return {
     page,
     events,
-    send: session.send.bind(session) as SendCommand,
+    send,
+    // Behind a proxy the browser resolves no names, so its resolver rules are not enough.
+    blockSockets: (sites) => blockSockets(sites, send),
     isLost: () => hasCrashed || !page.context().browser()?.isConnected(),
     release: () => page.close(),
   };

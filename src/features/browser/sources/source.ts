@@ -1,6 +1,7 @@
 import type { EventEmitter } from 'node:events';
 import type { Page } from 'playwright-core';
 import type { SendCommand } from '../site-guard.js';
+import { type SiteRule } from '../../../policy/schema.js';
 
 export const SOURCE_NAMES = ['profile', 'chrome', 'endpoint'] as const;
 export type SourceName = (typeof SOURCE_NAMES)[number];
@@ -28,6 +29,10 @@ export interface TabHandle {
   key?: string;
   /** Sends a DevTools command to the tab. */
   send: SendCommand;
+  /** Blocks the WebSockets of these sites, in place of those named before. */
+  blockSockets(sites: SiteRule[]): void;
+  /** See `Link.screenNewTabs`. Absent where every tab is screened from its start. */
+  screenNewTabs?(): Promise<() => Promise<void>>;
   /** True once the tab has gone with its browser or renderer, and may be opened again. */
   isLost(): boolean;
   release(options: { close: boolean }): Promise<void>;

@@ -5,6 +5,7 @@ import { Brand } from '../../../pages/layout.js';
 import { Failure } from '../../../lib/failure.js';
 import { version } from '../../../lib/install.js';
 import { explainError } from '../../../lib/system-errors.js';
+import { pageTitle } from '../../../lib/page-title.js';
 import type { DashboardPage, Page, Views } from '../page.js';
 import { accessView } from './access.js';
 import { activityView } from './activity.js';
@@ -52,7 +53,7 @@ export async function renderView(path: string, context: ViewContext): Promise<Re
   const pausedSince = context.gate.pause.since();
   const list = id && views?.one ? name : undefined;
   return {
-    title: `${waiting > 0 ? `(${waiting}) ` : ''}${page.title} · Gatehouse`,
+    title: `${waiting > 0 ? `(${waiting}) ` : ''}${pageTitle(page.title)}`,
     html: renderToString(
       <Frame {...{ page, sections, list, waiting, pausedSince }} section={route?.section} />,
     ),

@@ -3,6 +3,7 @@ import { notify } from './connection.js';
 import { discardDownload, downloadedFile } from './downloads.js';
 import { mark } from './marks.js';
 import { allowsClaiming, decide, isOffered, isShared, type TabState } from './sharing.js';
+import { blockInNewTabs, unblock, unblockAll } from './new-tabs.js';
 
 const DEVTOOLS_VERSION = '1.3';
 const NEWBORN_MS = 20_000;
@@ -35,6 +36,7 @@ export async function letGo(tabId: number): Promise<void> {
 
 /** A gateway that has stopped or crashed has forgotten its tabs, and can never release them. */
 export async function releaseAll(): Promise<void> {
+  await unblockAll();
   await Promise.allSettled(controlledTabs().map((tabId) => release(tabId, opened.has(tabId))));
 }
 
@@ -110,6 +112,8 @@ export const commands: Commands = {
     return chrome.debugger.sendCommand(target, method, { ...params });
   },
 
+  blockInNewTabs,
+  unblock,
   downloadedFile,
   discardDownload,
 };

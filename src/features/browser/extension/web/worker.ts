@@ -4,8 +4,9 @@ import { noteDownload } from './downloads.js';
 import { mark } from './marks.js';
 import { obey, type OwnerRequest } from './owner-requests.js';
 import { decide, loadSharing } from './sharing.js';
+import { unblockAll } from './new-tabs.js';
 
-const ready = loadSharing();
+const ready = Promise.all([loadSharing(), unblockAll()]);
 
 chrome.debugger.onEvent.addListener(({ tabId, sessionId }, method, params) => {
   if (method === 'Page.downloadWillBegin') noteDownload(params as { guid: string; url: string });
