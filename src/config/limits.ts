@@ -35,6 +35,11 @@ export const DEFAULT_LIMITS = {
   // Sandbox
 
   // Browser and desktop
+  browserStepMs: 8 * SECOND,
+  /** For a step that loads a page, types, uploads or downloads. */
+  browserSlowStepMs: 20 * SECOND,
+  /** Kept back from a browser call's time, to report what its steps changed. */
+  browserReportMs: 8 * SECOND,
   /** How long the desktop driver may take over one request before it counts as hung. */
   desktopDriverMs: 20 * SECOND,
 

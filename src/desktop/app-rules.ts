@@ -43,7 +43,7 @@ export class AppRules {
   ) {}
 
   /** Why the app is off limits, or undefined if it is not. */
-  objection(app: Known, use: Use): string | undefined {
+  denialReason(app: Known, use: Use): string | undefined {
     const { title } = app;
     const names = app.names.map(plainName);
     const allow = this.lists.allow.map(plainName);
@@ -62,15 +62,15 @@ export class AppRules {
   }
 
   permits(app: Known, use: Use): boolean {
-    return this.objection(app, use) === undefined;
+    return this.denialReason(app, use) === undefined;
   }
 
   require(app: Known, use: Use): void {
-    const objection = this.objection(app, use);
-    if (!objection) return;
+    const denialReason = this.denialReason(app, use);
+    if (!denialReason) return;
     throw new Refusal(
       'app_denied',
-      `The policy denies this app: ${objection}. Ask the owner to do this themselves.`,
+      `The policy denies this app: ${denialReason}. Ask the owner to do this themselves.`,
     );
   }
 

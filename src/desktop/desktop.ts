@@ -1,14 +1,15 @@
 import { LRUCache } from 'lru-cache';
 import type { Call, Caller } from '../calls/tool.js';
 import { type Facts, Failure } from '../lib/failure.js';
-import { type Settings } from '../config/settings.js';
+import { SECOND } from '../lib/durations.js';
+import { poll } from '../lib/poll.js';
+import type { Settings } from '../config/settings.js';
 import { AppRules } from './app-rules.js';
-import type { Memo } from './changes.js';
 import type { AppWindow, Driver } from './driver.js';
 import type { Frame } from './geometry.js';
-import { flatten, has, type Item } from './outline.js';
+import { flatten, has, type Item, type TreeDigest } from './outline.js';
 import { Scene } from './scene.js';
-import { Turns } from './turns.js';
+import { InputLock } from './input-lock.js';
 
 /** One window and what is in it. */
 export interface WindowSnapshot {
@@ -20,7 +21,7 @@ export interface WindowSnapshot {
 }
 
 /** What is kept of a screenshot: where things were, but not the picture. */
-export interface Shot {
+export interface ScreenshotInfo {
   frame: Frame;
   scene: Scene;
   takenAt: number;
@@ -28,11 +29,11 @@ export interface Shot {
 
 /** The driver, the policy, and what each caller has last seen. */
 export class Desktop {
-  readonly turns = new Turns();
+  readonly inputLock = new InputLock();
   /** By `viewerOf` and window. */
-  readonly looks = new LRUCache<string, Memo>({ max: 30 });
+  readonly lastTrees = new LRUCache<string, TreeDigest>({ max: 30 });
   /** By `viewerOf`. */
-  readonly shots = new LRUCache<string, Shot>({ max: 30 });
+  readonly screenshots = new LRUCache<string, ScreenshotInfo>({ max: 30 });
   /** Windows in which an earlier step may have selected text. */
   readonly selections = new LRUCache<string, true>({ max: 100 });
 
@@ -67,7 +68,7 @@ export function viewerOf({ grant, conversation }: Caller): string {
   return `${grant.id} ${conversation ?? ''}`;
 }
 
-export function lookKey(caller: Caller, windowId: string): string {
+export function treeKey(caller: Caller, windowId: string): string {
   return `${viewerOf(caller)} ${windowId}`;
 }
 
@@ -81,7 +82,7 @@ export function openMenuOf({ items }: WindowSnapshot): Item | undefined {
   return items.find(isMenu);
 }
 
-/** What stands between the caller and the window's own controls. */
+/** The focus, and any dialog or menu that blocks the window's controls. */
 export function snapshotFacts(snapshot: WindowSnapshot): Facts {
   const sheet = snapshot.items.find(({ role, depth }) => role === 'dialog' && depth === 0);
   return {
@@ -101,4 +102,22 @@ export function findItem({ items }: WindowSnapshot, ref: string): Item {
     'stale_ref',
     `The element ${ref} has changed or gone, or is in another window. Look again with desktop_observe.`,
   );
+}
+
+/** Kept back from the deadline for one last look and the reply. */
+const RESERVE_MS = 4 * SECOND;
+
+export function timeLeft(call: Call): number {
+  return call.deadline - RESERVE_MS - performance.now();
+}
+
+/** Polls for `waitMs`, or for as long as the call has left. */
+export function pollInCall<Result>(
+  call: Call,
+  waitMs: number,
+  probe: () => Promise<Result>,
+  until: (result: Result) => boolean,
+): Promise<Result> {
+  const deadline = performance.now() + Math.min(waitMs, timeLeft(call));
+  return poll(probe, { until, deadline, intervalMs: 30, maxIntervalMs: 400 });
 }

@@ -1,7 +1,7 @@
 import type { Point, Rect, Size } from './geometry.js';
 
-/** What the policy knows a window by. */
-export interface Owner {
+/** The names and title that the app policy matches. */
+export interface AppIdentity {
   pid: number;
   /** Every name of the app, the friendliest first. */
   names: string[];
@@ -9,7 +9,7 @@ export interface Owner {
 }
 
 /** Anything that the window system draws, whether or not it has an accessibility tree. */
-export interface Layer extends Owner {
+export interface Layer extends AppIdentity {
   id: string;
   bounds: Rect;
   /** An `overlay` is a menu, tooltip, panel or the desktop itself, and may be transparent. */
@@ -38,7 +38,7 @@ export interface Screen {
   layers: Layer[];
 }
 
-export interface AppWindow extends Owner {
+export interface AppWindow extends AppIdentity {
   id: string;
   layerId?: string;
   bounds?: Rect;
@@ -52,10 +52,10 @@ export interface AppWindow extends Owner {
   pages?: string[];
 }
 
-export interface Survey extends Screen {
+export interface DesktopState extends Screen {
   windows: AppWindow[];
   /** Apps that are not answering, whose windows may therefore be missing. */
-  silentPids: number[];
+  unresponsivePids: number[];
 }
 
 export interface UiNode {
@@ -114,7 +114,7 @@ export interface Pixels extends Size {
 
 /** All that the tools need of the operating system. It applies no policy. */
 export interface Driver {
-  survey(): Promise<Survey>;
+  survey(): Promise<DesktopState>;
   /** The window must have been in a recent survey. */
   readTree(windowId: string): Promise<UiTree>;
   useElement(handle: number, request: ElementRequest): Promise<void>;
@@ -135,4 +135,12 @@ export interface DriverResponse {
   id: number;
   result?: unknown;
   failure?: { code: string; message: string };
+}
+
+/** What the accessibility library does not tell: stacking order, displays, permissions, the lock. */
+export interface WindowSystem {
+  look(): Promise<Screen>;
+  /** Raises a window that has no accessibility tree. */
+  activate?(layerId: string): Promise<void>;
+  isFocusSecure?(): Promise<boolean>;
 }

@@ -141,3 +141,24 @@ function labelBeside({ bounds }: UiNode, siblings: UiNode[]): string {
   }
   return nearest.name;
 }
+
+/** What a window showed, by reference. A line shows only the start of a long value. */
+export type TreeDigest = Map<string, { line: string; digest: string }>;
+
+export function digestTree(items: Item[]): TreeDigest {
+  return new Map(
+    items.map((item) => [item.ref, { line: describeItem(item), digest: sha256(item.value ?? '') }]),
+  );
+}
+
+/** `+` appeared, `~` changed, `-` went. */
+export function changesBetween(before: TreeDigest, after: TreeDigest): string[] {
+  const lines: string[] = [];
+  for (const [ref, { line, digest }] of after) {
+    const earlier = before.get(ref);
+    if (!earlier) lines.push(`+ ${line}`);
+    else if (earlier.line !== line || earlier.digest !== digest) lines.push(`~ ${line}`);
+  }
+  for (const [ref, { line }] of before) if (!after.has(ref)) lines.push(`- ${line}`);
+  return lines;
+}

@@ -8,7 +8,7 @@ export interface Command {
   input?: string | Buffer;
   env?: Record<string, string>;
   /** True if it leaves a process behind, which would hold our pipes open. */
-  lingers?: boolean;
+  leavesProcess?: boolean;
   timeoutMs?: number;
 }
 
@@ -17,7 +17,7 @@ export async function runProgram(command: Command): Promise<string | undefined> 
   const { status, stdout } = await run(command.program, command.args, {
     env: command.env,
     input: command.input ?? '',
-    detached: command.lingers,
+    detached: command.leavesProcess,
     maxBytes: 10_000_000,
     timeoutMs: command.timeoutMs ?? 10 * SECOND,
   });

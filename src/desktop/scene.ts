@@ -2,13 +2,13 @@ import { formatFacts } from '../lib/reply.js';
 import { type Facts, Failure } from '../lib/failure.js';
 import { shorten } from '../lib/text.js';
 import type { AppRules, Use } from './app-rules.js';
-import type { AppWindow, Layer, Permission, Survey } from './driver.js';
+import type { AppWindow, Layer, Permission, DesktopState } from './driver.js';
 import { contains, formatRect, type Point, type Rect, subtract } from './geometry.js';
 
-/** The desktop at one moment, as the policy lets it be known. */
+/** The desktop at one moment, filtered by the app policy. */
 export class Scene {
   constructor(
-    readonly survey: Survey,
+    readonly survey: DesktopState,
     readonly rules: AppRules,
   ) {}
 

@@ -1,8 +1,7 @@
 import type { Call } from '../calls/tool.js';
 import { type Facts, Failure } from '../lib/failure.js';
-import type { Desktop, WindowSnapshot } from './desktop.js';
+import { type Desktop, type WindowSnapshot, pollInCall } from './desktop.js';
 import { includesText, mentions } from './outline.js';
-import { pollInCall } from './polling.js';
 import { windowFacts } from './scene.js';
 
 export interface WindowWait {
@@ -61,7 +60,7 @@ async function check(desktop: Desktop, wait: WindowWait, call: Call): Promise<Wi
     isCertain &&= snapshot.complete;
   }
   // Without the window system's own list, the windows of a frozen app cannot be seen at all.
-  const { layers, silentPids } = scene.survey;
-  if (layers.length === 0 && silentPids.length > 0) isCertain = false;
+  const { layers, unresponsivePids } = scene.survey;
+  if (layers.length === 0 && unresponsivePids.length > 0) isCertain = false;
   return { met: gone && isCertain, facts: windows[0] ? windowFacts(windows[0]) : {} };
 }

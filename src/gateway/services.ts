@@ -207,6 +207,6 @@ async function openDesktop(
   const driverProcess = new DriverProcess(settings.limits.desktopDriverMs);
   const desktop = new Desktop(driverProcess.driver, settings);
   lifecycle.onStop(() => driverProcess.stop());
-  revocations.onRevoked((grantId) => desktop.turns.release(grantId));
+  revocations.onRevoked((grantId) => desktop.inputLock.release(grantId));
   return desktop;
 }

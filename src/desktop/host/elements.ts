@@ -28,8 +28,8 @@ export class Elements {
   private lastHandle = randomInt(2 ** 47);
 
   /** Level by level, so that a huge list is cut short rather than the buttons after it. */
-  async read(window: Element, attached: Element[]): Promise<UiTree> {
-    const overdue = sleep(MAX_READ_MS, undefined, { ref: false });
+  async read(window: Element, attached: Element[], limitMs = MAX_READ_MS): Promise<UiTree> {
+    const overdue = sleep(limitMs, undefined, { ref: false });
     const nodes: UiNode[] = [];
     const queue = [...(await window.children()), ...attached].map((element) => ({
       element,

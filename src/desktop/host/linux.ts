@@ -1,9 +1,8 @@
 import { readlinkSync } from 'node:fs';
 import { basename } from 'node:path';
 import { Failure } from '../../lib/failure.js';
-import type { Layer, Permission, Screen } from '../driver.js';
+import type { Layer, Permission, Screen, WindowSystem } from '../driver.js';
 import { runProgram } from '../programs.js';
-import type { WindowSystem } from './window-system.js';
 import { XConnection } from './x11-connection.js';
 import { readDisplays, readLayers } from './x11-screen.js';
 

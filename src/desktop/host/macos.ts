@@ -1,8 +1,7 @@
 import { Failure } from '../../lib/failure.js';
-import type { Display, Layer, Permission, Screen } from '../driver.js';
+import type { Display, Layer, Permission, Screen, WindowSystem } from '../driver.js';
 import type { Rect } from '../geometry.js';
 import { runProgram } from '../programs.js';
-import type { WindowSystem } from './window-system.js';
 
 /** JavaScript for Automation. None of these calls shows a permission prompt. */
 const SCRIPT = `

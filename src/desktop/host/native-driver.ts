@@ -5,17 +5,16 @@ import type {
   ElementRequest,
   InputRequest,
   Pixels,
-  Survey,
+  DesktopState,
   UiTree,
   WindowRequest,
+  WindowSystem,
 } from '../driver.js';
 import type { Rect } from '../geometry.js';
 import { Elements } from './elements.js';
-import { sendInput } from './input.js';
 import { linuxSystem } from './linux.js';
 import { macSystem } from './macos.js';
 import { WindowList } from './window-list.js';
-import type { WindowSystem } from './window-system.js';
 import { windowsSystem } from './windows.js';
 
 /** The driver on top of xa11y. */
@@ -24,9 +23,11 @@ export class NativeDriver implements Driver {
   private readonly windows = new WindowList();
   private readonly elements = new Elements();
 
-  async survey(): Promise<Survey> {
+  async survey(): Promise<DesktopState> {
     const screen = await this.system.look();
-    return screen.locked ? { ...screen, windows: [], silentPids: [] } : this.windows.survey(screen);
+    return screen.locked
+      ? { ...screen, windows: [], unresponsivePids: [] }
+      : this.windows.survey(screen);
   }
 
   async readTree(windowId: string): Promise<UiTree> {
@@ -72,4 +73,34 @@ function thisSystem(): WindowSystem {
     const { scale } = await xa11y.screenshot({ region: { x: 0, y: 0, width: 1, height: 1 } });
     return scale;
   });
+}
+
+function sendInput(request: InputRequest): Promise<void> {
+  if (request.do === 'key') return pressKey(request.key, request.held);
+  const input = xa11y.inputSim();
+  const at = [request.at.x, request.at.y];
+  switch (request.do) {
+    case 'move':
+      return input.moveTo(at);
+    case 'click':
+      return input.click(at, { button: request.button, count: request.count });
+    case 'drag':
+      return input.drag(at, [request.to.x, request.to.y]);
+    case 'scroll':
+      return input.scroll(at, request.by.x, request.by.y);
+  }
+}
+
+async function pressKey(key: string, held: string[]): Promise<void> {
+  // A new simulator each time, because it reads the keyboard layout only once.
+  const input = xa11y.inputSim();
+  // A chord presses a key's position: "/" on a German keyboard would give "7".
+  const dependsOnLayout = /^[^a-z]$/u.test(key) && (process.platform === 'linux' || !held.length);
+  if (!dependsOnLayout) return input.chord(key, held);
+  try {
+    for (const modifier of held) await input.keyDown(modifier);
+    await input.typeText(key);
+  } finally {
+    for (const modifier of held.toReversed()) await input.keyUp(modifier);
+  }
 }

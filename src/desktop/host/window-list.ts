@@ -4,17 +4,17 @@ import { SECOND } from '../../lib/durations.js';
 import { Failure, messageOf } from '../../lib/failure.js';
 import { pageTitles } from './elements.js';
 import { isBrowser } from '../app-rules.js';
-import type { AppWindow, Screen, Survey } from '../driver.js';
+import type { AppWindow, Screen, DesktopState } from '../driver.js';
 import { earlyId, type Entry, join, windowsAmong } from './window-matching.js';
 
-const PATIENCE_MS = 4 * SECOND;
-const SILENT = Symbol('silent');
+const ANSWER_TIME_MS = 4 * SECOND;
+const TIMED_OUT = Symbol('silent');
 
 /** Joins the window system's list with the accessibility library's. */
 export class WindowList {
   private entries = new Map<string, Entry>();
   private lastListed: App[] = [];
-  private readonly lastHeard = new LRUCache<string, Entry>({ max: 1000 });
+  private readonly lastResponsive = new LRUCache<string, Entry>({ max: 1000 });
   private readonly aliases = new LRUCache<string, string>({ max: 1000 });
   private readonly overdue = new Set<string>();
 
@@ -24,29 +24,29 @@ export class WindowList {
     return entry;
   }
 
-  async survey(screen: Screen): Promise<Survey> {
-    const silentPids: number[] = [];
+  async survey(screen: Screen): Promise<DesktopState> {
+    const unresponsivePids: number[] = [];
     const apps = await this.apps(screen);
     const accessible = await Promise.all(
       apps.map(async (app) => {
         // An app may quit between being listed and being asked.
         const read = (): Promise<Element[]> => app.children().catch(() => []);
         const children = await this.withinTimeLimit(`children ${app.pid}`, read);
-        if (children !== SILENT) return windowsAmong(app, children);
-        silentPids.push(app.pid ?? 0);
+        if (children !== TIMED_OUT) return windowsAmong(app, children);
+        unresponsivePids.push(app.pid ?? 0);
         return [];
       }),
     );
     const entries = join(accessible.flat(), screen.layers);
     for (const entry of entries) this.keepId(entry);
-    const unheard = entries.filter(({ window }) => silentPids.includes(window.pid));
-    await Promise.all(unheard.map((entry) => this.reachDirectly(entry)));
+    const unresponsive = entries.filter(({ window }) => unresponsivePids.includes(window.pid));
+    await Promise.all(unresponsive.map((entry) => this.reachDirectly(entry)));
     await Promise.all(
       entries.filter(({ window }) => isBrowser(window)).map((entry) => this.findPages(entry)),
     );
-    for (const entry of entries) if (entry.element) this.lastHeard.set(entry.window.id, entry);
+    for (const entry of entries) if (entry.element) this.lastResponsive.set(entry.window.id, entry);
     this.entries = new Map(entries.map((entry) => [entry.window.id, entry]));
-    return { ...screen, silentPids, windows: entries.map(({ window }) => window) };
+    return { ...screen, unresponsivePids, windows: entries.map(({ window }) => window) };
   }
 
   /** A new window may be in one list a moment before it is in the other. Its first id stays. */
@@ -65,10 +65,10 @@ export class WindowList {
   /** On Linux, listing any app's windows waits for a frozen app, but a known window still answers. */
   private async reachDirectly(entry: Entry): Promise<void> {
     const { id } = entry.window;
-    const { element, window } = this.lastHeard.get(id) ?? {};
+    const { element, window } = this.lastResponsive.get(id) ?? {};
     if (!element || !window) return;
-    const ask = (): Promise<unknown> => element.children().catch(() => SILENT);
-    if ((await this.withinTimeLimit(`window ${id}`, ask)) === SILENT) return;
+    const ask = (): Promise<unknown> => element.children().catch(() => TIMED_OUT);
+    if ((await this.withinTimeLimit(`window ${id}`, ask)) === TIMED_OUT) return;
     const { names, dialog, modal } = window;
     entry.window = { ...entry.window, names, dialog, modal, hasTree: true };
     entry.element = element;
@@ -81,13 +81,13 @@ export class WindowList {
     window.pages = Array.isArray(pages) ? pages : [];
   }
 
-  /** One frozen app stalls the whole list, and then the last list has to do. */
+  /** One frozen app stalls the whole list, so the last list is used in its place. */
   private async apps({ permissions }: Screen): Promise<App[]> {
     const permission = permissions.find(({ name }) => name === 'accessibility');
     if (!permission || permission.problem) return [];
     try {
       const listed = await this.withinTimeLimit('list', () => xa11y.App.list());
-      if (listed !== SILENT) this.lastListed = listed;
+      if (listed !== TIMED_OUT) this.lastListed = listed;
       return this.lastListed;
     } catch (error) {
       permission.problem = `The accessibility service cannot be reached. On Linux, install at-spi2-core and start Gatehouse inside the desktop session. (${messageOf(error)})`;
@@ -99,13 +99,13 @@ export class WindowList {
   private withinTimeLimit<Result>(
     question: string,
     ask: () => Promise<Result>,
-  ): Promise<Result | typeof SILENT> {
-    if (this.overdue.has(question)) return Promise.resolve(SILENT);
+  ): Promise<Result | typeof TIMED_OUT> {
+    if (this.overdue.has(question)) return Promise.resolve(TIMED_OUT);
     return new Promise((resolve, reject) => {
       const timer = setTimeout(() => {
         this.overdue.add(question);
-        resolve(SILENT);
-      }, PATIENCE_MS);
+        resolve(TIMED_OUT);
+      }, ANSWER_TIME_MS);
       void ask()
         .then(resolve, reject)
         .finally(() => {

@@ -32,7 +32,7 @@ export function windowsAmong(app: App, children: Element[]): Accessible[] {
 
 export function join(accessible: Accessible[], layers: Layer[]): Entry[] {
   const pairs = accessible
-    .flatMap((found) => layers.map((layer) => ({ found, layer, score: likeness(found, layer) })))
+    .flatMap((found) => layers.map((layer) => ({ found, layer, score: matchScore(found, layer) })))
     .filter(({ score }) => score >= 2)
     .sort((left, right) => right.score - left.score);
   const layerOf = new Map<Accessible, Layer>();
@@ -50,7 +50,7 @@ export function join(accessible: Accessible[], layers: Layer[]): Entry[] {
 }
 
 /** No one sign is enough: titles repeat, and a sandboxed app has another process id inside. */
-function likeness({ app, element }: Accessible, layer: Layer): number {
+function matchScore({ app, element }: Accessible, layer: Layer): number {
   const { bounds } = element;
   if (
     element.stableId?.startsWith('hwnd:') &&

@@ -1,10 +1,9 @@
 import { win32 as paths } from 'node:path';
 import { Failure } from '../../lib/failure.js';
-import type { Display, Layer, Screen } from '../driver.js';
+import type { Display, Layer, Screen, WindowSystem } from '../driver.js';
 import type { Rect } from '../geometry.js';
 import { powerShell, runProgram } from '../programs.js';
 import { loadWin32, type Win32 } from './user32.js';
-import type { WindowSystem } from './window-system.js';
 
 const PER_MONITOR_AWARE_V2 = -4;
 const GW_HWNDNEXT = 2;

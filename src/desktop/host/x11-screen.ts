@@ -6,7 +6,9 @@ const VIEWABLE = 2;
 const INPUT_ONLY = 2;
 const BAD_WINDOW = 3;
 const BAD_DRAWABLE = 9;
-const FURNITURE = ['DESKTOP', 'DOCK', 'NOTIFICATION'].map((type) => `_NET_WM_WINDOW_TYPE_${type}`);
+const SHELL_WINDOW_TYPES = ['DESKTOP', 'DOCK', 'NOTIFICATION'].map(
+  (type) => `_NET_WM_WINDOW_TYPE_${type}`,
+);
 
 export async function readDisplays(x: XConnection, scale: number): Promise<Display[]> {
   const monitors: Rect[] = await x.monitors().catch(() => []);
@@ -24,7 +26,7 @@ export async function readLayers(x: XConnection, scale: number): Promise<Layer[]
     x.numbers(x.root, '_NET_CLIENT_LIST'),
     x.numbers(x.root, '_NET_ACTIVE_WINDOW'),
   ]);
-  const furniture = await Promise.all(FURNITURE.map((name) => x.atom(name)));
+  const shellTypes = await Promise.all(SHELL_WINDOW_TYPES.map((name) => x.atom(name)));
 
   async function describe(frame: number): Promise<Layer[]> {
     const { mapState, klass } = await x.request('GetWindowAttributes', frame);
@@ -40,7 +42,7 @@ export async function readLayers(x: XConnection, scale: number): Promise<Layer[]
       x.numbers(window, '_NET_WM_WINDOW_TYPE'),
       x.numbers(window, '_GTK_FRAME_EXTENTS'),
     ]);
-    const isWindow = client !== undefined && !types.some((type) => furniture.includes(type));
+    const isWindow = client !== undefined && !types.some((type) => shellTypes.includes(type));
     return [
       {
         id: String(window),

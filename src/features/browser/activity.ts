@@ -11,7 +11,7 @@ export interface Message {
   at: number;
 }
 
-export interface Exchange {
+export interface NetworkEntry {
   request: Request;
   /** The status code, the network error, or `pending`. */
   outcome: string;
@@ -21,7 +21,7 @@ export interface Exchange {
 /** A tab's latest console messages and requests. */
 export class Activity {
   readonly messages: Message[] = [];
-  readonly exchanges: Exchange[] = [];
+  readonly exchanges: NetworkEntry[] = [];
   private readonly inFlight = new Map<Request, number>();
 
   constructor(page: Page) {
@@ -74,7 +74,7 @@ export class Activity {
     keep(this.messages, { level, text: text.slice(0, MAX_MESSAGE_CHARACTERS), place, at });
   }
 
-  private update(request: Request, news: Partial<Exchange>): void {
+  private update(request: Request, news: Partial<NetworkEntry>): void {
     const exchange = this.exchanges.findLast((candidate) => candidate.request === request);
     if (exchange) Object.assign(exchange, news);
   }

@@ -1,13 +1,13 @@
 import { z } from 'zod';
-import { type ResumePoints } from '../../approvals/resume-points.js';
+import type { ResumePoints } from '../../approvals/resume-points.js';
 import type { Reply } from '../../lib/reply.js';
 import { type Call, defineTool, type Tool } from '../../calls/tool.js';
 import type { Changes } from '../../changes/changes.js';
 import type { Failure } from '../../lib/failure.js';
 import { StepRunner } from '../../approvals/step-runner.js';
 import type { PathAccess, PathRequest } from '../../policy/guard.js';
-import { Run } from './acting/run.js';
-import { type Action, type Step, stepSchema, withoutTypedText } from './acting/steps.js';
+import { TabRun } from './acting/run.js';
+import { type Action, type BrowserStep, stepSchema, withoutTypedText } from './acting/steps.js';
 import { reportOn } from './report.js';
 import type { Tab } from './tab.js';
 import { type Tabs, unknownTab } from './tabs.js';
@@ -19,10 +19,10 @@ export function browserAct(
   resumePoints: ResumePoints,
   changes: Pick<Changes, 'make'>,
 ): Tool {
-  async function act(tab: Tab, steps: Step[], call: Call): Promise<Reply> {
+  async function act(tab: Tab, steps: BrowserStep[], call: Call): Promise<Reply> {
     const startedAt = await tab.beginActing();
     const runner = new StepRunner(resumePoints, call, steps, 'page');
-    const run = new Run(tab, call, runner, changes);
+    const run = new TabRun(tab, call, runner, changes);
     const failure = await runner.run(() => run.perform());
     const [report] = await Promise.all([
       reportOn(tab, startedAt, call.deadline),
@@ -42,7 +42,7 @@ export function browserAct(
   }
 
   /** A tab gets a new id when it is claimed again, so the steps would then start from the first. */
-  function lostTab(steps: Step[], call: Call): Failure {
+  function lostTab(steps: BrowserStep[], call: Call): Failure {
     const runner = new StepRunner(resumePoints, call, steps, 'page');
     resumePoints.close(call);
     return runner.withProgress(unknownTab());
@@ -75,7 +75,7 @@ export function browserAct(
   });
 }
 
-function pathsOf(steps: Step[], action: Action, access: PathAccess): PathRequest[] {
+function pathsOf(steps: BrowserStep[], action: Action, access: PathAccess): PathRequest[] {
   return steps
     .flatMap((step) => (step.action === action ? (step.path ?? []) : []))
     .map((path) => ({ path, access }));

@@ -3,7 +3,7 @@ import type { Reply } from '../../lib/reply.js';
 import { type Call, defineTool, type Tool } from '../../calls/tool.js';
 import { Failure } from '../../lib/failure.js';
 import { NAVIGATION_TIME_MS, navigate, settle } from './navigation.js';
-import type { Offers } from './offers.js';
+import type { ClaimableTabs } from './claimable-tabs.js';
 import { reportOn } from './report.js';
 import type { SiteGuard } from './site-guard.js';
 import { type Source, SOURCE_NAMES, type SourceName } from './sources/source.js';
@@ -12,7 +12,7 @@ import type { Tabs } from './tabs.js';
 
 interface ControlParts {
   tabs: Tabs;
-  offers: Offers;
+  offers: ClaimableTabs;
   guard: SiteGuard;
   sources: Map<SourceName, Source>;
 }
@@ -45,7 +45,7 @@ export function browserControl(parts: ControlParts): Tool {
       if (op === 'open') return open(parts, source, url, call);
       if (op === 'claim') {
         if (!tabs.holds(tab_id, grantId)) await offers.claim(tab_id, grantId);
-        return tabs.use(tab_id, call, (tab) => introduce(tab, 0, call));
+        return tabs.use(tab_id, call, (tab) => describeNewTab(tab, 0, call));
       }
       const tab = tabs.find(tab_id, grantId);
       await tabs.release(tab);
@@ -62,8 +62,8 @@ async function open(
 ): Promise<Reply> {
   const { tabs } = parts;
   const grantId = call.caller.grant.id;
-  parts.guard.admit(url);
-  tabs.requireRoom(grantId);
+  parts.guard.requireAllowedUrl(url);
+  tabs.requireCapacity(grantId);
   const browser = parts.sources.get(source);
   if (!browser) {
     throw new Failure(
@@ -79,7 +79,7 @@ async function open(
       await settle(tab, startedAt, call.deadline);
       if (tab.blocked) throw tab.blocked;
       await tabs.keepLogins(tab);
-      return introduce(tab, startedAt, call);
+      return describeNewTab(tab, startedAt, call);
     });
   } catch (error) {
     await tabs.release(opened);
@@ -87,8 +87,8 @@ async function open(
   }
 }
 
-async function introduce(tab: Tab, since: number, call: Call): Promise<Reply> {
-  tab.lastLook = undefined;
+async function describeNewTab(tab: Tab, since: number, call: Call): Promise<Reply> {
+  tab.lastOutline = undefined;
   const { facts, text } = await reportOn(tab, since, call.deadline);
   const { id, source } = tab.origin;
   return { facts: { tab_id: id, source, url: facts.url, title: facts.title }, text };

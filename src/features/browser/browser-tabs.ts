@@ -3,7 +3,7 @@ import { pageOf } from '../../calls/paging.js';
 import { formatFacts } from '../../lib/reply.js';
 import { defineTool, type Tool } from '../../calls/tool.js';
 import { shorten } from '../../lib/text.js';
-import type { Offers } from './offers.js';
+import type { ClaimableTabs } from './claimable-tabs.js';
 import type { SourceName } from './sources/source.js';
 import { withoutLogin } from './tab.js';
 import type { Tabs } from './tabs.js';
@@ -11,7 +11,7 @@ import type { Tabs } from './tabs.js';
 const NO_TABS =
   'No tabs. Open one with browser_control, or ask the owner to share one from the Gatehouse extension.';
 
-export function browserTabs(tabs: Tabs, offers: Offers, sources: () => SourceName[]): Tool {
+export function browserTabs(tabs: Tabs, offers: ClaimableTabs, sources: () => SourceName[]): Tool {
   return defineTool({
     name: 'browser_tabs',
     description: "Lists this connection's tabs, and the owner's tabs that may be claimed.",

@@ -4,7 +4,7 @@ import { touchDocument } from './in-page.js';
 const woken = new WeakSet<Frame>();
 
 /**
- * Every frame of a page, ready for questions. A lazy or still loading frame has no script context
+ * Every frame of a page, ready to run scripts in. A lazy or still loading frame has no script context
  * until its parent looks into it, and Playwright would wait for one for ever.
  */
 export async function readyFrames(page: Page): Promise<Frame[]> {

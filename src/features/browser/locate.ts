@@ -29,7 +29,7 @@ export async function requireCurrent(tab: Tab, refs: string[], deadline: number)
   if (refs.length === 0) return;
   const { elements } = await takeOutline(tab, deadline);
   for (const ref of refs) {
-    const seen = tab.lastLook?.elements.get(ref);
+    const seen = tab.lastOutline?.elements.get(ref);
     if (seen === undefined || seen !== elements.get(ref)) throw staleReference(ref);
   }
 }

@@ -2,7 +2,7 @@ import { Failure, messageOf } from '../../lib/failure.js';
 import { poll } from '../../lib/poll.js';
 import { hasLoadedWithFrames } from './in-page.js';
 import type { Tab } from './tab.js';
-import { timeUntil } from './waiting.js';
+import { timeUntil } from './timeouts.js';
 
 export const NAVIGATION_TIME_MS = 20_000;
 
@@ -16,12 +16,12 @@ interface History {
 }
 
 export async function navigate(tab: Tab, url: string, deadline: number): Promise<void> {
-  const address = tab.origin.guard.admit(url);
+  const address = tab.origin.guard.requireAllowedUrl(url);
   await load(tab, tab.page.goto(address, loadOptions(deadline)));
 }
 
 export async function reload(tab: Tab, deadline: number): Promise<void> {
-  const refusal = tab.origin.guard.objectionTo(tab.page.url());
+  const refusal = tab.origin.guard.refusalFor(tab.page.url());
   if (refusal) throw refusal;
   await load(tab, tab.page.reload(loadOptions(deadline)));
 }
@@ -30,7 +30,7 @@ export async function goBack(tab: Tab, deadline: number): Promise<void> {
   const previous = await addressInHistory(tab, -1);
   if (!previous) throw new Failure('no_history', 'This tab has no earlier page.');
   // A page restored from memory makes no request that could be screened, and fires no load event.
-  const refusal = tab.origin.guard.objectionTo(previous);
+  const refusal = tab.origin.guard.refusalFor(previous);
   if (refusal) throw refusal;
   await load(tab, tab.page.goBack({ waitUntil: 'commit', timeout: timeUntil(deadline) }));
   // Nor does Playwright learn of its frames, until it is loaded afresh.

@@ -1,7 +1,7 @@
 import { stripVTControlCharacters } from 'node:util';
 import { Failure, messageOf, asUnknownOutcome, UnknownOutcome } from '../../lib/failure.js';
 import { explainError } from '../../lib/system-errors.js';
-import { PageTimeout } from './waiting.js';
+import { PageTimeout } from './timeouts.js';
 import type { Tab } from './tab.js';
 
 /** The lines of Playwright's log that say why an action could not happen. */

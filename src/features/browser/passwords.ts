@@ -1,7 +1,7 @@
 import type { Locator, Page } from 'playwright-core';
 import { readyFrames } from './frames.js';
 import { valuesOf } from './in-page.js';
-import { within } from './waiting.js';
+import { withTimeout } from './timeouts.js';
 
 export const HIDDEN = '[hidden]';
 export const PASSWORD_FIELDS = 'input[type=password i], input[autocomplete$="-password" i]';
@@ -31,7 +31,9 @@ export class Passwords {
       const values = await frame.locator(PASSWORD_FIELDS).evaluateAll(valuesOf);
       for (const value of values) this.remember(value);
     });
-    const outcomes = await Promise.allSettled(reads.map((read) => within(FRAME_TIME_MS, read)));
+    const outcomes = await Promise.allSettled(
+      reads.map((read) => withTimeout(FRAME_TIME_MS, read)),
+    );
     return outcomes.every(({ status }) => status === 'fulfilled');
   }
 

@@ -5,14 +5,14 @@ import { explainPageError } from './page-errors.js';
 import { messageLine } from './seeing/records.js';
 import { lookForChanges } from './seeing/views.js';
 import type { Tab } from './tab.js';
-import { timeUntil, within } from './waiting.js';
+import { timeUntil, withTimeout } from './timeouts.js';
 
 const CHANGE_CHARACTERS = 6000;
 const MAX_ERRORS = 3;
 /** Left after the last look, so that the steps that ran are always reported. */
 const MARGIN_MS = 3000;
 
-interface Findings {
+interface PageChanges {
   changed?: boolean;
   lines: string[];
 }
@@ -34,12 +34,12 @@ export async function reportOn(
   };
 }
 
-async function findChanges(tab: Tab, deadline: number): Promise<Findings> {
+async function findChanges(tab: Tab, deadline: number): Promise<PageChanges> {
   try {
     tab.requireReachable();
     const look = tab.dialog
       ? undefined
-      : await within(timeUntil(deadline), tab.untilDialog(lookForChanges(tab, deadline)));
+      : await withTimeout(timeUntil(deadline), tab.untilDialog(lookForChanges(tab, deadline)));
     tab.requireReachable();
     if (!look) return { lines: tab.dialog ? [tab.describeDialog(tab.dialog)] : [] };
     if (look.lines.length === 0 && !look.isOutline) {

@@ -1,7 +1,7 @@
 import { Failure, asUnknownOutcome, errorCode } from '../../lib/failure.js';
 import { explainPageError } from './page-errors.js';
 import type { Tab } from './tab.js';
-import { within, PageTimeout } from './waiting.js';
+import { withTimeout, PageTimeout } from './timeouts.js';
 
 const MAX_RESULT_CHARACTERS = 200_000;
 
@@ -36,10 +36,10 @@ export async function runScript(
 ): Promise<string | undefined> {
   const advice = `The script did not finish in ${limitMs} ms. Running code was stopped, but its timers and requests may go on.`;
   try {
-    return await within(limitMs, tab.untilDialog(evaluate(tab, script)), advice);
+    return await withTimeout(limitMs, tab.untilDialog(evaluate(tab, script)), advice);
   } catch (error) {
     if (error instanceof PageTimeout) {
-      await within(limitMs + 2000, tab.handle.send('Runtime.terminateExecution')).catch(
+      await withTimeout(limitMs + 2000, tab.handle.send('Runtime.terminateExecution')).catch(
         () => undefined,
       );
     }

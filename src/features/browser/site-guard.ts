@@ -34,7 +34,7 @@ export class SiteGuard {
   }
 
   /** Completes an address as an address bar would, or throws if it may not be opened. */
-  admit(typed: string): string {
+  requireAllowedUrl(typed: string): string {
     const url = completeAddress(typed.trim());
     if (!url) {
       throw new Failure(
@@ -42,17 +42,17 @@ export class SiteGuard {
         'The url is not an address. Give one like https://example.com.',
       );
     }
-    const refusal = url.href === 'about:blank' ? undefined : this.judge(url, true);
+    const refusal = url.href === 'about:blank' ? undefined : this.checkUrl(url, true);
     if (refusal) throw refusal;
     return url.href;
   }
 
   /** Why a page or frame at this address is out of reach, if it is. */
-  objectionTo(address: string): Refusal | undefined {
+  refusalFor(address: string): Refusal | undefined {
     // These hold only what the page that made them put there.
     if (BLANK_PAGE.test(address) || /^(data:|blob:null)/.test(address)) return undefined;
     const url = URL.parse(address.replace(/^blob:/, ''));
-    return url ? this.judge(url, true) : notAWebPage();
+    return url ? this.checkUrl(url, true) : notAWebPage();
   }
 
   /** Answers `Fetch.requestPaused`. Unlike Playwright's routes, it sees every hop of a redirect. */
@@ -84,15 +84,15 @@ export class SiteGuard {
   private mayLoad({ request, resourceType }: PausedRequest): boolean {
     try {
       const url = new URL(request.url);
-      if (resourceType === 'Document') return !this.objectionTo(request.url);
-      return isWeb(url) ? !this.judge(url, false) : url.protocol !== 'file:';
+      if (resourceType === 'Document') return !this.refusalFor(request.url);
+      return isWeb(url) ? !this.checkUrl(url, false) : url.protocol !== 'file:';
     } catch {
       // The policy file is broken.
       return false;
     }
   }
 
-  private judge(url: URL, isPage: boolean): Refusal | undefined {
+  private checkUrl(url: URL, isPage: boolean): Refusal | undefined {
     if (!isWeb(url)) return notAWebPage();
     // Any name can be made to point at this computer, so our ports are refused on every host.
     const isOwnPort = [this.settings.PORT, this.settings.ADMIN_PORT].includes(portOf(url));

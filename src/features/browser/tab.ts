@@ -6,15 +6,20 @@ import { printable, shorten } from '../../lib/text.js';
 import type { SiteRule } from '../../policy/schema.js';
 import { Activity } from './activity.js';
 import type { Passwords } from './passwords.js';
-import type { Outline } from './seeing/changes.js';
 import type { SiteGuard } from './site-guard.js';
 import type { Download, SourceName, TabHandle } from './sources/source.js';
-import { within } from './waiting.js';
+import { withTimeout } from './timeouts.js';
 
 const MAX_NOTES = 20;
 const TITLE_TIME_MS = 1000;
 /** Chromium shows a site's PDF through a frame of this built-in extension. */
 const PDF_VIEWER = 'chrome-extension://mhjfbmdgcfjbbpaeojofohoefgiehjai/';
+
+export interface Outline {
+  lines: string[];
+  /** What each reference stood for, as its role and name. */
+  elements: Map<string, string>;
+}
 
 export interface TabOrigin {
   id: string;
@@ -33,7 +38,7 @@ export class Tab {
   readonly activity: Activity;
   dialog?: Dialog;
   /** The outline that the model saw last, which its references come from. */
-  lastLook?: Outline;
+  lastOutline?: Outline;
   /** The last view in full, so that its pages agree with one another. */
   lastView?: { key: string; lines: string[] };
   /** Set when the policy stops the tab from loading a page. */
@@ -81,8 +86,8 @@ export class Tab {
     return this.origin.source !== 'profile';
   }
 
-  /** Between calls, what happens in the owner's browser is the owner's own doing. */
-  get isOurDoing(): boolean {
+  /** In the owner's browser, new tabs and downloads between calls are the owner's, and are left alone. */
+  get isDrivenByClient(): boolean {
     return this.isActing || !this.isInOwnersBrowser;
   }
 
@@ -109,11 +114,13 @@ export class Tab {
     return printable(shorten(this.origin.passwords.mask(text).replace(/\s+/g, ' '), maxLength));
   }
 
-  /** Nothing is told of a page that is out of reach. */
+  /** Empty for a page that the site rules refuse. */
   async describe(): Promise<{ url?: string; title?: string }> {
-    if (this.origin.guard.objectionTo(this.page.url())) return {};
+    if (this.origin.guard.refusalFor(this.page.url())) return {};
     if (!this.dialog) {
-      this.lastTitle = await within(TITLE_TIME_MS, this.page.title()).catch(() => this.lastTitle);
+      this.lastTitle = await withTimeout(TITLE_TIME_MS, this.page.title()).catch(
+        () => this.lastTitle,
+      );
     }
     return {
       url: this.show(withoutLogin(this.page.url()), 500),
@@ -124,7 +131,7 @@ export class Tab {
   /** Requests are screened, but a page can come from history, or predate the claim or the policy. */
   requireReachable(): void {
     for (const frame of this.page.frames()) {
-      const refusal = this.origin.guard.objectionTo(frame.url());
+      const refusal = this.origin.guard.refusalFor(frame.url());
       if (!refusal || (frame.parentFrame() && frame.url().startsWith(PDF_VIEWER))) continue;
       const [where, fix] = frame.parentFrame() ? ['A frame', 'Reload'] : ['The page', 'Navigate'];
       throw new Refusal(
@@ -170,7 +177,7 @@ export class Tab {
 
   private noteBlocked(url: string, isWholeTab: boolean): void {
     try {
-      const refusal = this.origin.guard.objectionTo(url);
+      const refusal = this.origin.guard.refusalFor(url);
       if (isWholeTab) this.blocked = refusal;
       else if (refusal) this.note(`A frame was blocked. ${refusal.message}`);
     } catch {
@@ -180,7 +187,7 @@ export class Tab {
 
   private receive(download: Download): void {
     if (this.onDownload) return this.onDownload(download);
-    if (!this.isOurDoing) return;
+    if (!this.isDrivenByClient) return;
     const name = JSON.stringify(this.show(download.name, 100));
     this.note(`The page began to download ${name}, which was not kept. Use a "download" step.`);
     download.discard().catch(() => undefined);

@@ -9,7 +9,7 @@ import type { SiteGuard } from './site-guard.js';
 import type { Profile } from './sources/profile.js';
 import type { SourceName, TabHandle } from './sources/source.js';
 import { Tab, withoutLogin } from './tab.js';
-import { timeUntil, within } from './waiting.js';
+import { timeUntil, withTimeout } from './timeouts.js';
 
 const MAX_TABS = 20;
 const IDLE_MS = 15 * MINUTE;
@@ -51,14 +51,14 @@ export class Tabs {
     return this.of(grantId).some(({ origin }) => origin.id === id);
   }
 
-  /** Another grant's tab is as unknown as one that never was. */
+  /** Another grant's tab gives the same error as one that does not exist. */
   find(id: string, grantId: string): Tab {
     const tab = this.of(grantId).find(({ origin }) => origin.id === id);
     if (tab) return tab;
     throw unknownTab();
   }
 
-  requireRoom(grantId: string): void {
+  requireCapacity(grantId: string): void {
     if (this.of(grantId).length < MAX_TABS) return;
     throw new Failure(
       'too_many_tabs',
@@ -70,7 +70,7 @@ export class Tabs {
     const { grantId } = origin;
     try {
       if (!this.parts.isLive(grantId)) throw new Refusal('revoked', 'This connection was revoked.');
-      if (!this.tabs.has(id)) this.requireRoom(grantId);
+      if (!this.tabs.has(id)) this.requireCapacity(grantId);
     } catch (error) {
       await handle.release({ close: origin.isOurs });
       throw error;
@@ -103,11 +103,11 @@ export class Tabs {
       this.noteUse(tab);
       tab.screenSockets();
       try {
-        return await within(timeUntil(call.deadline - REPLY_MARGIN_MS), work(tab, isLost));
+        return await withTimeout(timeUntil(call.deadline - REPLY_MARGIN_MS), work(tab, isLost));
       } catch (error) {
         throw (tab.isActing ? explainActionError : explainPageError)(error, tab);
       } finally {
-        await within(REPLY_MARGIN_MS, tab.endActing()).catch(() => undefined);
+        await withTimeout(REPLY_MARGIN_MS, tab.endActing()).catch(() => undefined);
       }
     });
   }
@@ -171,12 +171,12 @@ export class Tabs {
   }
 
   private async adoptPopup(opener: Tab, attach: () => Promise<TabHandle>): Promise<void> {
-    if (!opener.isOurDoing) return;
+    if (!opener.isDrivenByClient) return;
     try {
       const { grantId, source } = opener.origin;
       const tab = await this.add(await attach(), { grantId, source, isOurs: true });
       const url = await requestedAddress(tab);
-      const refusal = this.parts.guard.objectionTo(url);
+      const refusal = this.parts.guard.refusalFor(url);
       if (refusal) {
         await this.release(tab);
         opener.note(`A new tab was blocked. ${refusal.message}`);

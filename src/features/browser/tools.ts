@@ -8,7 +8,7 @@ import { browserEvaluate } from './browser-evaluate.js';
 import { browserSnapshot } from './browser-snapshot.js';
 import { browserTabs } from './browser-tabs.js';
 import type { ExtensionLink } from './extension/extension-link.js';
-import { Offers } from './offers.js';
+import { ClaimableTabs } from './claimable-tabs.js';
 import { SiteGuard } from './site-guard.js';
 import { EndpointLink } from './sources/endpoint.js';
 import { OwnersBrowser } from './sources/owners-browser.js';
@@ -37,7 +37,7 @@ export function browserTools(
 
   const isLive = (grantId: string): boolean => grants.findLive(grantId) !== undefined;
   const tabs = new Tabs({ profile, guard, isLive });
-  const offers = new Offers(owners, tabs);
+  const offers = new ClaimableTabs(owners, tabs);
   revocations.onRevoked((grantId) => tabs.releaseGrant(grantId));
   lifecycle.every(5 * SECOND, () => tabs.sweep());
   lifecycle.onStop(() => tabs.stop());

@@ -1,42 +1,41 @@
 import { z } from 'zod';
-import { type ResumePoints } from '../../approvals/resume-points.js';
+import type { ResumePoints } from '../../approvals/resume-points.js';
 import { APPROVAL_REQUIRED } from '../../approvals/gate.js';
 import type { Reply } from '../../lib/reply.js';
 import { type Call, defineTool, type Tool } from '../../calls/tool.js';
 import { Failure } from '../../lib/failure.js';
+import { digestTree } from '../../desktop/outline.js';
 import { StepRunner } from '../../approvals/step-runner.js';
-import { memoOf } from '../../desktop/changes.js';
 import {
   type Desktop,
-  lookKey,
+  treeKey,
   type WindowSnapshot,
   snapshotFacts,
+  timeLeft,
 } from '../../desktop/desktop.js';
-import { timeLeft } from '../../desktop/polling.js';
 import { withoutTypedText } from './recorded.js';
 import { parseChords } from './steps/chords.js';
-import { fill } from './steps/fields.js';
+import { fill, selectText } from './steps/fields.js';
 import { paste, pressKeys, typeText } from './steps/keyboard.js';
 import { awaitOutcome, type Expectation, type Outcome } from './steps/outcome.js';
 import { point, scroll } from './steps/pointer.js';
 import { chooseMenu, perform, press, pressButton } from './steps/press.js';
-import { foreseeRisks } from './steps/risks.js';
-import { Run } from './steps/run.js';
-import { MAX_STEPS, type Step, stepInput } from './steps/schema.js';
-import { selectText } from './steps/selection.js';
+import { risksKnownInAdvance } from './steps/risks.js';
+import { WindowSession } from './steps/window-session.js';
+import { MAX_STEPS, type DesktopStep, stepInput } from './steps/schema.js';
 import { shows } from '../../desktop/wait.js';
 
 export function desktopAct(desktop: Desktop, resumePoints: ResumePoints): Tool {
   async function act(
     windowId: string,
-    steps: Step[],
+    steps: DesktopStep[],
     call: Call,
     expect?: Expectation,
   ): Promise<Reply> {
     for (const step of steps) if (step.action === 'keys') parseChords(step.text, process.platform);
     const runner = new StepRunner(resumePoints, call, steps, 'window');
-    const run = new Run(desktop, call, windowId, runner);
-    const reply = await runner.run(() => runSteps(run, runner, expect));
+    const session = new WindowSession(desktop, call, windowId, runner);
+    const reply = await runner.run(() => runSteps(session, runner, expect));
     const facts = { steps_done: runner.stepsDone, resumed_at: runner.resumedAt };
     if (!(reply instanceof Failure)) return { ...reply, facts: { ...facts, ...reply.facts } };
     throw runner.withProgress(reply, {
@@ -64,56 +63,68 @@ export function desktopAct(desktop: Desktop, resumePoints: ResumePoints): Tool {
     furtherScopes: () => ['mcp:screen'],
     recorded: (input) => withoutTypedText(input),
     handler: ({ window_id: windowId, steps, expect }, call) =>
-      desktop.turns.take(call, () => act(windowId, steps, call, expect)),
+      desktop.inputLock.take(call, () => act(windowId, steps, call, expect)),
   });
 }
 
-async function runSteps(run: Run, runner: StepRunner<Step>, expect?: Expectation): Promise<Reply> {
-  const before = await run.look();
+async function runSteps(
+  session: WindowSession,
+  runner: StepRunner<DesktopStep>,
+  expect?: Expectation,
+): Promise<Reply> {
+  const before = await session.look();
   const risks = runner.hasBegun
     ? []
-    : runner.remaining.flatMap((step) => foreseeRisks(before, step));
-  if (risks.some(Boolean)) await run.askAbout(risks, before);
+    : runner.remaining.flatMap((step) => risksKnownInAdvance(before, step));
+  if (risks.some(Boolean)) await session.askAbout(risks, before);
   await runner.forEachStep((step) => {
-    if (timeLeft(run.call) > 0) return runStep(run, step);
+    if (timeLeft(session.call) > 0) return runStep(session, step);
     throw new Failure('timeout', 'Time ran out. Send the remaining steps again.');
   });
-  return report(run, before, await awaitOutcome(run, before, expect), expect);
+  return report(session, before, await awaitOutcome(session, before, expect), expect);
 }
 
-function runStep(run: Run, step: Step): Promise<void> {
+function runStep(session: WindowSession, step: DesktopStep): Promise<void> {
   switch (step.action) {
     case 'press':
-      return press(run, step);
+      return press(session, step);
     case 'perform':
-      return perform(run, step);
+      return perform(session, step);
     case 'set_value':
-      return fill(run, [step]);
+      return fill(session, [step]);
     case 'fill':
-      return fill(run, step.fields);
+      return fill(session, step.fields);
     case 'type':
-      return typeText(run, step);
+      return typeText(session, step);
     case 'paste':
-      return paste(run, step);
+      return paste(session, step);
     case 'keys':
-      return pressKeys(run, step);
+      return pressKeys(session, step);
     case 'select_text':
-      return selectText(run, step);
+      return selectText(session, step);
     case 'scroll':
-      return scroll(run, step);
+      return scroll(session, step);
     case 'menu':
-      return chooseMenu(run, step);
+      return chooseMenu(session, step);
     case 'button':
-      return pressButton(run, step);
+      return pressButton(session, step);
     default:
-      return point(run, step);
+      return point(session, step);
   }
 }
 
-function report(run: Run, before: WindowSnapshot, outcome: Outcome, expect?: Expectation): Reply {
+function report(
+  session: WindowSession,
+  before: WindowSnapshot,
+  outcome: Outcome,
+  expect?: Expectation,
+): Reply {
   const { snapshot, changes, isExpected } = outcome;
   if (snapshot)
-    run.desktop.looks.set(lookKey(run.call.caller, run.windowId), memoOf(snapshot.items));
+    session.desktop.lastTrees.set(
+      treeKey(session.call.caller, session.windowId),
+      digestTree(snapshot.items),
+    );
   const isVerified = isExpected && changes.length > 0;
   const notes: string[] = [];
   if (!isExpected)
@@ -129,7 +140,7 @@ function report(run: Run, before: WindowSnapshot, outcome: Outcome, expect?: Exp
   };
 }
 
-function adviceOnRepeating({ code }: Failure, remaining: Step[]): string | undefined {
+function adviceOnRepeating({ code }: Failure, remaining: DesktopStep[]): string | undefined {
   const needsScreenshot = code === APPROVAL_REQUIRED && remaining.some((step) => 'x' in step);
   return needsScreenshot ? 'Take the same screenshot again just before repeating it.' : undefined;
 }

@@ -1,5 +1,6 @@
 import type { Reply } from '../../lib/reply.js';
 import { Failure } from '../../lib/failure.js';
+import { pollInCall } from '../../desktop/desktop.js';
 import { plainName } from '../../desktop/app-rules.js';
 import type { AppWindow, WindowRequest } from '../../desktop/driver.js';
 import {
@@ -12,9 +13,8 @@ import {
   type SIDES,
 } from '../../desktop/geometry.js';
 import { quote } from '../../desktop/outline.js';
-import { pollInCall } from '../../desktop/polling.js';
 import { describeWindow, type Scene } from '../../desktop/scene.js';
-import { EFFECT_MS, type Run } from './steps/run.js';
+import { EFFECT_MS, type WindowSession } from './steps/window-session.js';
 
 /** Some apps size themselves in whole rows and columns, and frames vary by a pixel. */
 const TOLERANCE = 4;
@@ -44,18 +44,18 @@ export function windowOfApp(scene: Scene, app: string): string {
   throw new Failure('no_window', `${quote(app)} has no window open. See desktop_windows.`);
 }
 
-export async function arrange(run: Run, arrangement: Arrangement): Promise<Reply> {
-  const scene = await run.scene();
-  const window = scene.window(run.windowId, 'act');
-  if (arrangement.op === 'quit') return quit(run, scene, window);
+export async function arrange(session: WindowSession, arrangement: Arrangement): Promise<Reply> {
+  const scene = await session.scene();
+  const window = scene.window(session.windowId, 'act');
+  if (arrangement.op === 'quit') return quit(session, scene, window);
   const plan = planFor(scene, window, arrangement);
   const { requests, attempts = 1 } = plan;
   const isReached = (seen: Scene): boolean => plan.isReached(seen.find(window.id, 'see'));
 
   let after = scene;
   for (let attempt = 0; attempt < attempts; attempt++) {
-    for (const request of requests) await run.desktop.driver.useWindow(window.id, request);
-    after = await pollInCall(run.call, EFFECT_MS / attempts, () => run.scene(), isReached);
+    for (const request of requests) await session.desktop.driver.useWindow(window.id, request);
+    after = await pollInCall(session.call, EFFECT_MS / attempts, () => session.scene(), isReached);
     if (isReached(after)) break;
   }
   const current = after.find(window.id, 'see');
@@ -127,20 +127,20 @@ function placeAt(target: Rect): Plan {
   };
 }
 
-/** Asks, as the owner would, so that the app can still offer to save. */
-async function quit(run: Run, scene: Scene, window: AppWindow): Promise<Reply> {
+/** Closes the windows rather than ending the process, so that the app can still offer to save. */
+async function quit(session: WindowSession, scene: Scene, window: AppWindow): Promise<Reply> {
   const isOfApp = ({ id, pid }: AppWindow): boolean =>
     id === window.id || (pid !== 0 && pid === window.pid);
   const windows = scene.survey.windows.filter(isOfApp);
   for (const each of windows) scene.rules.require(each, 'act');
   if (process.platform === 'darwin') {
-    await run.bringForward();
-    await run.sendKey('q', ['Meta']);
+    await session.bringForward();
+    await session.sendKey('q', ['Meta']);
   } else {
-    for (const { id } of windows) await run.desktop.driver.useWindow(id, { do: 'close' });
+    for (const { id } of windows) await session.desktop.driver.useWindow(id, { do: 'close' });
   }
-  const look = async (): Promise<AppWindow[]> => (await run.scene()).windows.filter(isOfApp);
-  const left = await pollInCall(run.call, EFFECT_MS, look, (open) => open.length === 0);
+  const look = async (): Promise<AppWindow[]> => (await session.scene()).windows.filter(isOfApp);
+  const left = await pollInCall(session.call, EFFECT_MS, look, (open) => open.length === 0);
   if (left.length === 0) return { facts: { verified: 'yes' } };
   return {
     facts: { verified: 'no' },

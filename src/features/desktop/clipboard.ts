@@ -47,7 +47,11 @@ export function clipboardCommands(
     return {
       formats: { program: 'wl-paste', args: ['--list-types'] },
       read: { program: 'wl-paste', args: ['--no-newline', '--type', 'text'] },
-      write: { program: 'wl-copy', args: ['--type', 'text/plain;charset=utf-8'], lingers: true },
+      write: {
+        program: 'wl-copy',
+        args: ['--type', 'text/plain;charset=utf-8'],
+        leavesProcess: true,
+      },
     };
   }
   const xclip = (...args: string[]): Command => ({
@@ -57,7 +61,7 @@ export function clipboardCommands(
   return {
     formats: xclip('-out', '-target', 'TARGETS'),
     read: xclip('-out'),
-    write: { ...xclip('-in'), lingers: true },
+    write: { ...xclip('-in'), leavesProcess: true },
   };
 }
 

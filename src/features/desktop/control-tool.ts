@@ -5,13 +5,12 @@ import { Failure } from '../../lib/failure.js';
 import { notify } from '../../os/notify.js';
 import { arrange, type Arrangement, windowOfApp } from './arranging.js';
 import { readClipboard, writeClipboard } from './clipboard.js';
-import type { Desktop } from '../../desktop/desktop.js';
+import { type Desktop, pollInCall } from '../../desktop/desktop.js';
 import { SIDES } from '../../desktop/geometry.js';
 import { rectInput } from './observe-input.js';
 import { launch, openPath } from './opening.js';
-import { pollInCall } from '../../desktop/polling.js';
 import { withoutTypedText } from './recorded.js';
-import { EFFECT_MS, Run } from './steps/run.js';
+import { EFFECT_MS, WindowSession } from './steps/window-session.js';
 import { MAX_TEXT_CHARACTERS } from './steps/schema.js';
 
 const WINDOW = ['window_id', 'app'];
@@ -66,7 +65,7 @@ export function desktopControl(desktop: Desktop): Tool {
       );
       if (stray) throw new Failure('invalid_arguments', `${input.op} takes no ${stray}. Omit it.`);
       if (input.op === 'notify') return showNotification(call, needed(input, 'text'));
-      return desktop.turns.take(call, () =>
+      return desktop.inputLock.take(call, () =>
         control(desktop, input, call, call.paths.file?.absolute),
       );
     },
@@ -96,7 +95,7 @@ async function control(
   if (op === 'set_clipboard') return setClipboard(call, needed(input, 'text'));
   const windowId =
     input.window_id ?? (input.app ? windowOfApp(scene, input.app) : needed(input, 'window_id'));
-  return arrange(new Run(desktop, call, windowId), arrangementOf(input));
+  return arrange(new WindowSession(desktop, call, windowId), arrangementOf(input));
 }
 
 function arrangementOf(input: ControlInput): Arrangement {

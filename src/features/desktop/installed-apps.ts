@@ -57,7 +57,7 @@ async function startMenuApps(): Promise<InstalledApp[]> {
     start: (file) =>
       powerShell(`Start-Process $env:APP${file ? ' -ArgumentList $env:FILE' : ''}`, {
         env: { APP: `shell:AppsFolder\\${AppID}`, FILE: `"${file ?? ''}"` },
-        lingers: true,
+        leavesProcess: true,
       }),
   }));
 }
@@ -109,7 +109,7 @@ function desktopEntry(path: string): InstalledApp[] {
     args: ['launch', path, ...(file ? [file] : [])],
     // Chromium, Electron and Qt offer a tree only when asked to.
     env: { ACCESSIBILITY_ENABLED: '1', QT_LINUX_ACCESSIBILITY_ALWAYS_ON: '1' },
-    lingers: true,
+    leavesProcess: true,
   });
   return [{ names: names.filter(Boolean), start }];
 }

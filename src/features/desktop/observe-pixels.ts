@@ -5,10 +5,9 @@ import { type Desktop, viewerOf } from '../../desktop/desktop.js';
 import type { AppWindow } from '../../desktop/driver.js';
 import { formatRect, intersection, type Rect } from '../../desktop/geometry.js';
 import type { ObserveInput } from './observe-input.js';
-import { recogniseText } from './ocr.js';
 import { describeItem, has, includesText, type Item } from '../../desktop/outline.js';
 import type { Scene } from '../../desktop/scene.js';
-import { capture, renderCapture } from './screenshot.js';
+import { capture, renderCapture, recogniseText } from './screenshot.js';
 
 const MAX_LABELS = 100;
 
@@ -45,7 +44,11 @@ export async function observePixels(
   const labelled = controls.slice(0, MAX_LABELS);
   const image = await renderCapture(captured, labelled);
   const { width, height } = image;
-  desktop.shots.set(viewerOf(call.caller), { frame: { region, width, height }, scene, takenAt });
+  desktop.screenshots.set(viewerOf(call.caller), {
+    frame: { region, width, height },
+    scene,
+    takenAt,
+  });
   return {
     facts: { ...facts, width, height, unlabelled: controls.length - labelled.length || undefined },
     text: labelled.map((item, index) => `${index + 1} ${describeItem(item)}`).join('\n'),

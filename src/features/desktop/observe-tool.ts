@@ -2,17 +2,24 @@ import { pageOf } from '../../calls/paging.js';
 import { PAGE_CHARACTERS, type Reply } from '../../lib/reply.js';
 import { type Call, defineTool, type Tool } from '../../calls/tool.js';
 import { Failure } from '../../lib/failure.js';
-import { changesBetween, memoOf } from '../../desktop/changes.js';
 import {
   type Desktop,
   findItem,
-  lookKey,
+  treeKey,
   type WindowSnapshot,
   snapshotFacts,
 } from '../../desktop/desktop.js';
 import { observeInput, type ObserveInput } from './observe-input.js';
 import { observePixels } from './observe-pixels.js';
-import { describeItem, has, type Item, mentions, quote } from '../../desktop/outline.js';
+import {
+  describeItem,
+  has,
+  type Item,
+  mentions,
+  quote,
+  changesBetween,
+  digestTree,
+} from '../../desktop/outline.js';
 
 const MAX_INDENT = 12;
 
@@ -60,12 +67,12 @@ async function observeTree(desktop: Desktop, input: ObserveInput, call: Call): P
     return reply(pageOfLines(matches.map(describeItem), offset, 'matches'));
   }
 
-  const key = lookKey(call.caller, windowId);
-  const earlier = desktop.looks.get(key);
-  const memo = memoOf(snapshot.items);
-  desktop.looks.set(key, memo);
+  const key = treeKey(call.caller, windowId);
+  const earlier = desktop.lastTrees.get(key);
+  const digests = digestTree(snapshot.items);
+  desktop.lastTrees.set(key, digests);
   if (input.view === 'changes' && earlier) {
-    const changes = changesBetween(earlier, memo);
+    const changes = changesBetween(earlier, digests);
     const more = 'Use the tree view.';
     return reply({ facts: { changes: changes.length }, text: changes.join('\n'), more });
   }

@@ -4,10 +4,9 @@ import type { Reply } from '../../lib/reply.js';
 import type { Call } from '../../calls/tool.js';
 import { SECOND } from '../../lib/durations.js';
 import { Failure, Refusal } from '../../lib/failure.js';
-import type { Desktop } from '../../desktop/desktop.js';
+import { type Desktop, pollInCall } from '../../desktop/desktop.js';
 import type { AppWindow } from '../../desktop/driver.js';
 import { findInstalledApp } from './installed-apps.js';
-import { pollInCall } from '../../desktop/polling.js';
 import { type Command, powerShell, runProgram } from '../../desktop/programs.js';
 import { describeWindow, type Scene } from '../../desktop/scene.js';
 
@@ -55,11 +54,15 @@ export function openCommand(
       op === 'open'
         ? 'Invoke-Item -LiteralPath $env:FILE'
         : `Start-Process explorer.exe -ArgumentList ('/select,"' + $env:FILE + '"')`;
-    return powerShell(script, { env: { FILE: path }, lingers: true });
+    return powerShell(script, { env: { FILE: path }, leavesProcess: true });
   }
   if (platform === 'darwin')
     return { program: 'open', args: op === 'open' ? [path] : ['-R', path] };
-  return { program: 'gio', args: ['open', op === 'open' ? path : dirname(path)], lingers: true };
+  return {
+    program: 'gio',
+    args: ['open', op === 'open' ? path : dirname(path)],
+    leavesProcess: true,
+  };
 }
 
 async function requireDocument(path: string): Promise<void> {

@@ -2,6 +2,8 @@ import type { Sharp } from 'sharp';
 import { type ScaledImage, scaleImage } from '../../calls/images.js';
 import type { Call } from '../../calls/tool.js';
 import { Failure } from '../../lib/failure.js';
+import { SECOND } from '../../lib/durations.js';
+import { runProgram } from '../../desktop/programs.js';
 import type { Desktop } from '../../desktop/desktop.js';
 import type { Pixels } from '../../desktop/driver.js';
 import {
@@ -57,7 +59,7 @@ function blackOut({ rgba, width }: Pixels, rect: Rect): void {
   }
 }
 
-export async function imageOf({ rgba, width, height }: Pixels): Promise<Sharp> {
+async function imageOf({ rgba, width, height }: Pixels): Promise<Sharp> {
   const { default: sharp } = await import('sharp');
   return sharp(rgba, { raw: { width, height, channels: 4 } });
 }
@@ -82,4 +84,27 @@ function labelsSvg(frame: Frame, items: Item[]): string {
   });
   return `<svg xmlns="http://www.w3.org/2000/svg" width="${frame.width}" height="${frame.height}"
     font-family="sans-serif" font-size="${size}">${shapes.join('')}</svg>`;
+}
+
+/** Tesseract expects print, in which letters are about twice their size on a screen. */
+const ENLARGEMENT = 2;
+const MAX_WIDTH = 4000;
+
+export async function recogniseText(captured: Capture): Promise<string[]> {
+  const width = Math.min(captured.region.width * ENLARGEMENT, MAX_WIDTH);
+  const image = await imageOf(captured);
+  const text = await runProgram({
+    program: 'tesseract',
+    args: ['stdin', 'stdout', '--psm', '11'],
+    input: await image.resize({ width }).removeAlpha().greyscale().png().toBuffer(),
+    env: { OMP_THREAD_LIMIT: '1' },
+    timeoutMs: 30 * SECOND,
+  });
+  if (text === undefined) {
+    throw new Failure(
+      'ocr_failed',
+      'Tesseract failed or took too long. Try a smaller region, or check that its English data is installed.',
+    );
+  }
+  return text.split(/\r?\n/).filter((line) => line.trim());
 }

@@ -36,8 +36,8 @@ export function desktopWindows(desktop: Desktop): Tool {
 
 /** A denied window's title stays out, since a title tells what is open. */
 function windowLine(scene: Scene, window: AppWindow): string {
-  const denied = scene.rules.objection(window, 'see');
+  const denied = scene.rules.denialReason(window, 'see');
   if (denied) return formatFacts({ window_id: window.id, app: window.names[0], denied });
-  const isSilent = !window.hasTree && scene.survey.silentPids.includes(window.pid);
-  return describeWindow(window) + (isSilent ? ' responding=no' : '');
+  const isUnresponsive = !window.hasTree && scene.survey.unresponsivePids.includes(window.pid);
+  return describeWindow(window) + (isUnresponsive ? ' responding=no' : '');
 }

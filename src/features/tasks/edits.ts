@@ -2,8 +2,8 @@ import { isDeepStrictEqual } from 'node:util';
 import { Failure } from '../../lib/failure.js';
 import { didYouMean, shorten } from '../../lib/text.js';
 import { type Check, MAX_STEPS, type StepPlan } from './plan.js';
-import { freshStep, isActive, isClosed, type Step, type Task } from './task.js';
-import { requireModestSize } from './validation.js';
+import { freshStep, isActive, isClosed, type TaskStep, type Task } from './task.js';
+import { requirePlanSize } from './validation.js';
 
 export interface Edit {
   goal?: string;
@@ -17,14 +17,18 @@ export interface Edit {
 }
 
 /** The task and its steps after an edit. Whatever the edit touches loses its evidence. */
-export function applyEdit(task: Task, steps: Step[], edit: Edit): { task: Task; steps: Step[] } {
+export function applyEdit(
+  task: Task,
+  steps: TaskStep[],
+  edit: Edit,
+): { task: Task; steps: TaskStep[] } {
   if (isClosed(task)) throw new Failure('closed', 'This task is closed. Plan a new one.');
   const edited = editSteps(steps, edit);
   const { goal = task.goal, criteria = task.criteria } = edit;
   if (edited.length > MAX_STEPS) {
     throw new Failure('too_many', `A task has at most ${MAX_STEPS} steps. Plan a second task.`);
   }
-  requireModestSize(JSON.stringify([edited.map(({ plan }) => plan), criteria]).length);
+  requirePlanSize(JSON.stringify([edited.map(({ plan }) => plan), criteria]).length);
 
   const areCriteriaNew = !isDeepStrictEqual(criteria, task.criteria);
   if (!areCriteriaNew && isDeepStrictEqual(edited, steps))
@@ -38,10 +42,10 @@ export function applyEdit(task: Task, steps: Step[], edit: Edit): { task: Task; 
   };
 }
 
-function editSteps(original: Step[], edit: Edit): Step[] {
+function editSteps(original: TaskStep[], edit: Edit): TaskStep[] {
   const steps = [...original];
 
-  function locate(id: string): { index: number; step: Step } {
+  function locate(id: string): { index: number; step: TaskStep } {
     const index = steps.findIndex(({ plan }) => plan.id === id);
     const step = steps[index];
     if (step) return { index, step };
@@ -49,7 +53,7 @@ function editSteps(original: Step[], edit: Edit): Step[] {
     throw new Failure('not_found', `There is no step "${shorten(id, 40)}".${didYouMean(id, ids)}`);
   }
 
-  function change(id: string, replace: (step: Step) => Step): void {
+  function change(id: string, replace: (step: TaskStep) => TaskStep): void {
     const { index, step } = locate(id);
     if (step.status === 'running') {
       throw new Failure('in_progress', `Step "${id}" is running. Wait, or cancel the task first.`);

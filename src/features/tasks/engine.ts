@@ -3,7 +3,7 @@ import type { Log } from '../../journal/log.js';
 import { Failure } from '../../lib/failure.js';
 import { explainError } from '../../lib/system-errors.js';
 import { applyEdit, type Edit } from './edits.js';
-import { rest, type RunParts, runTask, settleCancelled } from './run.js';
+import { endRun, type RunParts, runTask, settleCancelled } from './run.js';
 import { isActive, isClosed, isFinished, type Task } from './task.js';
 
 const POLL_MS = 50;
@@ -48,7 +48,7 @@ export class TaskEngine {
 
   cancel(task: Task, note: string): void {
     if (isClosed(task) || task.status === 'cancelled') return;
-    rest(task.id, { status: 'cancelled', note }, this.parts);
+    endRun(task.id, { status: 'cancelled', note }, this.parts);
     this.settle(task.id);
   }
 
@@ -59,7 +59,7 @@ export class TaskEngine {
     if (isActive(task)) this.launch(task.id);
   }
 
-  /** Until the task rests or asks for a new approval, or `performance.now()` reaches the deadline. */
+  /** Until the task stops or asks for a new approval, or `performance.now()` reaches the deadline. */
   async wait(id: string, deadline: number): Promise<void> {
     const known = this.parts.store.get(id).approvalId;
     while (this.work.has(id) && performance.now() < deadline) {
@@ -90,7 +90,7 @@ export class TaskEngine {
     this.replaceWork(id, () => settleCancelled(id, this.parts));
   }
 
-  /** Halts the task's present work, and starts the next only when that has let go. */
+  /** Halts the task's present work, and starts the next only when that has ended. */
   private replaceWork(id: string, start: (signal: AbortSignal) => Promise<void>): void {
     const earlier = this.work.get(id);
     earlier?.halt.abort();
@@ -112,6 +112,6 @@ export class TaskEngine {
     if (!failure) this.parts.log.error({ err: error, task: id }, 'A task failed unexpectedly');
     const note = failure?.message ?? 'Gatehouse met an unexpected error. See "gatehouse logs".';
     const status = failure?.code === 'revoked' ? 'cancelled' : 'failed';
-    rest(id, { status, note }, this.parts);
+    endRun(id, { status, note }, this.parts);
   }
 }

@@ -10,7 +10,7 @@ import type { Evidence } from './task.js';
 const EVIDENCE_CHARACTERS = 2000;
 const SEARCH_BYTES = 256 * 1024;
 
-/** What a call or its job came to, for a check to judge. */
+/** The result of a call or its job, which a check is evaluated against. */
 export interface Observation {
   /** `unknown` if it may or may not have taken effect. */
   outcome: 'ok' | 'failed' | 'unknown';
@@ -48,14 +48,14 @@ export async function observeJob(job: Job, output: JobOutput): Promise<Observati
   };
 }
 
-/** Judges an observation by a check. With an empty check, it asks only whether the call worked. */
-export async function judge(observation: Observation, check: Check): Promise<Evidence> {
-  const objection = await objectionTo(observation, check);
-  const text = objection ? `${observation.text}\n[${objection}]` : observation.text;
-  return { passed: objection === undefined, at: Date.now(), text };
+/** An empty check asks only whether the call worked. */
+export async function evaluateCheck(observation: Observation, check: Check): Promise<Evidence> {
+  const problem = await findProblem(observation, check);
+  const text = problem ? `${observation.text}\n[${problem}]` : observation.text;
+  return { passed: problem === undefined, at: Date.now(), text };
 }
 
-async function objectionTo(observation: Observation, check: Check): Promise<string | undefined> {
+async function findProblem(observation: Observation, check: Check): Promise<string | undefined> {
   const { outcome, facts, isJob } = observation;
   if (outcome === 'unknown') return 'It may or may not have taken effect.';
   if (outcome === 'failed') return 'It did not succeed.';

@@ -7,7 +7,7 @@ import {
   isClosed,
   isFinished,
   needsDecision,
-  type Step,
+  type TaskStep,
   type Task,
 } from './task.js';
 
@@ -15,7 +15,7 @@ const MAX_PASSED_LINE = 100;
 const MAX_FAILURES_SHOWN = 3;
 
 /** A task as a new conversation needs it: where it stands, the evidence, and what comes next. */
-export function reportTask(task: Task, steps: Step[]): Reply {
+export function reportTask(task: Task, steps: TaskStep[]): Reply {
   const next = isClosed(task) ? undefined : steps.find((step) => !isFinished(step));
   const facts = {
     task_id: task.id,
@@ -25,7 +25,7 @@ export function reportTask(task: Task, steps: Step[]): Reply {
     approval_id: task.approvalId,
     job_id: task.jobId,
   };
-  const head = [`Goal: ${oneLine(task.goal, 2000)}`, ...remarksOn(task)];
+  const head = [`Goal: ${oneLine(task.goal, 2000)}`, ...notesOn(task)];
   const compose = (isBrief: boolean): string =>
     [...head, ...steps.flatMap((step) => stepLines(step, isBrief)), ...criteriaLines(task)].join(
       '\n',
@@ -36,7 +36,7 @@ export function reportTask(task: Task, steps: Step[]): Reply {
 }
 
 /** One step in full, with the arguments that an edit would start from. */
-export function reportStep(task: Task, steps: Step[], stepId: string): Reply {
+export function reportStep(task: Task, steps: TaskStep[], stepId: string): Reply {
   const step = steps.find(({ plan }) => plan.id === stepId);
   if (!step) throw new Failure('not_found', `The task has no step "${shorten(stepId, 40)}".`);
   const { result, verdict, jobId } = step.progress;
@@ -56,20 +56,19 @@ export function reportTasks(tasks: Task[]): Reply {
   return { facts: { open: tasks.length }, text: lines.join('\n') };
 }
 
-function remarksOn(task: Task): string[] {
-  const remarks = task.note ? [task.note] : [];
-  if (task.status === 'planned') remarks.push('Start it with task_run.');
-  if (task.status === 'ready') remarks.push('Everything has run. Close it with task_run op=close.');
-  if (task.status === 'unverified')
-    remarks.push('Closed, but no check shows that the goal was met.');
+function notesOn(task: Task): string[] {
+  const notes = task.note ? [task.note] : [];
+  if (task.status === 'planned') notes.push('Start it with task_run.');
+  if (task.status === 'ready') notes.push('Everything has run. Close it with task_run op=close.');
+  if (task.status === 'unverified') notes.push('Closed, but no check shows that the goal was met.');
   if (task.status === 'forced') {
-    remarks.push(`Closed by force, not done: ${oneLine(task.forceReason ?? '', 1000)}`);
+    notes.push(`Closed by force, not done: ${oneLine(task.forceReason ?? '', 1000)}`);
   }
-  if (task.criteriaRevised) remarks.push('The criteria were changed after one had failed.');
-  return remarks;
+  if (task.criteriaRevised) notes.push('The criteria were changed after one had failed.');
+  return notes;
 }
 
-function stepLines(step: Step, isBrief: boolean): string[] {
+function stepLines(step: TaskStep, isBrief: boolean): string[] {
   const { plan, status, attempt, progress } = step;
   const { result, verdict } = progress;
   const facts = { step_id: plan.id, tool: plan.tool, status };

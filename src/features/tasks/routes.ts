@@ -10,7 +10,7 @@ import {
   isActive,
   isClosed,
   needsDecision,
-  type Step,
+  type TaskStep,
   type StepStatus,
   type Task,
 } from './task.js';
@@ -138,7 +138,7 @@ export async function describeTask(id: string, parts: TaskViewParts): Promise<Ta
     description: redactor.summarizeText(describeCheck(check), MAX_ARGUMENT_TEXT),
     evidence: redacted(evidence),
   });
-  const stepView = async ({ plan, status, attempt, progress }: Step): Promise<StepView> => {
+  const stepView = async ({ plan, status, attempt, progress }: TaskStep): Promise<StepView> => {
     const given = plan.arguments ?? {};
     const recorded = (await toolbox.builtInTool(plan.tool))?.recorded?.({ ...given }) ?? given;
     return {

@@ -4,7 +4,7 @@ import type { PolicyFile } from '../../policy/policy-file.js';
 import { invocationsOf } from './plan.js';
 import { abandonStep, advanceStep, runCheck, type StepParts } from './steps.js';
 import type { RunContext } from './task-calls.js';
-import { type Evidence, isFinished, needsDecision, type Step, type Task } from './task.js';
+import { type Evidence, isFinished, needsDecision, type TaskStep, type Task } from './task.js';
 import { worktreesOf } from './worktrees.js';
 import { poll } from '../../lib/poll.js';
 
@@ -26,7 +26,7 @@ export async function runTask(run: RunContext, parts: RunParts): Promise<void> {
   let step = isForced ? undefined : store.nextStep(run.id);
   await holdWorktrees(run, isForced ? [] : store.steps(run.id).filter(isToRun), parts);
   while (step) {
-    if (needsDecision(step)) return rest(run.id, stoppedAt(step), parts);
+    if (needsDecision(step)) return endRun(run.id, stoppedAt(step), parts);
     // An earlier step may have created the worktree that this one writes to.
     if (step.status === 'pending') await holdWorktrees(run, [step], parts);
     await advanceStep(run, step, parts);
@@ -39,11 +39,11 @@ export async function runTask(run: RunContext, parts: RunParts): Promise<void> {
   for (const criterion of store.get(run.id).criteria) {
     verdicts.push(await runCheck(run, criterion, parts.calls));
   }
-  rest(run.id, { verdicts, ...ending(store.get(run.id), store.steps(run.id), verdicts) }, parts);
+  endRun(run.id, { verdicts, ...ending(store.get(run.id), store.steps(run.id), verdicts) }, parts);
 }
 
 /** Ends a run. An approval that it still waited for is of no use any more. */
-export function rest(id: string, change: Partial<Task>, { store, calls }: RunParts): void {
+export function endRun(id: string, change: Partial<Task>, { store, calls }: RunParts): void {
   calls.withdrawApproval(store.get(id));
   store.update(id, { note: undefined, approvalId: undefined, ...change });
 }
@@ -54,11 +54,11 @@ export async function settleCancelled(id: string, parts: RunParts): Promise<void
   await stopAwaitedJob(id, parts);
 }
 
-function isRunning({ status }: Step): boolean {
+function isRunning({ status }: TaskStep): boolean {
   return status === 'running';
 }
 
-function isToRun(step: Step): boolean {
+function isToRun(step: TaskStep): boolean {
   return !isFinished(step) && !needsDecision(step);
 }
 
@@ -71,7 +71,7 @@ async function stopAwaitedJob(id: string, { store, jobs }: RunParts): Promise<vo
 }
 
 /** Takes all that it needs at once and holds none while it waits, so tasks cannot deadlock. */
-async function holdWorktrees(run: RunContext, steps: Step[], parts: RunParts): Promise<void> {
+async function holdWorktrees(run: RunContext, steps: TaskStep[], parts: RunParts): Promise<void> {
   const { store } = parts;
   const task = store.get(run.id);
   const plans = steps.map(({ plan }) => plan);
@@ -81,19 +81,19 @@ async function holdWorktrees(run: RunContext, steps: Step[], parts: RunParts): P
   run.signal.throwIfAborted();
   if (worktrees.length === task.worktrees.length && task.status !== 'queued') return;
 
-  const findRival = (): Task | undefined =>
+  const findConflict = (): Task | undefined =>
     [...store.active(), ...store.unsettled()].find(
       (other) => other.id !== run.id && other.worktrees.some((held) => worktrees.includes(held)),
     );
-  if (findRival()) {
+  if (findConflict()) {
     const note = 'Another task is writing to the same worktree. This one goes on after it.';
     store.update(run.id, { status: 'queued', worktrees: [], note });
-    await poll(() => !findRival(), { intervalMs: POLL_MS, signal: run.signal });
+    await poll(() => !findConflict(), { intervalMs: POLL_MS, signal: run.signal });
   }
   store.update(run.id, { status: 'running', worktrees, note: undefined });
 }
 
-function stoppedAt({ plan, status }: Step): Partial<Task> {
+function stoppedAt({ plan, status }: TaskStep): Partial<Task> {
   const note =
     status === 'unknown'
       ? `The outcome of step "${plan.id}" is unknown. Look at what it did, then skip or requeue it with task_plan.`
@@ -101,7 +101,7 @@ function stoppedAt({ plan, status }: Step): Partial<Task> {
   return { status: 'failed', passed: false, note };
 }
 
-function ending(task: Task, steps: Step[], verdicts: Evidence[]): Partial<Task> {
+function ending(task: Task, steps: TaskStep[], verdicts: Evidence[]): Partial<Task> {
   const failedAt = verdicts.findIndex(({ passed }) => !passed);
   if (task.forceReason !== undefined && (failedAt >= 0 || !steps.every(isFinished))) {
     return { status: 'forced', passed: false };

@@ -2,11 +2,11 @@ import type { IdempotencyKeys } from '../../approvals/idempotency-keys.js';
 import type { Jobs } from '../../jobs/jobs.js';
 import { SECOND } from '../../lib/durations.js';
 import { poll } from '../../lib/poll.js';
-import { judge, type Observation, observeCall } from './observation.js';
+import { evaluateCheck, type Observation, observeCall } from './observation.js';
 import { type Check, type Invocation, invocationOf, probeOf, startsJob } from './plan.js';
 import type { TaskStore } from './store.js';
 import type { RunContext, TaskCalls } from './task-calls.js';
-import type { Evidence, Step, StepProgress, StepStatus } from './task.js';
+import type { Evidence, TaskStep, StepProgress, StepStatus } from './task.js';
 
 const FIRST_POLL_MS = 250;
 const SLOWEST_POLL_MS = 10 * SECOND;
@@ -20,7 +20,11 @@ export interface StepParts {
 }
 
 /** Takes a step one stage further: makes its call, follows its job, or runs its check. */
-export async function advanceStep(run: RunContext, step: Step, parts: StepParts): Promise<void> {
+export async function advanceStep(
+  run: RunContext,
+  step: TaskStep,
+  parts: StepParts,
+): Promise<void> {
   const { check, background } = step.plan;
   if (step.status === 'pending') return begin(run, step, parts);
   if (step.status === 'checking' && check) {
@@ -36,7 +40,7 @@ export async function advanceStep(run: RunContext, step: Step, parts: StepParts)
 }
 
 /** Ends the job of a step that was running when its task was cancelled, and records how it ended. */
-export async function abandonStep(taskId: string, step: Step, parts: StepParts): Promise<void> {
+export async function abandonStep(taskId: string, step: TaskStep, parts: StepParts): Promise<void> {
   const jobId = jobOf(step, parts);
   if (!jobId) return markUnknown(taskId, step, parts);
   await parts.jobs.stop(parts.jobs.get(jobId));
@@ -51,7 +55,7 @@ export async function runCheck(run: RunContext, check: Check, calls: TaskCalls):
     const result = await calls.call(run, probe);
     const jobId = startedJob(probe, observeCall(result));
     const observation = jobId ? await calls.follow(run, jobId) : observeCall(result);
-    const evidence = await judge(observation, check);
+    const evidence = await evaluateCheck(observation, check);
     run.signal.throwIfAborted();
     // A call that may have taken effect is never repeated unasked.
     const isFinal =
@@ -68,7 +72,7 @@ export async function runCheck(run: RunContext, check: Check, calls: TaskCalls):
   return evidence;
 }
 
-async function begin(run: RunContext, step: Step, parts: StepParts): Promise<void> {
+async function begin(run: RunContext, step: TaskStep, parts: StepParts): Promise<void> {
   const invocation = invocationOf(step.plan);
   if (startsJob(invocation)) {
     const execution = `${run.id}/${step.plan.id}/${step.attempt}`;
@@ -80,7 +84,7 @@ async function begin(run: RunContext, step: Step, parts: StepParts): Promise<voi
       fingerprint = call.fingerprint();
       save(run.id, step, 'running', { fingerprint }, parts);
     },
-    onPutOff: () => save(run.id, step, 'pending', {}, parts),
+    onDeferred: () => save(run.id, step, 'pending', {}, parts),
   });
   const observation = observeCall(result);
   const jobId = startedJob(invocation, observation);
@@ -90,13 +94,13 @@ async function begin(run: RunContext, step: Step, parts: StepParts): Promise<voi
 
 async function conclude(
   taskId: string,
-  step: Step,
+  step: TaskStep,
   observation: Observation,
   parts: StepParts,
 ): Promise<void> {
   const { check } = step.plan;
   const ownCheck = check && !probeOf(check) ? check : undefined;
-  const result = await judge(observation, ownCheck ?? {});
+  const result = await evaluateCheck(observation, ownCheck ?? {});
   const progress = {
     result,
     verdict: ownCheck && { ...result, text: '' },
@@ -112,18 +116,18 @@ function startedJob(invocation: Invocation, { outcome, facts }: Observation): st
   return startsJob(invocation) && outcome === 'ok' ? String(facts.job_id) : undefined;
 }
 
-function jobOf({ progress }: Step, { jobs, idempotency }: StepParts): string | undefined {
+function jobOf({ progress }: TaskStep, { jobs, idempotency }: StepParts): string | undefined {
   const jobId = progress.jobId ?? idempotency.handleOf(progress.fingerprint ?? '');
   return jobId === undefined ? undefined : jobs.find(jobId)?.id;
 }
 
-function markUnknown(taskId: string, step: Step, parts: StepParts): void {
+function markUnknown(taskId: string, step: TaskStep, parts: StepParts): void {
   save(taskId, step, 'unknown', { result: { passed: false, at: Date.now(), text: LOST } }, parts);
 }
 
 function save(
   taskId: string,
-  step: Step,
+  step: TaskStep,
   status: StepStatus,
   progress: StepProgress,
   { store }: StepParts,

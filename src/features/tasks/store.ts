@@ -10,8 +10,8 @@ import {
   ACTIVE,
   FINISHED,
   freshStep,
-  RESTING,
-  type Step,
+  IDLE,
+  type TaskStep,
   type StepProgress,
   type Task,
 } from './task.js';
@@ -20,7 +20,7 @@ const MAX_OPEN_PER_GRANT = 100;
 const KEPT_MS = 90 * DAY;
 
 const IS_ACTIVE = `status IN ('${ACTIVE.join("', '")}')`;
-const IS_OPEN = `status IN ('${[...ACTIVE, ...RESTING].join("', '")}')`;
+const IS_OPEN = `status IN ('${[...ACTIVE, ...IDLE].join("', '")}')`;
 const IS_FINISHED = `status IN ('${FINISHED.join("', '")}')`;
 
 interface TaskRow {
@@ -34,7 +34,7 @@ interface TaskRow {
   updated_at: number;
 }
 
-interface StepRow extends Pick<Step, 'status' | 'attempt'> {
+interface StepRow extends Pick<TaskStep, 'status' | 'attempt'> {
   plan: string;
   progress: string;
 }
@@ -73,7 +73,7 @@ export class TaskStore {
     return task;
   }
 
-  /** With a grant, another grant's task is as good as absent. */
+  /** With `grantId`, another grant's task gives the same error as one that does not exist. */
   get(id: string, grantId?: string): Task {
     const [row] = this.rows('WHERE id = ?', id);
     if (!row || (grantId !== undefined && row.grant_id !== grantId)) {
@@ -109,12 +109,12 @@ export class TaskStore {
     return rows.map((row) => this.toTask(row) ?? unreadableTask(row));
   }
 
-  steps(taskId: string): Step[] {
+  steps(taskId: string): TaskStep[] {
     const sql = 'SELECT * FROM task_steps WHERE task_id = ? ORDER BY position';
     return this.database.all<StepRow>(sql, taskId).map((row) => this.toStep(row));
   }
 
-  nextStep(taskId: string): Step | undefined {
+  nextStep(taskId: string): TaskStep | undefined {
     const row = this.database.get<StepRow>(
       `SELECT * FROM task_steps WHERE rowid = (
          SELECT rowid FROM task_steps WHERE task_id = ? AND NOT ${IS_FINISHED}
@@ -138,7 +138,7 @@ export class TaskStore {
   }
 
   /** On the disk before the step goes on, so that not even a power cut can make it run twice. */
-  saveStep(taskId: string, step: Step): void {
+  saveStep(taskId: string, step: TaskStep): void {
     this.database.durably(() =>
       this.database.run(
         'UPDATE task_steps SET status = ?, progress = ? WHERE task_id = ? AND id = ? AND attempt = ?',
@@ -151,7 +151,7 @@ export class TaskStore {
     );
   }
 
-  replace(task: Task, steps: Step[]): void {
+  replace(task: Task, steps: TaskStep[]): void {
     this.database.durably(() => {
       this.write(task);
       this.database.run('DELETE FROM task_steps WHERE task_id = ?', task.id);
@@ -163,7 +163,7 @@ export class TaskStore {
     });
   }
 
-  /** How the tasks made from a skill have fared. */
+  /** How many tasks made from a skill have run, and how many passed. */
   recordOf(skill: string, since: number): { runs: number; passed: number } {
     const record = this.database.get<{ runs: number; passed: number }>(
       `SELECT count(passed) AS runs, total(passed) AS passed
@@ -216,7 +216,7 @@ export class TaskStore {
     return undefined;
   }
 
-  private toStep({ status, attempt, ...row }: StepRow): Step {
+  private toStep({ status, attempt, ...row }: StepRow): TaskStep {
     const plan = this.cipher.decryptJson<StepPlan>(row.plan);
     const progress = this.cipher.decryptJson<StepProgress>(row.progress);
     if (!plan || !progress) throw keyReplaced('The task');

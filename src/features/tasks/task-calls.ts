@@ -28,17 +28,17 @@ export interface RunContext {
 interface Hooks {
   /** Just before a change begins, and only once it has been let through. */
   onBegin?(call: Call): void;
-  /** The call was put off until the owner acts, and will be made again. */
-  onPutOff?(): void;
+  /** The call was deferred until the owner acts, and will be made again. */
+  onDeferred?(): void;
 }
 
 /** Makes a task's calls through the one call path, and does the waiting that a client would. */
 export class TaskCalls {
-  private readonly beginnings = new WeakMap<Caller, (call: Call) => void>();
+  private readonly beginHooks = new WeakMap<Caller, (call: Call) => void>();
 
   constructor(private readonly parts: Parts) {
     parts.calls.beforeChange(async (call) => {
-      this.beginnings.get(call.caller)?.(call);
+      this.beginHooks.get(call.caller)?.(call);
       return undefined;
     });
   }
@@ -61,19 +61,19 @@ export class TaskCalls {
       await this.waitOutPause(run);
       const caller = this.callerOf(store.get(run.id));
       let hasBegun = false;
-      this.beginnings.set(caller, (call) => {
+      this.beginHooks.set(caller, (call) => {
         if (run.signal.aborted) throw new Refusal('halted', 'The task was halted first.');
         hooks.onBegin?.(call);
         hasBegun = true;
       });
       const result = await calls.run({ caller, name: invocation.tool, input });
-      const isPutOff = result.outcome === 'waiting' || result.reply.error === 'paused';
-      if (isPutOff && hasBegun) hooks.onPutOff?.();
-      if (isPutOff || !hasBegun) run.signal.throwIfAborted();
+      const isDeferred = result.outcome === 'waiting' || result.reply.error === 'paused';
+      if (isDeferred && hasBegun) hooks.onDeferred?.();
+      if (isDeferred || !hasBegun) run.signal.throwIfAborted();
       if (result.outcome === 'waiting') {
         await this.waitForOwner(run, String(result.reply.facts?.approval_id));
       }
-      if (isPutOff) continue;
+      if (isDeferred) continue;
       this.showWaiting(run);
       return result;
     }
@@ -123,7 +123,7 @@ export class TaskCalls {
     this.showWaiting(run, this.noteOn(approvalId), approvalId);
     const state = await this.parts.gate.waitForDecision(approvalId, run.signal);
     run.signal.throwIfAborted();
-    // Asking again unbidden would notify the owner every hour, for ever.
+    // Asking again automatically would notify the owner every hour, for ever.
     if (state === 'expired') {
       throw new Failure('approval_expired', 'An approval expired. Run the task to ask again.');
     }

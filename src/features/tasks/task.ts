@@ -4,10 +4,10 @@ import type { Check, StepPlan } from './plan.js';
 /** `queued` waits for a worktree; `waiting` for the owner. */
 export const ACTIVE = ['queued', 'running', 'waiting'] as const;
 /** `ready` has passed its steps and criteria, and can be closed. */
-export const RESTING = ['planned', 'failed', 'ready'] as const;
+export const IDLE = ['planned', 'failed', 'ready'] as const;
 const CLOSED = ['done', 'unverified', 'forced'] as const;
 
-type TaskStatus = (typeof ACTIVE | typeof RESTING | typeof CLOSED)[number] | 'cancelled';
+type TaskStatus = (typeof ACTIVE | typeof IDLE | typeof CLOSED)[number] | 'cancelled';
 
 export type StepStatus =
   | 'pending'
@@ -66,7 +66,7 @@ export interface StepProgress {
   verdict?: Evidence;
 }
 
-export interface Step {
+export interface TaskStep {
   plan: StepPlan;
   status: StepStatus;
   attempt: number;
@@ -81,16 +81,16 @@ export function isClosed({ status }: Pick<Task, 'status'>): boolean {
   return CLOSED.some((closed) => closed === status);
 }
 
-export function isFinished({ status }: Step): boolean {
+export function isFinished({ status }: TaskStep): boolean {
   return FINISHED.some((finished) => finished === status);
 }
 
-export function needsDecision({ status }: Step): boolean {
+export function needsDecision({ status }: TaskStep): boolean {
   return status === 'failed' || status === 'unknown';
 }
 
 /** A new attempt, with no evidence. */
-export function freshStep(plan: StepPlan, earlier?: Step): Step {
+export function freshStep(plan: StepPlan, earlier?: TaskStep): TaskStep {
   const wasTried = earlier !== undefined && Object.keys(earlier.progress).length > 0;
   const attempt = (earlier?.attempt ?? 1) + (wasTried ? 1 : 0);
   return { plan, status: 'pending', attempt, progress: {} };

@@ -30,10 +30,10 @@ interface Validation {
 
 /** Refuses a plan that could not run, naming the step. Each call is checked again when it is made. */
 export async function validatePlan(plan: PlanParts, validation: Validation): Promise<void> {
-  requireModestSize(JSON.stringify(plan).length);
+  requirePlanSize(JSON.stringify(plan).length);
   const ids = new Set<string>();
   for (const step of plan.steps) {
-    await naming(`Step "${step.id}"`, async () => {
+    await withContext(`Step "${step.id}"`, async () => {
       if (ids.has(step.id)) throw invalid('Two steps have this id. Give each its own.');
       ids.add(step.id);
       if (step.background && !startsJob(invocationOf(step))) {
@@ -43,17 +43,17 @@ export async function validatePlan(plan: PlanParts, validation: Validation): Pro
     });
     const { check } = step;
     if (check)
-      await naming(`The check of step "${step.id}"`, () => validateCheck(check, validation));
+      await withContext(`The check of step "${step.id}"`, () => validateCheck(check, validation));
   }
   for (const [index, criterion] of plan.criteria.entries()) {
-    await naming(`Criterion ${index + 1}`, async () => {
+    await withContext(`Criterion ${index + 1}`, async () => {
       if (!probeOf(criterion)) throw invalid('Give it a cmd, a path or a tool.');
       await validateCheck(criterion, validation);
     });
   }
 }
 
-export function requireModestSize(characters: number): void {
+export function requirePlanSize(characters: number): void {
   if (characters <= MAX_PLAN_CHARACTERS) return;
   throw new Failure(
     'too_large',
@@ -62,13 +62,13 @@ export function requireModestSize(characters: number): void {
 }
 
 async function validateCheck(check: Check, validation: Validation): Promise<void> {
-  const objection = objectionTo(check);
-  if (objection) throw invalid(objection);
+  const problem = findProblem(check);
+  if (problem) throw invalid(problem);
   const probe = probeOf(check);
   if (probe) await validateInvocation(probe, validation);
 }
 
-function objectionTo(check: Check): string | undefined {
+function findProblem(check: Check): string | undefined {
   const has = (key: keyof Check): boolean => check[key] !== undefined;
   const subjects = (['cmd', 'path', 'tool'] as const).filter(has);
   if (subjects.length > 1) return `Give only one of ${subjects.join(' and ')}.`;
@@ -93,7 +93,7 @@ async function validateInvocation(invocation: Invocation, validation: Validation
   requireScopes(caller, tool.furtherScopes?.(input, caller) ?? []);
 }
 
-async function naming(part: string, work: () => Promise<void>): Promise<void> {
+async function withContext(part: string, work: () => Promise<void>): Promise<void> {
   try {
     await work();
   } catch (error) {

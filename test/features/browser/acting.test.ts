@@ -5,7 +5,14 @@ import type { TestClient } from '../../support/client.js';
 import { startGateway, type TestGateway } from '../../support/gateway.js';
 import { freePort, serveOnLoopback } from '../../support/loopback.js';
 import { lacks } from '../../support/needs.js';
-import { expectWholeErrand, offlineChromium, openTab, refOf, serveApp, tabOf } from './support.js';
+import {
+  expectWholeWorkflow,
+  offlineChromium,
+  openTab,
+  refOf,
+  serveApp,
+  tabOf,
+} from './support.js';
 
 describe.skipIf(lacks('chromium'))('acting in the profile', () => {
   let gateway: TestGateway;
@@ -21,7 +28,7 @@ describe.skipIf(lacks('chromium'))('acting in the profile', () => {
   });
 
   test('signs in, fills a form, uploads, downloads and reads a console error in four calls', async () => {
-    const saved = await expectWholeErrand(tab, app, gateway);
+    const saved = await expectWholeWorkflow(tab, app, gateway);
     await expect
       .poll(() => gateway.journal().filter(({ kind }) => kind === 'call'))
       .toHaveLength(4);

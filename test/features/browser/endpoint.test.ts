@@ -6,7 +6,7 @@ import { freePort } from '../../support/loopback.js';
 import { lacks } from '../../support/needs.js';
 import {
   claimTab,
-  expectWholeErrand,
+  expectWholeWorkflow,
   launchOwnersBrowser,
   listedId,
   openTab,
@@ -34,7 +34,7 @@ describe.skipIf(lacks('chromium'))('a debugging endpoint', () => {
     const page = await browser.newPage();
     await page.goto(`${app.url}/login`);
     const tab = await claimTab(client, page.url());
-    await expectWholeErrand(tab, app, gateway);
+    await expectWholeWorkflow(tab, app, gateway);
     await tab.release();
     expect(await page.title()).toBe('Saved');
   });

@@ -10,7 +10,7 @@ import { lacks } from '../../support/needs.js';
 import {
   claimTab,
   dial,
-  expectWholeErrand,
+  expectWholeWorkflow,
   launchOwnersBrowser,
   listedId,
   openTab,
@@ -79,7 +79,7 @@ describe.skipIf(lacks('chromium'))('the Chrome extension', () => {
     const page = await ownersTab(`${app.url}/login`);
     await press(page, 'Share');
     const tab = await claimTab(client, page.url());
-    await expectWholeErrand(tab, app, gateway);
+    await expectWholeWorkflow(tab, app, gateway);
     expect((await tab.look({ view: 'screenshot' })).images).toHaveLength(1);
     expect(
       readdirSync(downloads).filter((name) => statSync(join(downloads, name)).isFile()),

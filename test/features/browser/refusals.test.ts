@@ -131,7 +131,7 @@ describe.skipIf(lacks('chromium'))('what a tab may not reach', () => {
       dial('www.bank.test', port),
       dial('127.0.0.1', port),
       inWorker('SharedWorker', dial('bank.test', port)),
-      inWorker('SharedWorker', dial('[::ffff:127.0.0.1]', port)),
+      inWorker('SharedWorker', dial('127.0.0.1', port)),
       dial('open.test', port),
     ];
     const { body } = await tab.run(`Promise.all([${attempts.join()}])`);

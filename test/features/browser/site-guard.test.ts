@@ -15,7 +15,7 @@ const guard = new SiteGuard(site.settings, policy);
 
 function decisionOn(address: string) {
   try {
-    return guard.admit(address);
+    return guard.requireAllowedUrl(address);
   } catch (error) {
     return (error as Failure).code;
   }

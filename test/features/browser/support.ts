@@ -18,7 +18,8 @@ export const PASSWORD = 'c0rrect "horse" & staple';
 export function offlineChromium() {
   const folder = temporaryFolder();
   const path = join(folder, 'chromium');
-  const rules = 'MAP *.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost';
+  const rules =
+    'MAP *.test 127.0.0.1, MAP 127.0.0.1 127.0.0.1, MAP localhost 127.0.0.1, MAP * ~NOTFOUND';
   const script = [
     '#!/bin/sh',
     `echo "$$ $*" >> "${folder}/launches"`,
@@ -31,7 +32,7 @@ export function offlineChromium() {
   const launches = () => readFileSync(join(folder, 'launches'), 'utf8').trim().split('\n');
   return {
     path,
-    env: { GATEHOUSE_BROWSER_PATH: path },
+    env: { GATEHOUSE_BROWSER_PATH: path, GATEHOUSE_BROWSER_HEADLESS: 'true' },
     launches,
     pid: () => Number.parseInt(launches().at(-1) ?? '', 10),
     environment: () => readFileSync(join(folder, 'environment'), 'utf8'),
@@ -223,7 +224,7 @@ export const SIGN_IN = [
 ];
 
 /** From the sign-in page to a downloaded report and a console error, in three calls. */
-export async function expectWholeErrand(
+export async function expectWholeWorkflow(
   tab: ReturnType<typeof tabOf>,
   app: Awaited<ReturnType<typeof serveApp>>,
   site: { workspace: string; write(files: Record<string, string>): void },

@@ -1,62 +1,56 @@
 import { beforeAll, describe, expect, test } from 'vitest';
 import type { TestClient } from '../../support/client.js';
 import { startInProcess } from '../../support/in-process.js';
-import { lacks } from '../../support/needs.js';
 import { serveOnLoopback } from '../../support/loopback.js';
+import { lacks } from '../../support/needs.js';
 import { offlineChromium, openTab, serveApp } from './support.js';
-import { holdTimers, stopClock } from '../../support/clock.js';
 
-/** A step's own timer allows a second more than its limit, for Playwright's error to come first. */
-const GRACE_MS = 1000;
-
-describe.skipIf(lacks('chromium'))('with the clock stopped', () => {
+describe.skipIf(lacks('chromium'))('time limits', () => {
+  let gateway: Awaited<ReturnType<typeof startInProcess>>;
   let client: TestClient;
   let app: Awaited<ReturnType<typeof serveApp>>;
   const open = (html = '<p>Here</p>') => openTab(client, app.page(html));
+  const lastOutcome = () => gateway.journal()[0].outcome;
 
   beforeAll(async () => {
-    client = await (await startInProcess({ env: offlineChromium().env })).connect();
-    app = await serveApp();
+    // This leaves a call three seconds for its steps.
+    const limits = {
+      browserStepMs: 500,
+      browserSlowStepMs: 500,
+      replyMs: 44_000,
+      browserReportMs: 41_000,
+    };
+    gateway = await startInProcess({ env: offlineChromium().env, limits });
+    [client, app] = await Promise.all([gateway.connect(), serveApp()]);
   });
 
-  test('a step looks for its element for 8 seconds', async () => {
+  test('a step that finds no element in time has failed', async () => {
+    const reply = await (await open()).act({ action: 'click', text: 'Absent' });
+    expect(reply.facts).toMatchObject({ error: 'not_found', steps_done: '0/1' });
+    expect(lastOutcome()).toBe('failed');
+  });
+
+  test('a page that does not load in time may still have been requested', async () => {
     const tab = await open();
-    const [moveOn, timer] = [stopClock(), holdTimers(8000 + GRACE_MS)];
-    const reply = tab.act({ action: 'click', text: 'Absent' });
-    await timer.reached();
-    moveOn(8000);
-    expect((await reply).facts).toMatchObject({ error: 'not_found', steps_done: '0/1' });
+    const silent = await serveOnLoopback((_request, response) =>
+      setTimeout(() => response.end(), 2500),
+    );
+    const reply = await tab.act({ action: 'navigate', url: silent.url });
+    expect(reply.facts).toMatchObject({ error: 'timeout', steps_done: '0/1' });
+    expect(lastOutcome()).toBe('unknown');
   });
 
-  test('a page gets 20 seconds to load', async () => {
-    const tab = await open();
-    const silent = await serveOnLoopback(() => undefined);
-    const [moveOn, timer] = [stopClock(), holdTimers(20_000 + GRACE_MS)];
-    const reply = tab.act({ action: 'navigate', url: silent.url });
-    await timer.reached();
-    moveOn(44_000);
-    await timer.expire();
-    expect((await reply).facts).toMatchObject({ error: 'timeout', steps_done: '0/1' });
-  });
-
-  test('no step begins after 36 seconds', async () => {
+  test("no step begins once the call's time is up", async () => {
     const tab = await open(`<button onclick="fetch('/late')">Late</button>`);
-    const [moveOn, timer] = [stopClock(), holdTimers(500 + GRACE_MS)];
-    const reply = tab.act({ action: 'wait', timeout_ms: 500 }, { action: 'click', text: 'Late' });
-    await timer.reached();
-    moveOn(36_000);
-    expect((await reply).text).toMatch(/^error=timeout.*steps_done=1\/2.*\nThe call ran out/);
+    const waits = [1, 2].map(() => ({ action: 'wait', timeout_ms: 4000 }));
+    const reply = await tab.act(...waits, { action: 'click', text: 'Late' });
+    expect(reply.text).toMatch(/^error=timeout.*steps_done=[12]\/3.*\nThe call ran out/);
     expect(app.hits('/late')).toBe(0);
   });
-});
 
-describe.skipIf(lacks('chromium'))('with the clock running', () => {
-  test('a script gets 10 seconds', async () => {
-    const client = await (await startInProcess({ env: offlineChromium().env })).connect();
-    const tab = await openTab(client, (await serveApp()).page('<p>Here</p>'));
-    const timer = holdTimers(10_000);
-    const reply = tab.run('await new Promise(() => {})');
-    await timer.expire();
-    expect((await reply).body).toContain('The script did not finish in 10000 ms');
+  test('a script that does not finish in time has an unknown outcome', async () => {
+    const reply = await (await open()).run('await new Promise(() => {})', { timeout_ms: 100 });
+    expect(reply.body).toContain('The script did not finish in 100 ms');
+    expect(lastOutcome()).toBe('unknown');
   });
 });

@@ -5,11 +5,11 @@ import type { Call } from '../../../src/calls/tool.js';
 import { MINUTE, SECOND } from '../../../src/lib/durations.js';
 import { DriverProcess } from '../../../src/desktop/driver-process.js';
 import { Elements } from '../../../src/desktop/host/elements.js';
-import { Turns } from '../../../src/desktop/turns.js';
+import { InputLock } from '../../../src/desktop/input-lock.js';
 import { startDesktop, useWindow } from '../../support/desktop.js';
 import { startGateway } from '../../support/gateway.js';
 import { lacks } from '../../support/needs.js';
-import { holdSleeps, skipAhead } from '../../support/clock.js';
+import { skipAhead } from '../../support/clock.js';
 
 test.skipIf(lacks('desktop'))('a screenshot labels 100 controls, and counts the rest', async () => {
   const desktop = await startDesktop('600x4400');
@@ -25,7 +25,7 @@ test.skipIf(lacks('desktop'))('a screenshot labels 100 controls, and counts the 
 
 // Not through a gateway: the clock moves only in this process, whose display is the owner's own.
 test('a connection keeps its turn for 15 seconds after a call', async () => {
-  const turns = new Turns();
+  const turns = new InputLock();
   const drive = (id: string) => {
     const call = { caller: { grant: { id } }, signal: new AbortController().signal } as Call;
     return turns.take(call, async () => id);
@@ -38,12 +38,10 @@ test('a connection keeps its turn for 15 seconds after a call', async () => {
   expect(await drive('second')).toBe('second');
 });
 
-test('a tree that is unfinished after 10 seconds is given as far as it goes', async () => {
+test('a tree that is unfinished at its time limit is given as far as it goes', async () => {
   const frozen = { role: 'list', visible: true, raw: {}, children: () => new Promise(() => {}) };
   const window = { children: async () => [frozen] } as unknown as Element;
-  const limit = holdSleeps(10 * SECOND);
-  const tree = new Elements().read(window, []);
-  await limit.expire();
+  const tree = new Elements().read(window, [], 20);
   expect(await tree).toMatchObject({ complete: false, nodes: [{ role: 'list' }] });
 });
 

@@ -23,7 +23,7 @@ describe('app rules', () => {
     ['ChatGPT', 'AI chat'],
     ['Claude.app', 'AI chat'],
   ])('%s is denied by default', ([name, kind]) => {
-    expect(rules().objection(app(name), 'see')).toContain(kind);
+    expect(rules().denialReason(app(name), 'see')).toContain(kind);
   });
 
   test.for(['Notepad', 'TextEdit', 'Code', 'Steam', 'Keynote', 'Finder', 'explorer', ''])(
@@ -86,7 +86,7 @@ describe('app rules', () => {
       windows: [],
       displays: [],
       permissions: [],
-      silentPids: [],
+      unresponsivePids: [],
       locked: false,
     };
     expect(new Scene(survey, rules()).deniedAreas()).toEqual([

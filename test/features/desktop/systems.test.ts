@@ -63,7 +63,7 @@ describe.skipIf(process.platform === 'win32')('macOS, against a stand-in for osa
 
   test('a missing screen permission names the program and the place', async () => {
     standIn('osascript', report);
-    const survey = { ...(await macSystem().look()), windows: [], silentPids: [] };
+    const survey = { ...(await macSystem().look()), windows: [], unresponsivePids: [] };
     const scene = new Scene(survey, new AppRules({ allow: [], deny: [] }));
     expect(() => scene.requirePermission('screen')).toThrow(
       `Audio Recording, the owner can allow ${process.execPath}`,

@@ -8,7 +8,7 @@ import { startInProcess } from '../../support/in-process.js';
 
 const site = await startInProcess();
 const client = await site.connect(['mcp:tasks']);
-const patiently = { timeout: 30_000 };
+const SLOW_POLL = { timeout: 30_000 };
 afterEach(() => void vi.useRealTimers());
 
 function submit(request_id: string, text = 'Review this', wait_ms = 0) {
@@ -28,7 +28,7 @@ test('a hand-off makes its round trip across a restart, and a retry joins it', a
   const sender = gateway.cli(args);
 
   const listed = async () => (await chat.call('handoff', { op: 'list' })).text;
-  await expect.poll(listed, patiently).toMatch(/status=queued # Café$/);
+  await expect.poll(listed, SLOW_POLL).toMatch(/status=queued # Café$/);
   const claimed = await chat.call('handoff', { op: 'claim' });
   expect(claimed.body).toBe('# Café\r\nCheck the menu.');
 

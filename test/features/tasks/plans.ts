@@ -9,7 +9,7 @@ import { Seal } from '../../../src/approvals/seal.js';
 import { TaskStore } from '../../../src/features/tasks/store.js';
 import { Handoffs } from '../../../src/features/tasks/handoffs/store.js';
 
-export const patiently = { timeout: 30_000 };
+export const SLOW_POLL = { timeout: 30_000 };
 
 /** A step that runs some JavaScript, so that it needs no particular shell. */
 export function script(id: string, code: string, extra: object = {}, workdir?: string) {

@@ -8,7 +8,7 @@ import {
   holdUntil,
   linesOf,
   note,
-  patiently,
+  SLOW_POLL,
   planTask,
   script,
   storesOf,
@@ -53,16 +53,16 @@ test('five steps with one approval survive kill -9, run once each, and close wit
   );
 
   await task.start();
-  await expect.poll(() => linesOf(gateway, 'runs'), patiently).toEqual(['test']);
+  await expect.poll(() => linesOf(gateway, 'runs'), SLOW_POLL).toEqual(['test']);
   await gateway.restart();
   gateway.write({ go: '' });
-  await expect.poll(task.status, patiently).toBe('waiting');
+  await expect.poll(task.status, SLOW_POLL).toBe('waiting');
   const { approval_id, next_step } = (await task.show()).facts;
   expect(next_step).toBe('commit');
 
   await gateway.restart();
   expect((await gateway.cli(['approve', approval_id])).exitCode).toBe(0);
-  await expect.poll(task.status, patiently).toBe('ready');
+  await expect.poll(task.status, SLOW_POLL).toBe('ready');
   const closed = await task.run({ op: 'close' });
 
   expect(closed.facts).toMatchObject({ status: 'done', steps: '5/5' });
@@ -77,7 +77,7 @@ test('five steps with one approval survive kill -9, run once each, and close wit
 test('a job is found again even if the gateway died before it had noted the job', async () => {
   const task = await planTask(client, [script('job', note('once', 'ran') + holdUntil('finish'))]);
   await task.start();
-  await expect.poll(() => linesOf(gateway, 'once'), patiently).toEqual(['ran']);
+  await expect.poll(() => linesOf(gateway, 'once'), SLOW_POLL).toEqual(['ran']);
   await gateway.kill();
   const { tasks } = storesOf(gateway);
   const [step] = tasks.steps(task.id);
@@ -93,11 +93,11 @@ test('a paused gateway holds a task, which goes on after resume', async () => {
   const first = script('first', note('paused', 'first') + holdUntil('unhold'));
   const task = await planTask(client, [first, script('second', note('paused', 'second'))]);
   await task.start();
-  await expect.poll(() => linesOf(gateway, 'paused'), patiently).toEqual(['first']);
+  await expect.poll(() => linesOf(gateway, 'paused'), SLOW_POLL).toEqual(['first']);
   await gateway.cli(['pause']);
   gateway.write({ unhold: '' });
   const shown = async () => (await gateway.cli(['task', 'show', task.id])).stdout;
-  await expect.poll(shown, patiently).toContain('Gatehouse is paused');
+  await expect.poll(shown, SLOW_POLL).toContain('Gatehouse is paused');
   expect(linesOf(gateway, 'paused')).toEqual(['first']);
 
   await gateway.restart('SIGTERM');
@@ -123,10 +123,10 @@ test('a step of unknown outcome is repeated only when it is requeued', async () 
     { id: 'pay', tool: 'bank__pay' },
   ]);
   await task.start();
-  await expect.poll(() => payments, patiently).toBe(1);
+  await expect.poll(() => payments, SLOW_POLL).toBe(1);
 
   await gateway.restart();
-  await expect.poll(task.status, patiently).toBe('failed');
+  await expect.poll(task.status, SLOW_POLL).toBe('failed');
   expect((await task.run()).body).toContain('step_id=pay tool=bank__pay status=unknown');
   expect(payments).toBe(1);
   await task.edit({ requeue: ['pay'] });

@@ -6,7 +6,7 @@ import {
   holdUntil,
   linesOf,
   note,
-  patiently,
+  SLOW_POLL,
   planTask,
   script,
 } from './plans.js';
@@ -101,7 +101,7 @@ describe('running and editing', () => {
   test('a running task takes new steps, and cancelling ends its job', async () => {
     const task = await planTask(client, [script('long', note('long', 'ran') + holdUntil('never'))]);
     await task.start();
-    await expect.poll(() => linesOf(gateway, 'long'), patiently).toEqual(['ran']);
+    await expect.poll(() => linesOf(gateway, 'long'), SLOW_POLL).toEqual(['ran']);
     expect((await task.edit({ skip: ['long'] })).facts.error).toBe('in_progress');
     expect((await task.edit({ steps: [look] })).facts.steps).toBe('0/2');
 
@@ -133,7 +133,7 @@ describe('running and editing', () => {
       planTask(client, [script('s', note('../order', name) + rest, {}, folder)]);
     const holder = await inFolder('left', 'holder', holdUntil('../release'));
     await holder.start();
-    await expect.poll(() => linesOf(gateway, 'order'), patiently).toEqual(['holder']);
+    await expect.poll(() => linesOf(gateway, 'order'), SLOW_POLL).toEqual(['holder']);
 
     const rival = await inFolder('left', 'rival');
     await rival.start();
@@ -193,11 +193,11 @@ describe('rights', () => {
     const first = script('first', note('revoked', 'first') + holdUntil('never'));
     const task = await planTask(other, [first, script('second', note('revoked', 'second'))]);
     await task.start();
-    await expect.poll(() => linesOf(gateway, 'revoked'), patiently).toEqual(['first']);
+    await expect.poll(() => linesOf(gateway, 'revoked'), SLOW_POLL).toEqual(['first']);
     await gateway.cli(['revoke', '--grant', other.grantId]);
 
     const shown = async () => (await gateway.cli(['task', 'show', task.id])).stdout;
-    await expect.poll(shown, patiently).toMatch(/is cancelled[^]*was revoked[^]*status=stopped/);
+    await expect.poll(shown, SLOW_POLL).toMatch(/is cancelled[^]*was revoked[^]*status=stopped/);
     expect((await gateway.cli(['task', 'run', task.id, '--retry'])).exitCode).toBe(1);
     expect(linesOf(gateway, 'revoked')).toEqual(['first']);
   });

@@ -6,10 +6,9 @@ import { isMatch, middleOfView } from '../in-page.js';
 import { findMatches, locate, namesElement } from '../locate.js';
 import { goBack, navigate, reload } from '../navigation.js';
 import { PASSWORD_FIELDS } from '../passwords.js';
-import { timeUntil } from '../waiting.js';
-import { keyOf } from './keys.js';
+import { timeUntil } from '../timeouts.js';
 import { focusedElement } from './risk.js';
-import { type Action, type StepContext, targetOf } from './steps.js';
+import { type Action, type StepContext, targetOf, keyOf } from './steps.js';
 import { download, upload } from './transfers.js';
 
 /** Each may give a few words for its line in the reply. */

@@ -3,9 +3,8 @@ import { isRiskyLabel } from '../../../policy/risky-labels.js';
 import { pressedLabels } from '../in-page.js';
 import { readyFrames } from '../frames.js';
 import type { Tab } from '../tab.js';
-import { timeUntil } from '../waiting.js';
-import { keyOf } from './keys.js';
-import type { Step } from './steps.js';
+import { timeUntil } from '../timeouts.js';
+import { type BrowserStep, keyOf } from './steps.js';
 
 const ENTER = /(^|\+)(Enter|NumpadEnter|\n|\r)$/;
 const SPACE = /(^|\+)(Space| )$/;
@@ -15,7 +14,7 @@ const SEND_SHORTCUT = /(Control|Meta)\w*\+.*Enter$/;
 /** Why the owner should be asked before this step, as a sentence. */
 export async function riskOf(
   tab: Tab,
-  step: Step,
+  step: BrowserStep,
   element: Locator | undefined,
   deadline: number,
 ): Promise<string | undefined> {
@@ -42,7 +41,7 @@ export async function focusedElement(tab: Tab): Promise<Locator | undefined> {
 
 async function labelsPressedBy(
   tab: Tab,
-  step: Step,
+  step: BrowserStep,
   element: Locator | undefined,
   deadline: number,
 ): Promise<string[]> {

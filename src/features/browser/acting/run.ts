@@ -2,19 +2,16 @@ import type { Locator } from 'playwright-core';
 import type { Call } from '../../../calls/tool.js';
 import { type Facts, Failure } from '../../../lib/failure.js';
 import { poll } from '../../../lib/poll.js';
-import { type StepRunner } from '../../../approvals/step-runner.js';
+import type { StepRunner } from '../../../approvals/step-runner.js';
 import { locate, namesElement, requireCurrent } from '../locate.js';
-import { NAVIGATION_TIME_MS, settle } from '../navigation.js';
+import { settle } from '../navigation.js';
 import { explainPageError, explainActionError } from '../page-errors.js';
 import type { Tab } from '../tab.js';
-import { timeUntil, within } from '../waiting.js';
+import { timeUntil, withTimeout } from '../timeouts.js';
 import { ACTIONS } from './actions.js';
 import { riskOf } from './risk.js';
-import { type Action, type Step, type StepContext, targetOf } from './steps.js';
+import { type Action, type BrowserStep, type StepContext, targetOf } from './steps.js';
 
-const STEP_TIME_MS = 8000;
-/** Kept back from the call's time, to look at what changed. */
-const REPORT_TIME_MS = 8000;
 /** Lets Playwright's own, more telling, timeout come first. */
 const GRACE_MS = 1000;
 
@@ -23,10 +20,10 @@ const LEAVES_PAGE: readonly Action[] = ['navigate', 'back', 'reload'];
 const IS_SLOW: readonly Action[] = [...LEAVES_PAGE, 'download', 'upload', 'type'];
 const MAY_SUBMIT: readonly Action[] = ['click', 'press'];
 const SAFE_TO_REPEAT: readonly Action[] = ['wait', 'hover'];
-const SETS_NOTHING_OFF: readonly Action[] = ['wait', 'fill', 'download'];
+const TRIGGERS_NO_REQUESTS: readonly Action[] = ['wait', 'fill', 'download'];
 
 /** One call's steps, run in order until one fails. */
-export class Run {
+export class TabRun {
   /** A line for each step that has something to tell. */
   readonly lines: string[] = [];
   readonly facts: Facts = {};
@@ -35,10 +32,10 @@ export class Run {
   constructor(
     private readonly tab: Tab,
     private readonly call: Call,
-    private readonly runner: StepRunner<Step>,
+    private readonly runner: StepRunner<BrowserStep>,
     private readonly changes: StepContext['changes'],
   ) {
-    this.deadline = call.deadline - REPORT_TIME_MS;
+    this.deadline = call.deadline - call.limits.browserReportMs;
   }
 
   async perform(): Promise<void> {
@@ -57,7 +54,7 @@ export class Run {
     }
   }
 
-  private async checkReferences(steps: Step[]): Promise<void> {
+  private async checkReferences(steps: BrowserStep[]): Promise<void> {
     const refs = steps.flatMap(({ ref, to, gone }) =>
       gone ? [] : [ref ?? [], to?.ref ?? []].flat(),
     );
@@ -66,17 +63,19 @@ export class Run {
     await requireCurrent(this.tab, refs, this.deadline);
   }
 
-  private async performStep(step: Step): Promise<string | void> {
+  private async performStep(step: BrowserStep): Promise<string | void> {
     const { tab, call, facts, changes } = this;
     const startedAt = performance.now();
     if (tab.blocked) throw tab.blocked;
     if (startedAt >= this.deadline) {
       throw new Failure('timeout', 'The call ran out of time. Send the remaining steps again.');
     }
-    const usualMs = IS_SLOW.includes(step.action) ? NAVIGATION_TIME_MS : STEP_TIME_MS;
+    const usualMs = IS_SLOW.includes(step.action)
+      ? call.limits.browserSlowStepMs
+      : call.limits.browserStepMs;
     const deadline = Math.min(this.deadline, startedAt + (step.timeout_ms ?? usualMs));
     const inTime = <Result>(work: Promise<Result>): Promise<Result> =>
-      within(timeUntil(deadline) + GRACE_MS, work);
+      withTimeout(timeUntil(deadline) + GRACE_MS, work);
 
     const found = await inTime(this.prepare(step, deadline));
     if (tab.isInOwnersBrowser) {
@@ -104,12 +103,12 @@ export class Run {
       throw SAFE_TO_REPEAT.includes(step.action) ? error : explainActionError(error, tab);
     });
     if (tab.dialog && step.action === 'wait') tab.requireNoDialog();
-    if (!SETS_NOTHING_OFF.includes(step.action)) await settle(tab, startedAt, this.deadline);
+    if (!TRIGGERS_NO_REQUESTS.includes(step.action)) await settle(tab, startedAt, this.deadline);
     return detail;
   }
 
   /** Checks that the step can run on this page, and finds its element. */
-  private async prepare(step: Step, deadline: number): Promise<Locator | undefined> {
+  private async prepare(step: BrowserStep, deadline: number): Promise<Locator | undefined> {
     const { tab } = this;
     if (step.action === 'dialog') {
       await poll(() => tab.dialog, { deadline });

@@ -65,19 +65,19 @@ const stepFields = z.strictObject({
   timeout_ms: z.int().min(1).max(30_000).optional(),
 });
 
-export type Step = z.output<typeof stepFields>;
+export type BrowserStep = z.output<typeof stepFields>;
 
 export const stepSchema = stepFields.superRefine((step, context) => {
   const missing = missingFrom(step);
   if (missing) context.addIssue({ code: 'custom', message: `${step.action} needs ${missing}` });
 });
 
-export function targetOf({ action, ref, role, name, label, css, text }: Step): Target {
+export function targetOf({ action, ref, role, name, label, css, text }: BrowserStep): Target {
   return { ref, role, name, label, css, text: ENTERS_TEXT.includes(action) ? undefined : text };
 }
 
 /** Checked before the first step runs, so that a slip in a later one costs nothing. */
-function missingFrom(step: Step): string | undefined {
+function missingFrom(step: BrowserStep): string | undefined {
   const hasElement = namesElement(targetOf(step));
   const element = 'an element (ref, role and name, label or css)';
   if (NEEDS_ELEMENT.includes(step.action) && !hasElement) return element;
@@ -125,7 +125,7 @@ function recordedStep(step: unknown): unknown {
 /** What a running step works with. */
 export interface StepContext {
   tab: Tab;
-  step: Step;
+  step: BrowserStep;
   call: Call;
   deadline: number;
   /** The element that the step names, if it names one. */
@@ -135,4 +135,28 @@ export interface StepContext {
   /** Added to the reply's first line. */
   facts: Facts;
   changes: Pick<Changes, 'make'>;
+}
+
+const NAMES =
+  'Control Meta Alt Shift Enter Escape Tab Space Backspace Delete Home End PageUp PageDown ArrowUp ArrowDown ArrowLeft ArrowRight';
+const ALIASES = {
+  ctrl: 'Control',
+  cmd: 'Meta',
+  command: 'Meta',
+  option: 'Alt',
+  esc: 'Escape',
+  return: 'Enter',
+};
+
+const SPELLINGS = new Map<string, string>([
+  ...NAMES.split(' ').map((name) => [name.toLowerCase(), name] as const),
+  ...Object.entries(ALIASES),
+]);
+
+/** The key of a `press` step as Playwright spells it: `ctrl+enter` gives `Control+Enter`. */
+export function keyOf({ key, text }: Pick<BrowserStep, 'key' | 'text'>): string {
+  return (key ?? text ?? '').replace(
+    /[a-z]{2,}/gi,
+    (name) => SPELLINGS.get(name.toLowerCase()) ?? name,
+  );
 }

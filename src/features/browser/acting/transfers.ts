@@ -8,7 +8,7 @@ import { poll } from '../../../lib/poll.js';
 import type { GuardedPath } from '../../../policy/guard.js';
 import { isMatch, startDownload } from '../in-page.js';
 import type { Download } from '../sources/source.js';
-import { timeUntil, within } from '../waiting.js';
+import { timeUntil, withTimeout } from '../timeouts.js';
 import type { StepContext } from './steps.js';
 
 const MAX_UPLOAD_MEGABYTES = 40;
@@ -48,7 +48,7 @@ export async function download(context: StepContext): Promise<string> {
   const started = await begin(context);
   try {
     const advice = 'The download did not finish in time, and was cancelled.';
-    const from = await within(timeUntil(deadline), started.file(), advice);
+    const from = await withTimeout(timeUntil(deadline), started.file(), advice);
     // Guarded again: a download takes long enough for a folder to have become a link.
     const to = guarded();
     const { size } = await stat(from);
@@ -78,7 +78,7 @@ async function begin({ tab, step, element, deadline }: StepContext): Promise<Dow
   try {
     if (step.url) {
       const address = URL.parse(step.url, tab.page.url())?.href ?? step.url;
-      await tab.page.evaluate(startDownload, tab.origin.guard.admit(address));
+      await tab.page.evaluate(startDownload, tab.origin.guard.requireAllowedUrl(address));
     } else {
       await element().click({ timeout: timeUntil(deadline) });
     }

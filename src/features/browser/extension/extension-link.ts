@@ -3,22 +3,23 @@ import type { Duplex } from 'node:stream';
 import type { WebSocket } from 'ws';
 import type { Home } from '../../../config/home.js';
 import { Failure, messageOf } from '../../../lib/failure.js';
+import { newSecret, sameSecret } from '../../../lib/secrets.js';
+import { once } from 'node:events';
+import { createHmac } from 'node:crypto';
 import { blockRules } from '../site-patterns.js';
-import { type SiteGuard } from '../site-guard.js';
-import type { DownloadStart, Link, TabListener } from '../sources/link.js';
-import type { Download, OfferedTab } from '../sources/source.js';
-import { IN_ORDER, Wire } from '../sources/wire.js';
-import { shakeHands } from './handshake.js';
+import type { SiteGuard } from '../site-guard.js';
+import type { Download, OfferedTab, DownloadStart, Link, TabListener } from '../sources/source.js';
+import { IN_ORDER, CdpConnection } from '../sources/cdp-connection.js';
 import { readPairingKey } from './pairing.js';
-import type { Commands, Notice } from './protocol.js';
+import type { Commands, ExtensionEvent, HandshakeMessage } from './protocol.js';
 
 /** Close codes from this one up carry a reason that the popup shows. */
-const TURNED_AWAY = 4000;
+const REJECTED = 4000;
 const WRONG_KEY = 'Not paired. Run "gatehouse extension", then reload this extension.';
 
 /** The gateway's end of the extension's connection. */
 export class ExtensionLink implements Link {
-  private connection?: { wire: Wire; key: string };
+  private connection?: { wire: CdpConnection; key: string };
   private readonly listeners = new Map<string, TabListener>();
 
   constructor(private readonly home: Home) {}
@@ -37,7 +38,7 @@ export class ExtensionLink implements Link {
     const key = readPairingKey(this.home);
     const { WebSocketServer } = await import('ws');
     const server = new WebSocketServer({ ...IN_ORDER, noServer: true });
-    server.handleUpgrade(request, stream, head, (socket) => void this.welcome(socket, key));
+    server.handleUpgrade(request, stream, head, (socket) => void this.authenticate(socket, key));
   }
 
   /** Ends a connection whose key the owner has replaced or removed. */
@@ -102,13 +103,16 @@ export class ExtensionLink implements Link {
     );
   }
 
-  private async welcome(socket: WebSocket, key: string | undefined): Promise<void> {
+  private async authenticate(socket: WebSocket, key: string | undefined): Promise<void> {
     socket.on('error', () => socket.terminate());
-    if (!key || !(await shakeHands(socket, key))) return socket.close(TURNED_AWAY, WRONG_KEY);
+    if (!key || !(await handshake(socket, key))) return socket.close(REJECTED, WRONG_KEY);
     if (this.connection) {
-      return socket.close(TURNED_AWAY, 'Another Chrome profile is connected to Gatehouse.');
+      return socket.close(REJECTED, 'Another Chrome profile is connected to Gatehouse.');
     }
-    this.connection = { key, wire: new Wire(socket, (notice) => this.onNotice(notice as Notice)) };
+    this.connection = {
+      key,
+      wire: new CdpConnection(socket, (notice) => this.onEvent(notice as ExtensionEvent)),
+    };
     socket.once('close', () => {
       this.connection = undefined;
       for (const listener of this.listeners.values()) listener.onDetached();
@@ -116,7 +120,7 @@ export class ExtensionLink implements Link {
     });
   }
 
-  private onNotice({ method, params }: Notice): void {
+  private onEvent({ method, params }: ExtensionEvent): void {
     const listener = this.listeners.get(params.key ?? '');
     if (method === 'event') listener?.onEvent(params);
     if (method === 'popup') listener?.onPopup(params.popup);
@@ -124,5 +128,28 @@ export class ExtensionLink implements Link {
       this.listeners.delete(params.key);
       listener?.onDetached();
     }
+  }
+}
+
+const HANDSHAKE_TIME_MS = 10_000;
+
+/**
+ * True if the other end has the key. The gateway proves itself too: while it is down, any program
+ * could listen on its port and be handed the owner's tabs.
+ */
+async function handshake(socket: WebSocket, key: string): Promise<boolean> {
+  const signal = AbortSignal.timeout(HANDSHAKE_TIME_MS);
+  const sign = (text: string): string => createHmac('sha256', key).update(text).digest('base64');
+  const say = (greeting: HandshakeMessage): void => socket.send(JSON.stringify(greeting));
+  try {
+    const nonce = newSecret();
+    say({ nonce });
+    const [data] = (await once(socket, 'message', { signal })) as [Buffer];
+    const answer = JSON.parse(data.toString()) as HandshakeMessage;
+    if (!sameSecret(answer.proof ?? '', sign(`extension ${nonce}`))) return false;
+    say({ proof: sign(`gateway ${answer.nonce}`) });
+    return true;
+  } catch {
+    return false;
   }
 }

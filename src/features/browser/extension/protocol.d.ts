@@ -7,7 +7,7 @@ export interface Pairing {
 }
 
 /** Each side proves that it has the key by signing the other's nonce. The key is never sent. */
-export interface Greeting {
+export interface HandshakeMessage {
   nonce?: string;
   proof?: string;
 }
@@ -40,7 +40,7 @@ export interface Commands {
   discardDownload(params: { guid: string }): Promise<void>;
 }
 
-export type Notice =
+export type ExtensionEvent =
   | {
       method: 'event';
       params: { key: string; method: string; params: unknown; sessionId?: string };

@@ -1,9 +1,8 @@
 import type { Locator } from 'playwright-core';
 import { readyFrames } from '../frames.js';
 import { HIDDEN } from '../passwords.js';
-import type { Tab } from '../tab.js';
-import { timeUntil } from '../waiting.js';
-import type { Outline } from './changes.js';
+import type { Tab, Outline } from '../tab.js';
+import { timeUntil } from '../timeouts.js';
 
 const FLAGS = [
   'checked',
@@ -84,4 +83,26 @@ function lineOf(node: AriaNode, tab: Tab): string {
   if (node.url) line += ` [url=${tab.show(node.url, MAX_NAME)}]`;
   if (node.placeholder) line += ` [placeholder=${tab.show(node.placeholder, MAX_NAME)}]`;
   return node.text ? `${line}: ${tab.show(node.text, MAX_TEXT)}` : line;
+}
+
+/** Past this many changed lines, the new outline says more than the difference, and sooner. */
+const MAX_EDITS = 400;
+
+/** Removed and added lines, or undefined when the page is best read afresh. */
+export async function changesBetween(
+  before: Outline | undefined,
+  after: Outline,
+): Promise<string[] | undefined> {
+  if (!before) return undefined;
+  const { diffArrays } = await import('diff');
+  const parts = diffArrays(entriesOf(before), entriesOf(after), { maxEditLength: MAX_EDITS });
+  const hasCommonLines = parts?.some(({ added, removed }) => !added && !removed);
+  if (!parts || (!hasCommonLines && after.lines.length > 0)) return undefined;
+  return parts.flatMap(({ added, removed, value }) =>
+    added || removed ? value.map((entry) => `${added ? '+' : '-'} ${entry}`) : [],
+  );
+}
+
+function entriesOf({ lines }: Outline): string[] {
+  return lines.map((line) => line.trimStart().slice('- '.length));
 }

@@ -1,5 +1,5 @@
 import type { Redactor } from '../../../journal/redactor.js';
-import type { Exchange, Message } from '../activity.js';
+import type { NetworkEntry, Message } from '../activity.js';
 import { HIDDEN } from '../passwords.js';
 import { type Tab, withoutLogin } from '../tab.js';
 
@@ -26,7 +26,7 @@ export function networkLines(tab: Tab, redactor: Redactor, find: string | undefi
           `  ${mark} ${clean(name)}: ${CREDENTIAL_NAME.test(name) ? HIDDEN : clean(value)}`,
       );
 
-  return tab.activity.exchanges.flatMap(({ request, outcome, responseHeaders }: Exchange) => {
+  return tab.activity.exchanges.flatMap(({ request, outcome, responseHeaders }: NetworkEntry) => {
     const line = `${request.method()} ${clean(request.url())} ${outcome} ${request.resourceType()}`;
     if (find === undefined) return line;
     if (!line.toLowerCase().includes(find.toLowerCase())) return [];

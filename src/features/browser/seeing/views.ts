@@ -4,9 +4,8 @@ import { printable } from '../../../lib/text.js';
 import { textOf } from '../in-page.js';
 import { readyFrames } from '../frames.js';
 import type { Tab } from '../tab.js';
-import { timeUntil } from '../waiting.js';
-import { changesBetween } from './changes.js';
-import { outlineOf, takeOutline } from './outline.js';
+import { timeUntil } from '../timeouts.js';
+import { outlineOf, takeOutline, changesBetween } from './outline.js';
 
 const MAX_TEXT_CHARACTERS = 2_000_000;
 /** A paragraph, or up to 2,000 characters of a longer one, cut at a space where there is one. */
@@ -18,8 +17,8 @@ export async function outlineLines(
   deadline: number,
 ): Promise<string[]> {
   const part = element && (await outlineOf(tab, element, deadline));
-  tab.lastLook = await takeOutline(tab, deadline);
-  return (part ?? tab.lastLook).lines;
+  tab.lastOutline = await takeOutline(tab, deadline);
+  return (part ?? tab.lastOutline).lines;
 }
 
 /** What changed since the last look. If nearly everything did, the outline itself. */
@@ -27,8 +26,8 @@ export async function lookForChanges(
   tab: Tab,
   deadline: number,
 ): Promise<{ lines: string[]; isOutline: boolean }> {
-  const before = tab.lastLook;
-  const after = (tab.lastLook = await takeOutline(tab, deadline));
+  const before = tab.lastOutline;
+  const after = (tab.lastOutline = await takeOutline(tab, deadline));
   const changes = await changesBetween(before, after);
   return { lines: changes ?? after.lines, isOutline: changes === undefined };
 }

@@ -4,8 +4,7 @@ import { LRUCache } from 'lru-cache';
 import { Failure } from '../../../lib/failure.js';
 import { createPrivateFolder } from '../../../os/private-files.js';
 import type { SendCommand } from '../site-guard.js';
-import type { DownloadStart } from './link.js';
-import type { Download } from './source.js';
+import type { Download, DownloadStart } from './source.js';
 
 /** Sends an endpoint's downloads to a folder of ours while any of its tabs is controlled. */
 export class EndpointDownloads {

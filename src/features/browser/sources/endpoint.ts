@@ -1,11 +1,10 @@
 import { once } from 'node:events';
 import { Failure, messageOf } from '../../../lib/failure.js';
 import { blockSockets } from '../site-patterns.js';
-import { type PausedRequest, type SendCommand, type SiteGuard } from '../site-guard.js';
+import type { PausedRequest, SendCommand, SiteGuard } from '../site-guard.js';
 import { EndpointDownloads } from './endpoint-downloads.js';
-import type { DownloadStart, Link, TabListener } from './link.js';
-import type { Download, OfferedTab } from './source.js';
-import { IN_ORDER, Wire, type WireEvent } from './wire.js';
+import type { Download, OfferedTab, DownloadStart, Link, TabListener } from './source.js';
+import { IN_ORDER, CdpConnection, type CdpEvent } from './cdp-connection.js';
 
 const CONNECT_TIME_MS = 8000;
 
@@ -31,8 +30,8 @@ interface Screening {
 
 /** A browser that the owner started with a debugging port. Only claimed tabs are attached to. */
 export class EndpointLink implements Link {
-  private connection?: Promise<Wire>;
-  private wire?: Wire;
+  private connection?: Promise<CdpConnection>;
+  private wire?: CdpConnection;
   private readonly tabs = new Map<string, AttachedTab>();
   /** The tabs whose new tabs are screened, and those new tabs, by target. */
   private readonly screened = new Map<string, Screening>();
@@ -111,7 +110,7 @@ export class EndpointLink implements Link {
     return (await this.connection).send(method, params);
   }
 
-  private async connect(): Promise<Wire> {
+  private async connect(): Promise<CdpConnection> {
     const { WebSocket } = await import('ws');
     const options = { ...IN_ORDER, handshakeTimeout: CONNECT_TIME_MS };
     const socket = new WebSocket(await socketAddress(this.address), options);
@@ -123,7 +122,7 @@ export class EndpointLink implements Link {
       this.tabs.clear();
       this.screened.clear();
     });
-    this.wire = new Wire(socket, (event) => {
+    this.wire = new CdpConnection(socket, (event) => {
       if (event.sessionId) this.onTabEvent(event, event.sessionId);
       else this.onBrowserEvent(event);
     });
@@ -131,7 +130,7 @@ export class EndpointLink implements Link {
     return this.wire;
   }
 
-  private onTabEvent(event: WireEvent, from: string): void {
+  private onTabEvent(event: CdpEvent, from: string): void {
     const tab = [...this.tabs.values()].find(({ sessions }) => sessions.includes(from));
     if (!tab) return;
     const { sessionId: child } = event.params as { sessionId: string };
@@ -142,7 +141,7 @@ export class EndpointLink implements Link {
     tab.listener.onEvent({ ...event, sessionId: from === tab.sessions[0] ? undefined : from });
   }
 
-  private onBrowserEvent({ method, params }: WireEvent): void {
+  private onBrowserEvent({ method, params }: CdpEvent): void {
     if (method === 'Browser.downloadProgress') this.downloads.onProgress(params);
     if (method === 'Target.targetCreated') {
       const { type, openerId = '', targetId } = (params as { targetInfo: Target }).targetInfo;

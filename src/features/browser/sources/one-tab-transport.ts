@@ -1,6 +1,6 @@
 import type { ConnectOverCDPTransport } from 'playwright-core';
 import { messageOf } from '../../../lib/failure.js';
-import type { WireEvent } from './wire.js';
+import type { CdpEvent } from './cdp-connection.js';
 
 const TAB_SESSION = 'tab';
 
@@ -39,7 +39,7 @@ export class OneTabTransport implements ConnectOverCDPTransport {
     );
   }
 
-  deliver(event: WireEvent): void {
+  deliver(event: CdpEvent): void {
     this.onmessage?.({ ...event, sessionId: event.sessionId ?? TAB_SESSION });
   }
 

@@ -1,14 +1,21 @@
 import { EventEmitter } from 'node:events';
 import type { Page } from 'playwright-core';
 import { Failure } from '../../../lib/failure.js';
-import { type SiteRule } from '../../../policy/schema.js';
+import type { SiteRule } from '../../../policy/schema.js';
 import { blockSockets } from '../site-patterns.js';
-import { type PausedRequest, type SiteGuard, type SendCommand } from '../site-guard.js';
-import { within } from '../waiting.js';
-import type { DownloadStart, Link, TabListener } from './link.js';
+import type { PausedRequest, SiteGuard, SendCommand } from '../site-guard.js';
+import { withTimeout } from '../timeouts.js';
 import { OneTabTransport } from './one-tab-transport.js';
-import type { HandleEvents, OfferedTab, Source, TabHandle } from './source.js';
-import type { WireEvent } from './wire.js';
+import type {
+  HandleEvents,
+  OfferedTab,
+  Source,
+  TabHandle,
+  DownloadStart,
+  Link,
+  TabListener,
+} from './source.js';
+import type { CdpEvent } from './cdp-connection.js';
 
 const ATTACH_TIME_MS = 20_000;
 const LIST_TIME_MS = 10_000;
@@ -25,8 +32,8 @@ export class OwnersBrowser implements Source {
   ) {}
 
   async list(): Promise<OfferedTab[]> {
-    const tabs = await within(LIST_TIME_MS, this.link.list(), 'The browser did not answer.');
-    return tabs.filter(({ url }) => url.startsWith('http') && !this.guard.objectionTo(url));
+    const tabs = await withTimeout(LIST_TIME_MS, this.link.list(), 'The browser did not answer.');
+    return tabs.filter(({ url }) => url.startsWith('http') && !this.guard.refusalFor(url));
   }
 
   async open(): Promise<TabHandle> {
@@ -42,7 +49,7 @@ export class OwnersBrowser implements Source {
       const advice = 'The tab did not answer. The owner may need to close a dialog in it.';
       return {
         key,
-        page: await within(ATTACH_TIME_MS, tab.connect(userAgent), advice),
+        page: await withTimeout(ATTACH_TIME_MS, tab.connect(userAgent), advice),
         events: tab.events,
         send: (method, params) => this.link.send(key, method, params),
         blockSockets: (sites) => tab.blockSockets(sites),
@@ -96,11 +103,11 @@ class RelayedTab implements TabListener {
   async release(close: boolean): Promise<void> {
     if (this.isDetached) return;
     this.onDetached();
-    // If this fails the tab or its browser has gone, and with it our hold.
+    // If this fails the tab or its browser has gone, so nothing is left to detach from.
     await this.link.detach(this.key, close).catch(() => undefined);
   }
 
-  onEvent(event: WireEvent): void {
+  onEvent(event: CdpEvent): void {
     const { method, params, sessionId } = event;
     if (method === 'Fetch.requestPaused') {
       this.guard.screen(params as PausedRequest, this.senderTo(sessionId));

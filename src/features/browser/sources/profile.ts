@@ -8,7 +8,7 @@ import { createPrivateFolder } from '../../../os/private-files.js';
 import { shorten } from '../../../lib/text.js';
 import { blockSockets, resolverRules } from '../site-patterns.js';
 import type { SendCommand, SiteGuard } from '../site-guard.js';
-import { within } from '../waiting.js';
+import { withTimeout } from '../timeouts.js';
 import { findBrowser } from './installed-browser.js';
 import { SavedCookies } from './saved-cookies.js';
 import type { HandleEvents, Source, TabHandle } from './source.js';
@@ -50,10 +50,10 @@ export class Profile implements Source {
       await this.close();
   }
 
-  /** If the browser has just gone, the last copy stands. */
+  /** If the browser has just gone, the cookies saved last are kept. */
   async saveLogins(): Promise<void> {
     const saved = this.running?.then((context) => this.cookies.save(context));
-    if (saved) await within(SAVE_TIME_MS, saved).catch(() => undefined);
+    if (saved) await withTimeout(SAVE_TIME_MS, saved).catch(() => undefined);
   }
 
   close(): Promise<void> {

@@ -1,7 +1,8 @@
 import type { EventEmitter } from 'node:events';
 import type { Page } from 'playwright-core';
-import type { SendCommand } from '../site-guard.js';
-import { type SiteRule } from '../../../policy/schema.js';
+import type { SendCommand, SiteGuard } from '../site-guard.js';
+import type { SiteRule } from '../../../policy/schema.js';
+import type { CdpEvent } from './cdp-connection.js';
 
 export const SOURCE_NAMES = ['profile', 'chrome', 'endpoint'] as const;
 export type SourceName = (typeof SOURCE_NAMES)[number];
@@ -47,4 +48,32 @@ export interface OfferedTab {
 
 export interface Source {
   open(): Promise<TabHandle>;
+}
+
+/** The parameters of `Page.downloadWillBegin`. */
+export interface DownloadStart {
+  guid: string;
+  url: string;
+  suggestedFilename: string;
+}
+
+export interface TabListener {
+  /** A DevTools event. It has a `sessionId` only if it comes from a frame or worker of the tab. */
+  onEvent(event: CdpEvent): void;
+  onPopup(key: string): void;
+  onDetached(): void;
+}
+
+/** A connection to the owner's browser that gives access to single tabs. */
+export interface Link {
+  list(): Promise<OfferedTab[]>;
+  /** Opens an empty tab, and gives its key. */
+  create(): Promise<string>;
+  /** `isOurs` is true for a tab that Gatehouse opened. */
+  attach(key: string, listener: TabListener, isOurs: boolean): Promise<{ userAgent: string }>;
+  send(key: string, method: string, params?: object, sessionId?: string): Promise<unknown>;
+  /** Screens the tabs that this one opens, from their first request until the result is called. */
+  screenNewTabs(key: string, guard: SiteGuard): Promise<() => Promise<void>>;
+  download(start: DownloadStart): Download;
+  detach(key: string, close: boolean): Promise<void>;
 }

@@ -1,9 +1,10 @@
 import { Failure } from '../../../lib/failure.js';
-import { findItem, focusOf, type WindowSnapshot } from '../../../desktop/desktop.js';
+import { readSelection } from '../clipboard.js';
+import { findItem, focusOf, type WindowSnapshot, pollInCall } from '../../../desktop/desktop.js';
 import { has, type Item } from '../../../desktop/outline.js';
 import { press, requireEnabled } from './press.js';
 import { secureField } from './risks.js';
-import type { Run } from './run.js';
+import { type WindowSession, EFFECT_MS } from './window-session.js';
 import type { StepOf } from './schema.js';
 
 type Entry = StepOf<'fill'>['fields'][number];
@@ -12,14 +13,14 @@ const SWITCHES = new Set(['check_box', 'radio_button', 'switch']);
 const NUMBERS = new Set(['slider', 'spin_button']);
 
 /** Checks every field before it writes any. */
-export async function fill(run: Run, entries: Entry[]): Promise<void> {
-  const snapshot = await run.lookUnblocked();
+export async function fill(session: WindowSession, entries: Entry[]): Promise<void> {
+  const snapshot = await session.lookUnblocked();
   for (const entry of entries) checkEntry(findItem(snapshot, entry.ref), entry.text);
   if (process.platform === 'win32') {
-    for (const { ref } of entries) await focusField(run, ref);
+    for (const { ref } of entries) await focusField(session, ref);
   }
   for (const [index, entry] of entries.entries()) {
-    await setValue(run, entry).catch((error: unknown) => {
+    await setValue(session, entry).catch((error: unknown) => {
       if (error instanceof Failure && index > 0)
         error.message += ` The ${index} fields before it were set.`;
       throw error;
@@ -28,23 +29,29 @@ export async function fill(run: Run, entries: Entry[]): Promise<void> {
 }
 
 /** Moves the focus to the element, if one is named, and refuses if a password field has it. */
-export async function focusField(run: Run, ref: string | undefined): Promise<WindowSnapshot> {
-  const snapshot = await moveFocus(run, ref);
-  await refuseSecureFocus(run, snapshot);
+export async function focusField(
+  session: WindowSession,
+  ref: string | undefined,
+): Promise<WindowSnapshot> {
+  const snapshot = await moveFocus(session, ref);
+  await refuseSecureFocus(session, snapshot);
   return snapshot;
 }
 
-export async function moveFocus(run: Run, ref: string | undefined): Promise<WindowSnapshot> {
-  const before = await run.lookUnblocked();
+export async function moveFocus(
+  session: WindowSession,
+  ref: string | undefined,
+): Promise<WindowSnapshot> {
+  const before = await session.lookUnblocked();
   if (ref && has(findItem(before, ref), 'secure')) throw secureField();
-  if (!before.window.active) await run.bringForward();
+  if (!before.window.active) await session.bringForward();
   const hasFocus = (snapshot: WindowSnapshot): boolean =>
     ref
       ? has(findItem(snapshot, ref), 'focused')
       : focusOf(snapshot) !== undefined || !snapshot.window.hasTree;
   if (before.window.active && (!ref || hasFocus(before))) return before;
-  if (ref) await run.use(findItem(before, ref), { do: 'action', name: 'focus' });
-  const snapshot = await run.lookUntil(hasFocus);
+  if (ref) await session.use(findItem(before, ref), { do: 'action', name: 'focus' });
+  const snapshot = await session.lookUntil(hasFocus);
   if (!ref || hasFocus(snapshot)) return snapshot;
   throw new Failure(
     'not_focused',
@@ -52,8 +59,11 @@ export async function moveFocus(run: Run, ref: string | undefined): Promise<Wind
   );
 }
 
-export async function refuseSecureFocus(run: Run, snapshot: WindowSnapshot): Promise<void> {
-  if (has(focusOf(snapshot), 'secure') || (await run.desktop.driver.isFocusSecure()))
+export async function refuseSecureFocus(
+  session: WindowSession,
+  snapshot: WindowSnapshot,
+): Promise<void> {
+  if (has(focusOf(snapshot), 'secure') || (await session.desktop.driver.isFocusSecure()))
     throw secureField();
   if (snapshot.window.hasTree && !snapshot.complete && !focusOf(snapshot)) {
     throw new Failure('not_focused', 'The window is too large to find its focus in. Give a ref.');
@@ -86,18 +96,56 @@ function checkEntry(item: Item, text: string): void {
   }
 }
 
-async function setValue(run: Run, { ref, text }: Entry): Promise<void> {
-  const item = findItem(await run.lookUnblocked(), ref);
+async function setValue(session: WindowSession, { ref, text }: Entry): Promise<void> {
+  const item = findItem(await session.lookUnblocked(), ref);
   checkEntry(item, text);
   if (holds(item, text)) return;
-  if (SWITCHES.has(item.role)) await press(run, { action: 'press', ref });
-  else await run.use(item, { do: 'set', text });
+  if (SWITCHES.has(item.role)) await press(session, { action: 'press', ref });
+  else await session.use(item, { do: 'set', text });
   const isSet = (snapshot: WindowSnapshot): boolean => holds(findItem(snapshot, ref), text);
-  if (!isSet(await run.lookUntil(isSet))) throw notTaken(ref);
+  if (!isSet(await session.lookUntil(isSet))) throw notTaken(ref);
 }
 
 function holds(item: Item, text: string): boolean {
   if (SWITCHES.has(item.role)) return has(item, 'checked') === /^true$/i.test(text);
   if (NUMBERS.has(item.role)) return Number(item.value) === Number(text);
   return sameLines(item.value ?? '') === sameLines(text);
+}
+
+/** Selects the first occurrence of the text, or everything. */
+export async function selectText(
+  session: WindowSession,
+  { ref, text }: StepOf<'select_text'>,
+): Promise<void> {
+  const item = findItem(await focusField(session, ref), ref);
+  const whole = item.value ?? '';
+  const wanted = text ?? whole;
+  const start = whole.indexOf(wanted);
+  if (start < 0) throw new Failure('not_found', `The element ${ref} does not hold that text.`);
+  if (!wanted) return;
+  session.desktop.selections.set(session.windowId, true);
+  if (process.platform !== 'linux')
+    return session.use(item, { do: 'select', start, end: start + wanted.length });
+
+  // GTK can only change a selection that exists, and reports success either way.
+  await session.bringForward();
+  await session.sendKey('a', ['Ctrl']);
+  await requireSelected(session, whole);
+  // Linux counts characters, not UTF-16 units.
+  const countTo = (index: number): number => Array.from(whole.slice(0, index)).length;
+  await session.use(item, {
+    do: 'select',
+    start: countTo(start),
+    end: countTo(start + wanted.length),
+  });
+  await requireSelected(session, wanted);
+}
+
+async function requireSelected(session: WindowSession, text: string): Promise<void> {
+  if ((await pollInCall(session.call, EFFECT_MS, readSelection, (seen) => seen === text)) === text)
+    return;
+  throw new Failure(
+    'not_taken',
+    'The app did not select that text, and may have selected all of it. Use set_value.',
+  );
 }

@@ -8,7 +8,7 @@ import { parseChords } from './chords.js';
 import { focusField, moveFocus, notTaken, refuseSecureFocus, sameLines } from './fields.js';
 import { requireEnabled } from './press.js';
 import { riskOfChord, secureField } from './risks.js';
-import type { Run } from './run.js';
+import type { WindowSession } from './window-session.js';
 import type { StepOf } from './schema.js';
 
 /** Keys that leave a password field without writing to it. */
@@ -16,48 +16,58 @@ const LEAVING_KEYS = ['Tab', 'Escape'];
 /** For an app to handle a key, so that the next look sees where the focus has gone. */
 const KEY_PAUSE_MS = 50;
 
-export async function pressKeys(run: Run, { ref, text }: StepOf<'keys'>): Promise<void> {
-  const keysDone = run.runner?.keysDone ?? 0;
+export async function pressKeys(
+  session: WindowSession,
+  { ref, text }: StepOf<'keys'>,
+): Promise<void> {
+  const keysDone = session.runner?.keysDone ?? 0;
   const remaining = parseChords(text, process.platform).slice(keysDone);
   // After an approval the window is raised again, but the focus stays where the earlier keys put it.
   const firstFocus = keysDone === 0 ? ref : undefined;
   for (const [index, chord] of remaining.entries()) {
-    const snapshot = index === 0 ? await moveFocus(run, firstFocus) : await run.lookUnblocked();
+    const snapshot =
+      index === 0 ? await moveFocus(session, firstFocus) : await session.lookUnblocked();
     snapshot.scene.requirePermission('input');
-    if (!LEAVING_KEYS.includes(chord.key)) await refuseSecureFocus(run, snapshot);
-    await run.askAbout([riskOfChord(snapshot, chord)], snapshot);
-    await run.sendKey(chord.key, chord.held);
-    if (run.runner) run.runner.keysDone++;
-    run.desktop.selections.set(run.windowId, true);
+    if (!LEAVING_KEYS.includes(chord.key)) await refuseSecureFocus(session, snapshot);
+    await session.askAbout([riskOfChord(snapshot, chord)], snapshot);
+    await session.sendKey(chord.key, chord.held);
+    if (session.runner) session.runner.keysDone++;
+    session.desktop.selections.set(session.windowId, true);
     await sleep(KEY_PAUSE_MS);
   }
 }
 
 /** Inserts through the element itself, which no keyboard layout can distort; else pastes. */
-export async function typeText(run: Run, { ref, text }: StepOf<'type'>): Promise<void> {
-  const snapshot = await prepareField(run, ref);
+export async function typeText(
+  session: WindowSession,
+  { ref, text }: StepOf<'type'>,
+): Promise<void> {
+  const snapshot = await prepareField(session, ref);
   const field = ref ? findItem(snapshot, ref) : focusOf(snapshot);
-  if (!field || !has(field, 'editable')) return pasteInto(run, field, text);
+  if (!field || !has(field, 'editable')) return pasteInto(session, field, text);
   requireEnabled(field);
-  const cleared = snapshot.scene.lacks('input') ? field : await removeSelection(run, field);
+  const cleared = snapshot.scene.lacks('input') ? field : await removeSelection(session, field);
   try {
-    await run.use(cleared, { do: 'insert', text });
+    await session.use(cleared, { do: 'insert', text });
   } catch (error) {
     if (errorCode(error) !== 'unsupported') throw error;
-    return pasteInto(run, cleared, text);
+    return pasteInto(session, cleared, text);
   }
-  await requireArrival(run, cleared, text);
+  await requireArrival(session, cleared, text);
 }
 
-export async function paste(run: Run, { ref, text }: StepOf<'paste'>): Promise<void> {
-  const snapshot = await focusField(run, ref);
-  await pasteInto(run, ref ? findItem(snapshot, ref) : focusOf(snapshot), text);
+export async function paste(session: WindowSession, { ref, text }: StepOf<'paste'>): Promise<void> {
+  const snapshot = await focusField(session, ref);
+  await pasteInto(session, ref ? findItem(snapshot, ref) : focusOf(snapshot), text);
 }
 
 /** Where keys cannot be sent, a named field can still be written. */
-async function prepareField(run: Run, ref: string | undefined): Promise<WindowSnapshot> {
-  if (!ref || !(await run.scene()).lacks('input')) return focusField(run, ref);
-  const snapshot = await run.lookUnblocked();
+async function prepareField(
+  session: WindowSession,
+  ref: string | undefined,
+): Promise<WindowSnapshot> {
+  if (!ref || !(await session.scene()).lacks('input')) return focusField(session, ref);
+  const snapshot = await session.lookUnblocked();
   if (has(findItem(snapshot, ref), 'secure')) throw secureField();
   return snapshot;
 }
@@ -66,16 +76,17 @@ async function prepareField(run: Run, ref: string | undefined): Promise<WindowSn
  * Typing should replace a selection, but inserting does not, and a selection cannot be read.
  * A space replaces it if there is one, and is then taken back.
  */
-async function removeSelection(run: Run, field: Item): Promise<Item> {
-  const mayBeSelected = run.desktop.selections.delete(run.windowId) || field.role === 'text_field';
+async function removeSelection(session: WindowSession, field: Item): Promise<Item> {
+  const mayBeSelected =
+    session.desktop.selections.delete(session.windowId) || field.role === 'text_field';
   if (!mayBeSelected || !field.value || process.platform === 'darwin') return field;
   let current = field;
   for (const key of ['Space', 'Backspace']) {
     const { value } = current;
-    await run.sendKey(key);
+    await session.sendKey(key);
     const hasChanged = (snapshot: WindowSnapshot): boolean =>
       findItem(snapshot, field.ref).value !== value;
-    const snapshot = await run.lookUntil(hasChanged, 2 * SECOND);
+    const snapshot = await session.lookUntil(hasChanged, 2 * SECOND);
     current = findItem(snapshot, field.ref);
     // A field for digits takes no space, and Backspace would then remove a digit.
     if (!hasChanged(snapshot)) break;
@@ -83,24 +94,30 @@ async function removeSelection(run: Run, field: Item): Promise<Item> {
   return current;
 }
 
-async function pasteInto(run: Run, field: Item | undefined, text: string): Promise<void> {
-  await run.bringForward();
+async function pasteInto(
+  session: WindowSession,
+  field: Item | undefined,
+  text: string,
+): Promise<void> {
+  await session.bringForward();
   const saved = await readClipboard();
   await writeClipboard(text);
   try {
-    await run.sendKey('v', [process.platform === 'darwin' ? 'Meta' : 'Ctrl']);
+    await session.sendKey('v', [process.platform === 'darwin' ? 'Meta' : 'Ctrl']);
     // The app fetches the text in its own time, and must not get the owner's instead.
-    if (field && has(field, 'editable')) await requireArrival(run, field, text);
+    if (field && has(field, 'editable')) await requireArrival(session, field, text);
     else await sleep(SECOND);
   } finally {
     await writeClipboard(saved);
   }
 }
 
-async function requireArrival(run: Run, field: Item, text: string): Promise<void> {
+async function requireArrival(session: WindowSession, field: Item, text: string): Promise<void> {
   const valueIn = (snapshot: WindowSnapshot): string => findItem(snapshot, field.ref).value ?? '';
   const holdsText = (snapshot: WindowSnapshot): boolean =>
     sameLines(valueIn(snapshot)).includes(sameLines(text));
-  const snapshot = await run.lookUntil((seen) => holdsText(seen) && valueIn(seen) !== field.value);
+  const snapshot = await session.lookUntil(
+    (seen) => holdsText(seen) && valueIn(seen) !== field.value,
+  );
   if (!holdsText(snapshot)) throw notTaken(field.ref);
 }

@@ -1,13 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { SECOND } from '../../../lib/durations.js';
-import { changesBetween, memoOf } from '../../../desktop/changes.js';
-import { focusOf, type WindowSnapshot } from '../../../desktop/desktop.js';
+import { focusOf, type WindowSnapshot, pollInCall } from '../../../desktop/desktop.js';
 import type { AppWindow } from '../../../desktop/driver.js';
-import { describeItem, quote } from '../../../desktop/outline.js';
-import { pollInCall } from '../../../desktop/polling.js';
+import { describeItem, quote, changesBetween, digestTree } from '../../../desktop/outline.js';
 import { describeWindow } from '../../../desktop/scene.js';
 import { closedMeanwhile, shows } from '../../../desktop/wait.js';
-import type { Run } from './run.js';
+import type { WindowSession } from './window-session.js';
 
 const CHANGE_WAIT_MS = 2.5 * SECOND;
 const EXPECT_WAIT_MS = 10 * SECOND;
@@ -28,31 +26,44 @@ export interface Outcome {
 
 /** Waits for the window to show an effect, or the expected one. */
 export async function awaitOutcome(
-  run: Run,
+  session: WindowSession,
   before: WindowSnapshot,
   expect?: Expectation,
 ): Promise<Outcome> {
-  const look = (): Promise<Outcome> => readOutcome(run, before, expect);
+  const look = (): Promise<Outcome> => readOutcome(session, before, expect);
   const isDone = ({ changes, isExpected }: Outcome): boolean =>
     expect ? isExpected : changes.length > 0;
-  const first = await pollInCall(run.call, expect ? EXPECT_WAIT_MS : CHANGE_WAIT_MS, look, isDone);
+  const first = await pollInCall(
+    session.call,
+    expect ? EXPECT_WAIT_MS : CHANGE_WAIT_MS,
+    look,
+    isDone,
+  );
   if (!isDone(first)) return first;
   await sleep(SETTLE_MS);
   return look();
 }
 
-function readOutcome(run: Run, before: WindowSnapshot, expect?: Expectation): Promise<Outcome> {
-  return compare(run, before, expect).catch(async (error: unknown) => {
+function readOutcome(
+  session: WindowSession,
+  before: WindowSnapshot,
+  expect?: Expectation,
+): Promise<Outcome> {
+  return compare(session, before, expect).catch(async (error: unknown) => {
     if (!closedMeanwhile(error)) throw error;
     await sleep(SETTLE_MS);
-    return compare(run, before, expect);
+    return compare(session, before, expect);
   });
 }
 
-async function compare(run: Run, before: WindowSnapshot, expect?: Expectation): Promise<Outcome> {
-  const scene = await run.scene();
-  const window = scene.find(run.windowId, 'see');
-  const snapshot = window && (await run.desktop.read(scene, window));
+async function compare(
+  session: WindowSession,
+  before: WindowSnapshot,
+  expect?: Expectation,
+): Promise<Outcome> {
+  const scene = await session.scene();
+  const window = scene.find(session.windowId, 'see');
+  const snapshot = window && (await session.desktop.read(scene, window));
   const earlier = before.scene.windowsOf(before.window.pid);
   const current = scene.windowsOf(before.window.pid);
   const opened = missingFrom(earlier, current);
@@ -66,10 +77,12 @@ async function compare(run: Run, before: WindowSnapshot, expect?: Expectation): 
 
   // The text may be in a dialog that has opened, or in the window behind one that has closed.
   const others = window ? opened : current.filter(({ active }) => active);
-  const sights = await Promise.all(others.map((other) => run.desktop.read(scene, other)));
-  if (snapshot) sights.push(snapshot);
-  const isShown = sights.some((one) => shows(one, expect.text));
-  const isExpected = expect.gone ? !isShown && sights.every(({ complete }) => complete) : isShown;
+  const snapshots = await Promise.all(others.map((other) => session.desktop.read(scene, other)));
+  if (snapshot) snapshots.push(snapshot);
+  const isShown = snapshots.some((one) => shows(one, expect.text));
+  const isExpected = expect.gone
+    ? !isShown && snapshots.every(({ complete }) => complete)
+    : isShown;
   return { snapshot, changes, isExpected };
 }
 
@@ -85,5 +98,5 @@ function changesWithin(before: WindowSnapshot, after: WindowSnapshot): string[] 
   // Merely raising a window gives something in it the focus.
   const [from, to] = [focusOf(before), focusOf(after)];
   if (from && to && from.ref !== to.ref) changes.push(`focus ${describeItem(to)}`);
-  return [...changes, ...changesBetween(memoOf(before.items), memoOf(after.items))];
+  return [...changes, ...changesBetween(digestTree(before.items), digestTree(after.items))];
 }

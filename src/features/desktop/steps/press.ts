@@ -1,26 +1,34 @@
 import { SECOND } from '../../../lib/durations.js';
 import { Failure } from '../../../lib/failure.js';
-import { findItem, focusOf, openMenuOf, type WindowSnapshot } from '../../../desktop/desktop.js';
+import {
+  findItem,
+  focusOf,
+  openMenuOf,
+  type WindowSnapshot,
+  pollInCall,
+} from '../../../desktop/desktop.js';
 import { captionOf, has, type Item, quote } from '../../../desktop/outline.js';
-import { pollInCall } from '../../../desktop/polling.js';
 import { clickItem } from './pointer.js';
 import { riskOfLabel, riskOfPressing, secureField } from './risks.js';
-import { EFFECT_MS, Run } from './run.js';
+import { EFFECT_MS, WindowSession } from './window-session.js';
 import type { StepOf } from './schema.js';
 
 const PRESSING_ACTIONS = ['press', 'toggle', 'select', 'expand'];
 const HARMLESS_ACTIONS = ['focus', 'scroll_into_view'];
 const OPENS_DIALOG = /(\.\.\.|…)$/;
 
-export async function press(run: Run, { ref }: StepOf<'press'>): Promise<void> {
-  const snapshot = await run.lookUnblocked();
-  await pressItem(run, snapshot, findItem(snapshot, ref));
+export async function press(session: WindowSession, { ref }: StepOf<'press'>): Promise<void> {
+  const snapshot = await session.lookUnblocked();
+  await pressItem(session, snapshot, findItem(snapshot, ref));
 }
 
-export async function perform(run: Run, { ref, text: name }: StepOf<'perform'>): Promise<void> {
-  const snapshot = await run.lookUnblocked();
+export async function perform(
+  session: WindowSession,
+  { ref, text: name }: StepOf<'perform'>,
+): Promise<void> {
+  const snapshot = await session.lookUnblocked();
   const item = findItem(snapshot, ref);
-  if (name === 'press') return pressItem(run, snapshot, item);
+  if (name === 'press') return pressItem(session, snapshot, item);
   if (!HARMLESS_ACTIONS.includes(name)) {
     if (has(item, 'secure')) throw secureField();
     requireEnabled(item);
@@ -28,56 +36,66 @@ export async function perform(run: Run, { ref, text: name }: StepOf<'perform'>):
       const offered = [...new Set([...item.actions, ...HARMLESS_ACTIONS])].join(', ');
       throw new Failure('unsupported', `The element offers only: ${offered}.`);
     }
-    await run.askAbout(
+    await session.askAbout(
       [riskOfPressing(snapshot, item), riskOfLabel(name.replaceAll('_', ' '))],
       snapshot,
     );
   }
-  await run.use(item, { do: 'action', name });
+  await session.use(item, { do: 'action', name });
 }
 
 /** Presses a button of the dialog over the window, or else of the window itself. */
-export async function pressButton(run: Run, { text }: StepOf<'button'>): Promise<void> {
+export async function pressButton(
+  session: WindowSession,
+  { text }: StepOf<'button'>,
+): Promise<void> {
   async function look(): Promise<WindowSnapshot> {
-    const scene = await run.scene();
-    const window = scene.window(run.windowId, 'act');
-    return run.desktop.read(scene, scene.window((scene.dialogOver(window) ?? window).id, 'act'));
+    const scene = await session.scene();
+    const window = scene.window(session.windowId, 'act');
+    return session.desktop.read(
+      scene,
+      scene.window((scene.dialogOver(window) ?? window).id, 'act'),
+    );
   }
   const buttonsOf = ({ items }: WindowSnapshot): Item[] =>
     items.filter(({ role }) => role === 'button');
   const isReady = (snapshot: WindowSnapshot): boolean =>
     named(buttonsOf(snapshot), text).some((button) => !has(button, 'disabled'));
-  const snapshot = await pollInCall(run.call, EFFECT_MS, look, isReady);
+  const snapshot = await pollInCall(session.call, EFFECT_MS, look, isReady);
   const button = theOneNamed(buttonsOf(snapshot), text);
-  await pressItem(new Run(run.desktop, run.call, snapshot.window.id, run.runner), snapshot, button);
+  await pressItem(
+    new WindowSession(session.desktop, session.call, snapshot.window.id, session.runner),
+    snapshot,
+    button,
+  );
 }
 
-export async function chooseMenu(run: Run, { path }: StepOf<'menu'>): Promise<void> {
-  let snapshot = await run.lookUnblocked();
-  if (!snapshot.scene.lacks('input')) await run.bringForward();
+export async function chooseMenu(session: WindowSession, { path }: StepOf<'menu'>): Promise<void> {
+  let snapshot = await session.lookUnblocked();
+  if (!snapshot.scene.lacks('input')) await session.bringForward();
   let opened: Item | undefined;
   try {
     for (const [index, label] of path.entries()) {
       const choices = (current: WindowSnapshot): Item[] => menuChoices(current, opened);
-      snapshot = await run.lookUntil(
+      snapshot = await session.lookUntil(
         (current) => named(choices(current), label).length > 0,
         2 * SECOND,
       );
       const item = theOneNamed(choices(snapshot), label);
       const isOpenAlready = index < path.length - 1 && item.children.length > 0;
-      if (!isOpenAlready) await pressItem(run, snapshot, item);
+      if (!isOpenAlready) await pressItem(session, snapshot, item);
       opened = item;
     }
   } catch (error) {
     // An open menu would hold on to the owner's keyboard and pointer.
-    if (opened) await closeMenus(run, path.length).catch(() => undefined);
+    if (opened) await closeMenus(session, path.length).catch(() => undefined);
     throw error;
   }
 }
 
-async function closeMenus(run: Run, depth: number): Promise<void> {
-  for (let left = depth; left > 0 && openMenuOf(await run.look()); left--)
-    await run.sendKey('Escape');
+async function closeMenus(session: WindowSession, depth: number): Promise<void> {
+  for (let left = depth; left > 0 && openMenuOf(await session.look()); left--)
+    await session.sendKey('Escape');
 }
 
 /** Windows shows an open menu beside its item in the tree; the others, inside it. */
@@ -95,39 +113,51 @@ function isInMenu({ parent, role }: Item): boolean {
   return role !== 'menu' && (parent?.role === 'menu' || parent?.role === 'menu_item');
 }
 
-async function pressItem(run: Run, snapshot: WindowSnapshot, item: Item): Promise<void> {
+async function pressItem(
+  session: WindowSession,
+  snapshot: WindowSnapshot,
+  item: Item,
+): Promise<void> {
   requireEnabled(item);
   if (/^paste\b/i.test(item.name) && has(focusOf(snapshot), 'secure')) throw secureField();
-  await run.askAbout([riskOfPressing(snapshot, item)], snapshot);
-  if (await pressByKeyboard(run, snapshot, item)) return;
+  await session.askAbout([riskOfPressing(snapshot, item)], snapshot);
+  if (await pressByKeyboard(session, snapshot, item)) return;
   const name = PRESSING_ACTIONS.find((action) => item.actions.includes(action));
-  await (name ? run.use(item, { do: 'action', name }) : clickItem(run, item));
+  await (name ? session.use(item, { do: 'action', name }) : clickItem(session, item));
 }
 
 /**
  * A GTK 3 app that opens a dialog from an accessibility action answers nothing until that dialog
  * closes. So on Linux, whatever may open one is pressed with the keyboard. False if it was not.
  */
-async function pressByKeyboard(run: Run, snapshot: WindowSnapshot, item: Item): Promise<boolean> {
+async function pressByKeyboard(
+  session: WindowSession,
+  snapshot: WindowSnapshot,
+  item: Item,
+): Promise<boolean> {
   if (process.platform !== 'linux' || snapshot.scene.lacks('input')) return false;
   const isMenuEntry = isInMenu(item) && !has(item, 'submenu');
   if (!isMenuEntry && !(item.role === 'button' && OPENS_DIALOG.test(item.name))) return false;
 
-  await run.bringForward();
-  if (isMenuEntry) await moveHighlight(run, snapshot, item);
-  else await run.use(item, { do: 'action', name: 'focus' });
+  await session.bringForward();
+  if (isMenuEntry) await moveHighlight(session, snapshot, item);
+  else await session.use(item, { do: 'action', name: 'focus' });
   const isChosen = (current: WindowSnapshot): boolean =>
     has(findItem(current, item.ref), isMenuEntry ? 'selected' : 'focused');
-  if (!isChosen(await run.lookUntil(isChosen, 2 * SECOND))) return false;
-  await run.sendKey(isMenuEntry ? 'Enter' : 'Space');
+  if (!isChosen(await session.lookUntil(isChosen, 2 * SECOND))) return false;
+  await session.sendKey(isMenuEntry ? 'Enter' : 'Space');
   return true;
 }
 
-async function moveHighlight(run: Run, { items }: WindowSnapshot, item: Item): Promise<void> {
+async function moveHighlight(
+  session: WindowSession,
+  { items }: WindowSnapshot,
+  item: Item,
+): Promise<void> {
   const entries = items.filter((entry) => entry.parent === item.parent && !has(entry, 'disabled'));
   const distance = entries.indexOf(item) - entries.findIndex((entry) => has(entry, 'selected'));
   for (let moved = 0; moved < Math.abs(distance); moved++)
-    await run.sendKey(distance > 0 ? 'ArrowDown' : 'ArrowUp');
+    await session.sendKey(distance > 0 ? 'ArrowDown' : 'ArrowUp');
 }
 
 export function requireEnabled(item: Item): void {

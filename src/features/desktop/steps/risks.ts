@@ -3,7 +3,7 @@ import { isRiskyLabel } from '../../../policy/risky-labels.js';
 import { focusOf, openMenuOf, type WindowSnapshot } from '../../../desktop/desktop.js';
 import { captionOf, has, type Item, quote } from '../../../desktop/outline.js';
 import type { Chord } from './chords.js';
-import type { Step } from './schema.js';
+import type { DesktopStep } from './schema.js';
 
 // Each risk completes the sentence "It …".
 
@@ -42,8 +42,11 @@ function riskOfSubmitting({ items }: WindowSnapshot): string | undefined {
   return risky && `presses a key that may choose ${quote(risky)}`;
 }
 
-/** What can be told before anything has run, so that the owner is asked first. */
-export function foreseeRisks(snapshot: WindowSnapshot, step: Step): (string | undefined)[] {
+/** The risks that show before any step has run, so that the owner is asked first. */
+export function risksKnownInAdvance(
+  snapshot: WindowSnapshot,
+  step: DesktopStep,
+): (string | undefined)[] {
   if (step.action === 'menu') return step.path.map(riskOfLabel);
   if (step.action === 'button') return [riskOfLabel(step.text)];
   if (step.action !== 'press' && step.action !== 'perform') return [];

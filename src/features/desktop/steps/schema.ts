@@ -40,8 +40,8 @@ const exactStep = z.discriminatedUnion('action', [
   step('drag', { ...pixel, to_x: pixel.x, to_y: pixel.y }),
 ]);
 
-export type Step = z.output<typeof exactStep>;
-export type StepOf<Action extends Step['action']> = Extract<Step, { action: Action }>;
+export type DesktopStep = z.output<typeof exactStep>;
+export type StepOf<Action extends DesktopStep['action']> = Extract<DesktopStep, { action: Action }>;
 
 /** The tool list shows this one flat shape, which is a fraction of the size of the union. */
 const listedStep = z
@@ -63,6 +63,6 @@ const listedStep = z
   .partial()
   .required({ action: true });
 
-export const stepInput: z.ZodType<Step> = listedStep
+export const stepInput: z.ZodType<DesktopStep> = listedStep
   .transform((given): unknown => given)
   .pipe(exactStep);

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { Failure } from '../../../lib/failure.js';
 import { didYouMean } from '../../../lib/text.js';
 import { type Plan, planSchema } from '../plan.js';
-import { requireModestSize } from '../validation.js';
+import { requirePlanSize } from '../validation.js';
 
 const PLACEHOLDER = /(?<!\$)\{\{ ?(\w+) ?\}\}/g;
 const WHOLE_PLACEHOLDER = /^\{\{ ?(\w+) ?\}\}$/;
@@ -63,7 +63,7 @@ export function instantiate(skill: Skill, given: Record<string, unknown>): Plan 
   let characters = 0;
   const valueOf = (name: string): unknown => {
     characters += asText(values[name]).length;
-    requireModestSize(characters);
+    requirePlanSize(characters);
     return values[name];
   };
   const filled = mapStrings(skill.plan, (text) => {

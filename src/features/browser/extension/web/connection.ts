@@ -1,4 +1,4 @@
-import type { Commands, Greeting, Notice, Pairing } from '../protocol.js';
+import type { Commands, HandshakeMessage, ExtensionEvent, Pairing } from '../protocol.js';
 
 const RETRY_MS = 2000;
 /** Traffic this often keeps Chrome from ending the worker. */
@@ -18,7 +18,7 @@ export function describeConnection(): string {
   return trusted ? 'Connected' : problem;
 }
 
-export function notify(notice: Notice): void {
+export function notify(notice: ExtensionEvent): void {
   trusted?.send(JSON.stringify(notice));
 }
 
@@ -42,12 +42,12 @@ async function serve(commands: Commands): Promise<string> {
 
   async function receive(data: string): Promise<void> {
     if (trusted === socket) return answer(socket, commands, JSON.parse(data) as Request);
-    const greeting = JSON.parse(data) as Greeting;
+    const greeting = JSON.parse(data) as HandshakeMessage;
     if (greeting.proof === expectedProof) trusted = socket;
     else if (greeting.nonce === undefined) socket.close();
     else {
       const proof = await sign(key, `extension ${greeting.nonce}`);
-      socket.send(JSON.stringify({ nonce, proof } satisfies Greeting));
+      socket.send(JSON.stringify({ nonce, proof } satisfies HandshakeMessage));
     }
   }
 

@@ -6,11 +6,11 @@ import { allowsClaiming, decide, isOffered, isShared, type TabState } from './sh
 import { blockInNewTabs, unblock, unblockAll } from './new-tabs.js';
 
 const DEVTOOLS_VERSION = '1.3';
-const NEWBORN_MS = 20_000;
+const JUST_OPENED_MS = 20_000;
 
 const controlled = new Set<number>();
 /** Tabs that Gatehouse or a controlled tab has just opened: they may be attached to once. */
-const newborn = new Set<number>();
+const justOpened = new Set<number>();
 /** The controlled tabs that are Gatehouse's own, rather than the owner's. */
 const opened = new Set<number>();
 
@@ -23,8 +23,8 @@ export function controlledTabs(): number[] {
   return [...controlled];
 }
 
-export async function letGo(tabId: number): Promise<void> {
-  newborn.delete(tabId);
+export async function detachFrom(tabId: number): Promise<void> {
+  justOpened.delete(tabId);
   opened.delete(tabId);
   if (controlled.delete(tabId)) {
     notify({ method: 'detached', params: { key: String(tabId) } });
@@ -41,23 +41,23 @@ export async function releaseAll(): Promise<void> {
 }
 
 async function release(tabId: number, close: boolean): Promise<void> {
-  await letGo(tabId);
+  await detachFrom(tabId);
   if (close) await chrome.tabs.remove(tabId);
 }
 
 export async function takeBack(tabId: number): Promise<void> {
-  await Promise.all([decide(tabId, 'withheld'), letGo(tabId)]);
+  await Promise.all([decide(tabId, 'withheld'), detachFrom(tabId)]);
 }
 
 export function offerPopup(openerId: number, tabId: number): void {
   if (!controlled.has(openerId)) return;
-  welcome(tabId);
+  markJustOpened(tabId);
   notify({ method: 'popup', params: { key: String(openerId), popup: String(tabId) } });
 }
 
-function welcome(tabId: number): void {
-  newborn.add(tabId);
-  setTimeout(() => newborn.delete(tabId), NEWBORN_MS);
+function markJustOpened(tabId: number): void {
+  justOpened.add(tabId);
+  setTimeout(() => justOpened.delete(tabId), JUST_OPENED_MS);
 }
 
 function controlledTab(key: string): number {
@@ -82,23 +82,23 @@ export const commands: Commands = {
     }
     const { id } = await chrome.tabs.create({ url: 'about:blank', active: false });
     if (id === undefined) throw new Error('Chrome opened no tab.');
-    welcome(id);
+    markJustOpened(id);
     return String(id);
   },
 
   async attach({ key, isOurs }) {
     const tabId = Number(key);
-    const isGiven = (): boolean => newborn.has(tabId) || isOffered(tabId);
+    const isGiven = (): boolean => justOpened.has(tabId) || isOffered(tabId);
     const refusal = new Error('The owner has not shared this tab.');
     if (!isGiven()) throw refusal;
     await chrome.debugger.attach({ tabId }, DEVTOOLS_VERSION);
     controlled.add(tabId);
     // The owner may have taken it back while Chrome was attaching.
     if (!isGiven()) {
-      await letGo(tabId);
+      await detachFrom(tabId);
       throw refusal;
     }
-    if (newborn.delete(tabId) && isOurs) opened.add(tabId);
+    if (justOpened.delete(tabId) && isOurs) opened.add(tabId);
     await mark(tabId, 'controlled');
     return { userAgent: navigator.userAgent };
   },

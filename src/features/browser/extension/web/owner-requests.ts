@@ -1,5 +1,5 @@
 import { describeConnection } from './connection.js';
-import { controlledTabs, letGo, stateOf, takeBack } from './control.js';
+import { controlledTabs, detachFrom, stateOf, takeBack } from './control.js';
 import { mark } from './marks.js';
 import { allowsClaiming, decide, isShared, setClaiming, type TabState } from './sharing.js';
 
@@ -22,7 +22,7 @@ export interface Overview {
   tabs: ShownTab[];
 }
 
-export async function obey(request: OwnerRequest): Promise<Overview> {
+export async function handleOwnerRequest(request: OwnerRequest): Promise<Overview> {
   if (request.type === 'share') {
     await decide(request.tabId, 'shared');
     await mark(request.tabId, stateOf(request.tabId));
@@ -31,7 +31,7 @@ export async function obey(request: OwnerRequest): Promise<Overview> {
   if (request.type === 'claiming') {
     await setClaiming(request.isAllowed);
     const claimed = controlledTabs().filter((tabId) => !isShared(tabId));
-    if (!request.isAllowed) await Promise.all(claimed.map(letGo));
+    if (!request.isAllowed) await Promise.all(claimed.map(detachFrom));
   }
 
   const tabs = (await chrome.tabs.query({})).flatMap(({ id, title = '', url = '' }) =>

@@ -1,8 +1,8 @@
 import { notify, stayConnected } from './connection.js';
-import { commands, letGo, offerPopup, releaseAll, stateOf, takeBack } from './control.js';
+import { commands, detachFrom, offerPopup, releaseAll, stateOf, takeBack } from './control.js';
 import { noteDownload } from './downloads.js';
 import { mark } from './marks.js';
-import { obey, type OwnerRequest } from './owner-requests.js';
+import { handleOwnerRequest, type OwnerRequest } from './owner-requests.js';
 import { decide, loadSharing } from './sharing.js';
 import { unblockAll } from './new-tabs.js';
 
@@ -16,7 +16,7 @@ chrome.debugger.onEvent.addListener(({ tabId, sessionId }, method, params) => {
 chrome.debugger.onDetach.addListener(({ tabId }, reason) => {
   if (tabId === undefined) return;
   // The owner pressed Cancel on Chrome's own "started debugging" bar.
-  void ready.then(() => (reason === 'canceled_by_user' ? takeBack(tabId) : letGo(tabId)));
+  void ready.then(() => (reason === 'canceled_by_user' ? takeBack(tabId) : detachFrom(tabId)));
 });
 
 chrome.webNavigation.onCreatedNavigationTarget.addListener(({ sourceTabId, tabId }) => {
@@ -33,7 +33,7 @@ chrome.tabs.onUpdated.addListener((tabId, { status }) => {
 chrome.tabs.onRemoved.addListener((tabId) => void ready.then(() => decide(tabId, undefined)));
 
 chrome.runtime.onMessage.addListener((request: OwnerRequest, _sender, respond) => {
-  void ready.then(() => obey(request)).then(respond);
+  void ready.then(() => handleOwnerRequest(request)).then(respond);
   return true;
 });
 

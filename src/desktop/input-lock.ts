@@ -8,7 +8,7 @@ import { INTERRUPTED } from './driver-process.js';
 const HOLD_MS = 15 * SECOND;
 
 /** There is one keyboard and one pointer, so one connection drives at a time, one call after another. */
-export class Turns {
+export class InputLock {
   private readonly queue = new Mutex();
   private holder?: { grantId: string; until: number };
 

@@ -1,19 +1,18 @@
 import type { Call } from '../../../calls/tool.js';
 import { SECOND } from '../../../lib/durations.js';
 import { Failure, Refusal } from '../../../lib/failure.js';
-import { type StepRunner } from '../../../approvals/step-runner.js';
-import type { Desktop, WindowSnapshot } from '../../../desktop/desktop.js';
+import type { StepRunner } from '../../../approvals/step-runner.js';
+import { type Desktop, type WindowSnapshot, pollInCall } from '../../../desktop/desktop.js';
 import type { ElementRequest, InputRequest } from '../../../desktop/driver.js';
 import { type Item, quote } from '../../../desktop/outline.js';
-import { pollInCall } from '../../../desktop/polling.js';
 import type { Scene } from '../../../desktop/scene.js';
 
 /** How long an app gets to show the effect of a step. */
 export const EFFECT_MS: number = 5 * SECOND;
 
-/** One call's hold on one window. A fresh look precedes every action, so policy and references are rechecked. */
-export class Run {
-  /** The last look, while nothing has been done since. Reading it again would only cost time. */
+/** One call's use of one window. It is read afresh before each action, to recheck policy and references. */
+export class WindowSession {
+  /** The last snapshot, kept until the next action. Reading it again would only cost time. */
   private current?: WindowSnapshot;
 
   constructor(
@@ -38,7 +37,7 @@ export class Run {
     return pollInCall(this.call, waitMs, () => this.look(), isWanted);
   }
 
-  /** Looks, and refuses if a dialog keeps a person out of the window too. */
+  /** Reads the window, and refuses if a modal dialog blocks it. */
   async lookUnblocked(): Promise<WindowSnapshot> {
     const snapshot = this.current ?? (await this.look());
     const dialog = snapshot.scene.dialogOver(snapshot.window);

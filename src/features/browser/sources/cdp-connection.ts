@@ -2,7 +2,7 @@ import type { WebSocket } from 'ws';
 import { Failure } from '../../../lib/failure.js';
 import { PendingRequests } from '../../../lib/pending-requests.js';
 
-export interface WireEvent {
+export interface CdpEvent {
   method: string;
   params: unknown;
   sessionId?: string;
@@ -18,16 +18,16 @@ interface Answer {
 export const IN_ORDER = { allowSynchronousEvents: false };
 
 /** Commands, answers and events over a WebSocket, in the DevTools protocol's envelope. */
-export class Wire {
+export class CdpConnection {
   private readonly pending = new PendingRequests<Answer>();
 
   constructor(
     private readonly socket: WebSocket,
-    onEvent: (event: WireEvent) => void,
+    onEvent: (event: CdpEvent) => void,
   ) {
     socket.on('message', (data: Buffer) => {
       try {
-        const message = JSON.parse(data.toString()) as Answer | WireEvent;
+        const message = JSON.parse(data.toString()) as Answer | CdpEvent;
         if ('id' in message) this.pending.receive(message.id, message);
         else onEvent(message);
       } catch {

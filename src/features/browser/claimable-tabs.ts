@@ -9,18 +9,18 @@ import type { Tabs } from './tabs.js';
 
 const FRESH_MS = 2 * MINUTE;
 
-export interface Offer extends OfferedTab {
+export interface ListedTab extends OfferedTab {
   id: string;
   source: SourceName;
 }
 
 interface Listing {
   at: number;
-  offers: Offer[];
+  offers: ListedTab[];
 }
 
 /** The owner's tabs that may be claimed, and what each grant was last told of them. */
-export class Offers {
+export class ClaimableTabs {
   private readonly listings = new LRUCache<string, Listing>({ max: 100 });
   private readonly claiming = new Set<string>();
 
@@ -29,9 +29,9 @@ export class Offers {
     private readonly tabs: Tabs,
   ) {}
 
-  async list(grantId: string): Promise<{ offers: Offer[]; problems: string[] }> {
+  async list(grantId: string): Promise<{ offers: ListedTab[]; problems: string[] }> {
     const earlier = this.listings.get(grantId)?.offers ?? [];
-    const offers: Offer[] = [];
+    const offers: ListedTab[] = [];
     const problems: string[] = [];
     for (const [source, browser] of this.browsers) {
       try {
@@ -56,7 +56,7 @@ export class Offers {
     if (!listing || !offer || !browser || Date.now() - listing.at > FRESH_MS) {
       throw staleListing('That tab is not in a listing from the last two minutes.');
     }
-    this.tabs.requireRoom(grantId);
+    this.tabs.requireCapacity(grantId);
     const { source, key } = offer;
     const current = (await browser.list()).find((tab) => tab.key === key);
     if (!current || this.isTaken(source, key)) throw staleListing('That tab is no longer offered.');

@@ -8,7 +8,7 @@ export function timeUntil(deadline: number): number {
 export class PageTimeout extends Failure {}
 
 /** A stuck page answers nothing, and many of Playwright's methods would wait for ever. */
-export async function within<Result>(
+export async function withTimeout<Result>(
   limitMs: number,
   work: Promise<Result>,
   message = 'The page did not answer in time. Try again, or release the tab and open another.',
