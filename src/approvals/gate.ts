@@ -82,6 +82,7 @@ export class Gate {
     const workspace = action.request?.kind === 'sandbox' ? action.paths[0]?.workspace : undefined;
     const verdict = await verdictOn(action, {
       dialect: this.dialect,
+      limits: this.parts.settings.limits,
       snapshots: this.parts.snapshots,
       obstacle: workspace?.confine ? await this.parts.jobs.sandboxObstacle() : undefined,
       remembered: workspace ? this.approvals.remembered.of(action.grantId, workspace.root) : [],

@@ -1,4 +1,5 @@
 import type { Snapshots } from '../changes/snapshots/snapshots.js';
+import type { Limits } from '../config/limits.js';
 import { Refusal } from '../lib/failure.js';
 import { isAutostartFile } from '../policy/autostart-files.js';
 import type { Command, Dialect } from '../policy/commands/command.js';
@@ -30,6 +31,7 @@ export interface Verdict extends Pick<Clearance, 'isTrusted' | 'sandbox'> {
 
 export interface Circumstances extends Omit<SandboxState, 'remembered'> {
   dialect: Dialect;
+  limits: Limits;
   snapshots: Snapshots;
   /** What the owner has allowed this connection in the call's workspace. */
   remembered: Permission[];
@@ -96,7 +98,7 @@ export async function verdictOn(action: Action, circumstances: Circumstances): P
     ? []
     : [
         (await action.risk()) ?? [],
-        await risksOf(action, unlisted, circumstances.snapshots, canWrite),
+        await risksOf(action, unlisted, circumstances, canWrite),
       ].flat();
   const memory = new CommandMemory(action, circumstances.remembered);
   const ruleSettles = ({ id, yieldsToRule }: Concern): boolean =>
@@ -150,7 +152,7 @@ async function commandsOf(action: Action, dialect: Dialect): Promise<Command[] |
 async function risksOf(
   action: Action,
   commands: Command[],
-  snapshots: Snapshots,
+  { snapshots, limits }: Circumstances,
   canWrite: Writable,
 ): Promise<string[]> {
   // The path of a tool that runs commands is only the folder that they start in.
@@ -165,7 +167,7 @@ async function risksOf(
   const risks = new Set<string | undefined>();
   for (const command of commands) {
     action.signal.throwIfAborted();
-    risks.add(await riskOfCommand(command, action.policy.guard, canWrite));
+    risks.add(await riskOfCommand(command, action.policy.guard, limits, canWrite));
   }
   const { riskOfLoss } = await import('./risks/deletes.js');
   risks.add(await riskOfLoss(commands, action, snapshots, canWrite));

@@ -12,6 +12,8 @@ export const DEFAULT_LIMITS = {
   repeatWaitMs: 10 * SECOND,
 
   // Files
+  pdfMs: 30 * SECOND,
+  searchMs: 35 * SECOND,
 
   // Changes and checkpoints
   /** How long a call waits for its project to be saved, and a command for the rest of its workspace. */
@@ -27,8 +29,14 @@ export const DEFAULT_LIMITS = {
   snapshotFileBytes: 20 * 1024 ** 2,
 
   // Git
+  gitInspectMs: 40 * SECOND,
+  /** For a question to git whose asker can do without the answer. */
+  gitQuestionMs: 10 * SECOND,
 
   // Jobs
+  hostAnswerMs: 30 * SECOND,
+  /** How long `signal_process` waits for the process to end. */
+  signalWaitMs: 3 * SECOND,
   /** The output of all ended jobs together. */
   jobOutputBytes: 1024 ** 3,
 

@@ -1,5 +1,4 @@
 import { formatFacts } from '../lib/reply.js';
-import { SECOND } from '../lib/durations.js';
 import { enclosingRepository } from './folders.js';
 import { explainError } from '../lib/system-errors.js';
 import type { GuardedPath, PathGuard } from '../policy/guard.js';
@@ -8,14 +7,16 @@ import { readInTime, viewLog, viewStatus } from './views.js';
 
 const CHANGED_FILES = 15;
 const COMMITS = 5;
-/** The limit is short, since the rest of the reply is useful without git. */
-const TIME_LIMIT_MS = 10 * SECOND;
 
 /** Summarizes a repository: its branch, the first changed files and the latest commits. */
-export async function summarizeGit(folder: GuardedPath, guard: PathGuard): Promise<string> {
+export async function summarizeGit(
+  folder: GuardedPath,
+  guard: PathGuard,
+  timeoutMs: number,
+): Promise<string> {
   if (!enclosingRepository(folder.absolute)) return 'Not a git repository.';
   try {
-    const [status, log] = await readInTime(TIME_LIMIT_MS, async (signal) => {
+    const [status, log] = await readInTime(timeoutMs, async (signal) => {
       const repository = await Repository.open(folder, guard, signal);
       const view = { repository, paths: [], more: 'git_inspect shows more.' };
       return Promise.all([

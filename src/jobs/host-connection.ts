@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { rmSync } from 'node:fs';
 import { connect, type Socket } from 'node:net';
-import { SECOND } from '../lib/durations.js';
+import { DEFAULT_LIMITS } from '../config/limits.js';
 import { errorCode, Failure } from '../lib/failure.js';
 import { PendingRequests } from '../lib/pending-requests.js';
 import { endTree, MarkedTree } from '../os/process-tree.js';
@@ -14,8 +14,6 @@ import {
   onMessage,
   send,
 } from './protocol.js';
-
-const ANSWER_TIME_MS = 30 * SECOND;
 
 export class HostLost extends Failure {
   constructor() {
@@ -32,6 +30,7 @@ export class HostConnection {
   constructor(
     readonly info: HostInfo,
     private readonly socket: Socket,
+    private readonly answerMs: number = DEFAULT_LIMITS.hostAnswerMs,
   ) {
     onMessage<HostAnswer>(socket, (answer) => this.pending.receive(answer.serial, answer));
     this.closed = new Promise((resolve) => {
@@ -53,7 +52,7 @@ export class HostConnection {
     if (!this.isOpen) await this.closed;
     const answer = await this.pending.send(
       (serial) => send(this.socket, { serial, key: this.info.key, op, input }),
-      op === 'wait' ? undefined : ANSWER_TIME_MS,
+      op === 'wait' ? undefined : this.answerMs,
     );
     if (!answer) throw new HostLost();
     if (answer.error) throw new Failure(answer.error.code, answer.error.message);
@@ -69,16 +68,17 @@ export class HostConnection {
 export async function connectToHost(
   paths: JobPaths,
   hostId: string,
+  answerMs?: number,
 ): Promise<HostConnection | undefined> {
   const info = paths.hostInfo(hostId);
   if (!info) return undefined;
   const socket = connect(info.address);
   try {
     await once(socket, 'connect');
-    return new HostConnection(info, socket);
+    return new HostConnection(info, socket, answerMs);
   } catch (error) {
     // A host that is just dying resets the connection; the next attempt finds it gone.
-    if (errorCode(error) === 'ECONNRESET') return connectToHost(paths, hostId);
+    if (errorCode(error) === 'ECONNRESET') return connectToHost(paths, hostId, answerMs);
     if (errorCode(error) !== 'ENOENT' && errorCode(error) !== 'ECONNREFUSED') throw error;
   }
   // On Windows the Job Objects ended with the host.

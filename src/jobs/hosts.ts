@@ -11,14 +11,17 @@ export class Hosts {
   private build?: string;
   private own?: Promise<HostConnection>;
 
-  constructor(private readonly paths: JobPaths) {}
+  constructor(
+    private readonly paths: JobPaths,
+    private readonly answerMs: number,
+  ) {}
 
   /** Returns the shared connection to a host, or undefined if the host has gone. */
   connect(hostId: string): Promise<HostConnection | undefined> {
     if (this.isClosed) throw new Failure('stopping', 'Gatehouse is stopping. Try again shortly.');
     let connection = this.connections.get(hostId);
     if (!connection) {
-      connection = connectToHost(this.paths, hostId);
+      connection = connectToHost(this.paths, hostId, this.answerMs);
       this.connections.set(hostId, connection);
       whenClosed(connection, () => this.connections.delete(hostId));
     }

@@ -46,7 +46,7 @@ export class Jobs {
   private mayBeSuspended = true;
 
   constructor(private readonly parts: JobsParts) {
-    this.hosts = new Hosts(parts.paths);
+    this.hosts = new Hosts(parts.paths, parts.limits.hostAnswerMs);
     this.retention = new Retention(parts, async ({ id, hostId }) => {
       const pids = await (await this.hosts.connect(hostId))?.request('processes', { id });
       return Boolean(pids?.length);

@@ -3,10 +3,10 @@ import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join, relative } from 'node:path';
 import { LRUCache } from 'lru-cache';
+import { DEFAULT_LIMITS } from '../config/limits.js';
 import { gitFolderOf, upwardFrom } from '../git/folders.js';
 import { formatSetting, type Setting } from '../git/frozen-settings.js';
 import { literal, SafeGit } from '../git/safe-git.js';
-import { SECOND } from '../lib/durations.js';
 import { installRoot } from '../lib/install.js';
 import { expandTilde } from '../os/user-paths.js';
 import { entryAt, resolved, stampAt } from './entries.js';
@@ -20,7 +20,6 @@ const CARRIED_KEYS = /^(safe\.directory|filter\.lfs\.[a-z]+)$/;
 const NOT_CARRIED_KEYS = /^(remote|submodule|branch|lfs)\..+\./;
 const MAX_INCLUDE_DEPTH = 10;
 const MAX_COMPARED_BYTES = 1024 * 1024;
-const GIT_TIME_MS = 10 * SECOND;
 
 const WRAPPER = join(installRoot, 'assets', 'sandbox', 'git');
 
@@ -106,6 +105,7 @@ const answers = new LRUCache<string, true | string>({ max: 10_000 });
 export async function committedFiles(
   paths: string[],
   repositories: string[],
+  gitMs: number = DEFAULT_LIMITS.gitQuestionMs,
 ): Promise<Set<string>> {
   const byRepository = new Map<string, string[]>();
   for (const path of paths) {
@@ -124,6 +124,7 @@ export async function committedFiles(
     const ids = await stagedIds(
       repository,
       unknown.map(([path]) => path),
+      gitMs,
     );
     for (const [path, key] of unknown) {
       answers.set(key, (ids.has(path) && ids.get(path) === blobId(path)) || index);
@@ -144,12 +145,16 @@ function blobId(path: string): string | undefined {
 }
 
 /** None if git is missing or the repository is damaged, which a command may be about to mend. */
-async function stagedIds(root: string, files: string[]): Promise<Map<string, string>> {
+async function stagedIds(
+  root: string,
+  files: string[],
+  gitMs: number,
+): Promise<Map<string, string>> {
   const ids = new Map<string, string>();
   if (files.length === 0) return ids;
   try {
     const place = { root, gitFolder: gitFolderOf(root) };
-    const git = await SafeGit.open(place, AbortSignal.timeout(GIT_TIME_MS));
+    const git = await SafeGit.open(place, AbortSignal.timeout(gitMs));
     const names = files.map((path) => literal(relative(root, path)));
     for (const entry of await git.list(['ls-files', '--stage', '-z', '--', ...names])) {
       const [, id, name] = /^\d+ (\w+) 0\t(.*)$/s.exec(entry) ?? [];

@@ -5,6 +5,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import type { Dialect } from '../../src/policy/commands/command.js';
 import { recogniseCommands } from '../../src/policy/commands/recognise.js';
+import { DEFAULT_LIMITS } from '../../src/config/limits.js';
 import { riskOfCommand } from '../../src/approvals/risks/commands.js';
 import { PathGuard } from '../../src/policy/guard.js';
 import { policySchema } from '../../src/policy/schema.js';
@@ -28,7 +29,9 @@ const guard = new PathGuard(policySchema.parse({ workspaces: [{ path: work }] })
 async function risksOf(given: string | string[], dialect: Dialect = 'bash') {
   const commands = recogniseCommands(given, dialect, work);
   if (!commands) return 'too deep';
-  const risks = await Promise.all(commands.map((command) => riskOfCommand(command, guard)));
+  const risks = await Promise.all(
+    commands.map((command) => riskOfCommand(command, guard, DEFAULT_LIMITS)),
+  );
   return risks.filter(Boolean).join(' ');
 }
 

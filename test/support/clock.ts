@@ -1,30 +1,5 @@
-import timers from 'node:timers/promises';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { onTestFinished, vi } from 'vitest';
-import { replaceBuiltIn } from './built-ins.js';
-
-/** Stops the time limits of this length, in a gateway inside this process, until `expire()`. */
-export function holdTimeouts(milliseconds: number) {
-  const real = AbortSignal.timeout.bind(AbortSignal);
-  const held: AbortController[] = [];
-  let onHeld = () => {};
-  const spy = vi.spyOn(AbortSignal, 'timeout').mockImplementation((wanted) => {
-    if (wanted !== milliseconds) return real(wanted);
-    held.push(new AbortController());
-    onHeld();
-    return held[held.length - 1].signal;
-  });
-  onTestFinished(() => spy.mockRestore());
-
-  /** If none is set yet, the next one expires before any work under it can finish. */
-  async function expire() {
-    if (held.length === 0) await new Promise<void>((resolve) => (onHeld = resolve));
-    const reason = new DOMException('The operation was aborted due to timeout', 'TimeoutError');
-    for (const controller of held.splice(0)) controller.abort(reason);
-  }
-  return { expire };
-}
-
-const { setTimeout: sleep } = timers;
 
 /** As `vi.waitUntil`, which would move a faked date on at each look. */
 export async function until(isMet: () => unknown) {
@@ -33,54 +8,6 @@ export async function until(isMet: () => unknown) {
     await sleep(5);
   }
   throw new Error(`Still not so: ${String(isMet)}`);
-}
-
-/** `reached()` waits until a timer is held, and `expire()` then lets every held one fire. */
-function controlsOf(held: Map<unknown, () => void>) {
-  const reached = () => until(() => held.size > 0);
-  async function expire() {
-    await reached();
-    const due = [...held.values()];
-    held.clear();
-    for (const fire of due) fire();
-  }
-  return { reached, expire };
-}
-
-/** As `holdTimeouts`, for `setTimeout`. */
-export function holdTimers(milliseconds: number) {
-  const { setTimeout: set, clearTimeout: clear } = globalThis;
-  const held = new Map<unknown, () => void>();
-  // Not spies, so that one test can hold several lengths.
-  globalThis.setTimeout = Object.assign((fire: () => void, wanted?: number, ...rest: []) => {
-    if (wanted !== milliseconds) return set(fire, wanted, ...rest);
-    const timer = set(() => {}, 0);
-    held.set(timer, () => fire(...rest));
-    return timer;
-  }, set);
-  globalThis.clearTimeout = (timer) => {
-    held.delete(timer);
-    clear(timer);
-  };
-  onTestFinished(() => void Object.assign(globalThis, { setTimeout: set, clearTimeout: clear }));
-  return controlsOf(held);
-}
-
-/** As `holdTimeouts`, for the `setTimeout` that gives a promise, which execa uses too. */
-export function holdSleeps(milliseconds: number) {
-  const real = timers.setTimeout;
-  const held = new Map<unknown, () => void>();
-  replaceBuiltIn(timers, 'setTimeout', (wanted, value, options) => {
-    if (wanted !== milliseconds) return real(wanted, value, options);
-    return new Promise((resolve, reject) => {
-      held.set(resolve, () => resolve(value as never));
-      options?.signal?.addEventListener('abort', () => {
-        held.delete(resolve);
-        reject(options.signal?.reason);
-      });
-    });
-  });
-  return controlsOf(held);
 }
 
 /** Stops `performance.now()`, by which deadlines and caches go, and gives a way to move it on. */

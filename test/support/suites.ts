@@ -35,7 +35,7 @@ const NEEDS_POSIX = [
   // They run POSIX shell commands, or send signals.
   'test/approvals/gate.test.ts',
   'test/cli/decisions.test.ts',
-  'test/jobs/{host,jobs,limits,pause,survival}.test.ts',
+  'test/jobs/{host,jobs,pause,stubborn-processes,survival,unresponsive-host}.test.ts',
   'test/os/process-tree.test.ts',
   'test/approvals/risks.test.ts',
   'test/soak/**',
@@ -43,7 +43,7 @@ const NEEDS_POSIX = [
   'test/features/tasks/{skills,survival,tasks}.test.ts',
   // They stall programs with named pipes, or make symbolic links.
   'test/approvals/limits.test.ts',
-  'test/features/files/reading-limits.test.ts',
+  'test/features/files/large-reads.test.ts',
   // They check POSIX file modes.
   'test/changes/{properties,undo}.test.ts',
   'test/changes/checkpoints/**',

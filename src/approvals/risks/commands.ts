@@ -1,3 +1,4 @@
+import type { Limits } from '../../config/limits.js';
 import type { PathGuard } from '../../policy/guard.js';
 import { type Command, hasSubcommands } from '../../policy/commands/command.js';
 import type { Writable } from '../action.js';
@@ -35,6 +36,7 @@ const PUBLISHES = phrases(
 export async function riskOfCommand(
   command: Command,
   guard: PathGuard,
+  limits: Limits,
   canWrite: Writable = () => true,
 ): Promise<string | undefined> {
   if (changesAutostart(command)) return 'It changes what runs when you sign in.';
@@ -43,7 +45,7 @@ export async function riskOfCommand(
   if (command.program === 'git') return gitRisk(command.args);
   if (publishes(command)) return 'It publishes a package.';
   if (shutsDown(command)) return 'It shuts down, restarts or suspends the computer.';
-  if (await deletesTree(command, guard, canWrite))
+  if (await deletesTree(command, guard, canWrite, limits.gitQuestionMs))
     return 'It deletes folders that git does not ignore.';
   return undefined;
 }

@@ -6,7 +6,6 @@ import type { Snapshots } from '../../changes/snapshots/snapshots.js';
 import type { Uncovered } from '../../changes/snapshots/state.js';
 import { realPath } from '../../policy/real-path.js';
 import type { Action, Writable } from '../action.js';
-import { SECOND } from '../../lib/durations.js';
 import { enclosingRepository, gitFolderOf } from '../../git/folders.js';
 import { SafeGit } from '../../git/safe-git.js';
 import type { PathGuard } from '../../policy/guard.js';
@@ -14,7 +13,6 @@ import { type Command, isOption, isParameter, SCRATCH } from '../../policy/comma
 import { locate } from '../../policy/commands/recognise.js';
 
 const MAX_TARGETS = 30;
-const GIT_TIME_MS = 10 * SECOND;
 const DELETES = /^(rm|ri|remove-item|del|erase|rd|rmdir)$/;
 const CMD_SWITCH = /^(\/[sqfp])+$/i;
 
@@ -44,6 +42,7 @@ export async function deletesTree(
   command: Command,
   guard: PathGuard,
   canWrite: Writable,
+  gitMs: number,
 ): Promise<boolean> {
   const targets = recursiveTargets(command);
   if (!targets) return false;
@@ -53,7 +52,7 @@ export async function deletesTree(
     const path = locate(target, command.folder);
     // A wildcard may stand for a folder around the workspace.
     if (path && !/[*?[]/.test(path) && !canWrite(path) && !canWrite(realPath(path))) continue;
-    if (!(await isDisposable(target, command.folder, guard))) return true;
+    if (!(await isDisposable(target, command.folder, guard, gitMs))) return true;
   }
   return false;
 }
@@ -80,6 +79,7 @@ async function isDisposable(
   target: string,
   folder: string | undefined,
   guard: PathGuard,
+  gitMs: number,
 ): Promise<boolean> {
   if (target.startsWith(SCRATCH)) return !target.includes('..');
   const path = locate(target, folder);
@@ -87,10 +87,10 @@ async function isDisposable(
     return false;
   // As in `rm -rf node_modules package-lock.json`: for a plain file, -r means nothing.
   if (existsSync(path) && statSync(path).isFile()) return true;
-  return isIgnoredByGit(path);
+  return isIgnoredByGit(path, gitMs);
 }
 
-async function isIgnoredByGit(path: string): Promise<boolean> {
+async function isIgnoredByGit(path: string, gitMs: number): Promise<boolean> {
   const root = enclosingRepository(path);
   // A repository is never disposable, even inside one that ignores it.
   if (root === undefined || root === path) return false;
@@ -98,7 +98,7 @@ async function isIgnoredByGit(path: string): Promise<boolean> {
   const asked = `./${relative(root, path)}/`;
   try {
     const place = { root, gitFolder: gitFolderOf(root) };
-    const git = await SafeGit.open(place, AbortSignal.timeout(GIT_TIME_MS));
+    const git = await SafeGit.open(place, AbortSignal.timeout(gitMs));
     return (await git.ask(['check-ignore', asked])) !== undefined;
   } catch {
     // If git cannot tell, as behind a link, the owner is asked.

@@ -1,5 +1,6 @@
 import { Mutex } from 'async-mutex';
 import { LRUCache } from 'lru-cache';
+import type { Limits } from '../../config/limits.js';
 import { MINUTE, SECOND } from '../../lib/durations.js';
 import { run } from '../../os/run.js';
 import { Failure } from '../../lib/failure.js';
@@ -7,7 +8,6 @@ import { builtFile } from '../../lib/install.js';
 
 const MAX_TEXT_MEGABYTES = 16;
 const MAX_TEXT_BYTES = MAX_TEXT_MEGABYTES * 1024 ** 2;
-const TIME_LIMIT_MS = 30 * SECOND;
 
 /** The text of PDFs, kept a while so that paging does not parse them again. */
 export class PdfTexts {
@@ -19,9 +19,11 @@ export class PdfTexts {
     ttlAutopurge: true,
   });
 
+  constructor(private readonly limits: Pick<Limits, 'pdfMs'>) {}
+
   read(key: string, load: () => Buffer, signal: AbortSignal): Promise<Buffer> {
     return this.turns.runExclusive(async () => {
-      const text = this.recent.get(key) ?? (await extractText(load(), signal));
+      const text = this.recent.get(key) ?? (await extractText(load(), this.limits.pdfMs, signal));
       this.recent.set(key, text);
       return text;
     });
@@ -29,12 +31,12 @@ export class PdfTexts {
 }
 
 /** In a process of its own, where a hostile file cannot stall the gateway or fill its memory. */
-async function extractText(pdf: Buffer, signal: AbortSignal): Promise<Buffer> {
+async function extractText(pdf: Buffer, timeoutMs: number, signal: AbortSignal): Promise<Buffer> {
   const script = builtFile('features/files/pdf-process.js');
   const { status, bytes } = await run(process.execPath, ['--max-old-space-size=512', script], {
     input: pdf,
     maxBytes: MAX_TEXT_BYTES,
-    timeoutMs: TIME_LIMIT_MS,
+    timeoutMs,
     signal,
   });
   if (status === 'ok') return bytes;
@@ -42,7 +44,7 @@ async function extractText(pdf: Buffer, signal: AbortSignal): Promise<Buffer> {
     const cause =
       status === 'too_large'
         ? `The PDF holds over ${MAX_TEXT_MEGABYTES} MB of text`
-        : `Reading the PDF took over ${TIME_LIMIT_MS / SECOND} seconds`;
+        : `Reading the PDF took over ${timeoutMs / SECOND} seconds`;
     throw new Failure('too_large', `${cause}. Split it into parts.`);
   }
   throw new Failure(

@@ -9,7 +9,7 @@ import type { GuardedPath } from '../../policy/guard.js';
 import { fileSource } from './byte-source.js';
 import { type ContentRequest, readContent } from './file-content.js';
 import { isMissing, notFound } from '../../workspace/near-misses.js';
-import { PdfTexts } from './pdf.js';
+import type { PdfTexts } from './pdf.js';
 
 const MAX_FILES = 20;
 /** The facts and the note around one file of several, apart from its path. */
@@ -35,8 +35,8 @@ const input = z
 
 type Input = z.output<typeof input>;
 
-export function readFileTool(seen: SeenVersions): Tool {
-  const reader = new FileReader(seen);
+export function readFileTool(seen: SeenVersions, pdfs: PdfTexts): Tool {
+  const reader = new FileReader(seen, pdfs);
   return defineTool({
     name: 'read_file',
     description: 'Reads one or several files: text, pictures or PDFs.',
@@ -56,9 +56,10 @@ export function readFileTool(seen: SeenVersions): Tool {
 }
 
 class FileReader {
-  private readonly pdfs = new PdfTexts();
-
-  constructor(private readonly seen: SeenVersions) {}
+  constructor(
+    private readonly seen: SeenVersions,
+    private readonly pdfs: PdfTexts,
+  ) {}
 
   async read(file: GuardedPath, request: ContentRequest, call: Call): Promise<Reply> {
     let descriptor: number;

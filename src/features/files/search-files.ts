@@ -3,7 +3,6 @@ import { Semaphore } from 'async-mutex';
 import { z } from 'zod';
 import { PAGE_CHARACTERS, type Reply } from '../../lib/reply.js';
 import { defineTool, type Tool } from '../../calls/tool.js';
-import { SECOND } from '../../lib/durations.js';
 import { Failure } from '../../lib/failure.js';
 import { printable } from '../../lib/text.js';
 import type { PathGuard } from '../../policy/guard.js';
@@ -12,7 +11,6 @@ import { globArgument, globMatcher } from './glob.js';
 import { statExisting } from '../../workspace/near-misses.js';
 import { type Hit, ripgrep, type Search } from './ripgrep.js';
 
-const TIME_LIMIT_MS = 35 * SECOND;
 const DEFAULT_LIMIT = 100;
 const MAX_QUERY_LENGTH = 2000;
 
@@ -59,7 +57,7 @@ export const searchFiles: Tool = defineTool({
     }
     const matches = request.glob ? globMatcher(request.glob) : () => true;
     const findings = new Findings(guard, isFolder ? absolute : dirname(absolute), matches, limit);
-    const signal = AbortSignal.timeout(TIME_LIMIT_MS);
+    const signal = AbortSignal.timeout(call.limits.searchMs);
     const search = { ...request, absolute, isFolder, maxPerFile: limit + 1, signal };
     try {
       findings.hasUnreadable = !(await searches.runExclusive(() =>

@@ -46,7 +46,7 @@ export const workspaceInfo: Tool = defineTool({
       lines.push(
         ...(await describeContents(folder, guard)),
         '\n## Git',
-        await summarizeGit(folder, guard),
+        await summarizeGit(folder, guard, call.limits.gitQuestionMs),
         ...describeInstructions(folder, guard),
       );
     }

@@ -1,12 +1,10 @@
 import { z } from 'zod';
 import { defineTool, type Tool } from '../../calls/tool.js';
-import { SECOND } from '../../lib/durations.js';
 import { statExisting } from '../../workspace/near-misses.js';
 import { pathRequests, pathsArgument, textArgument } from './arguments.js';
 import { Repository } from '../../git/repository.js';
 import { readInTime, viewDiff, viewLog, viewShow, viewStatus } from '../../git/views.js';
 
-const TIME_LIMIT_MS = 40 * SECOND;
 const VIEWS = { status: viewStatus, diff: viewDiff, log: viewLog, show: viewShow };
 
 export const gitInspect: Tool = defineTool({
@@ -31,7 +29,7 @@ export const gitInspect: Tool = defineTool({
   async handler({ op, ...request }, call) {
     const { paths, policy } = call;
     await statExisting(paths.workdir, call);
-    return readInTime(TIME_LIMIT_MS, async (signal) => {
+    return readInTime(call.limits.gitInspectMs, async (signal) => {
       const repository = await Repository.open(paths.workdir, policy.guard, signal);
       return VIEWS[op]({ ...request, repository, paths: paths.files });
     });

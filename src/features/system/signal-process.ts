@@ -1,7 +1,6 @@
 import { z } from 'zod';
 import { defineTool, type Tool } from '../../calls/tool.js';
 import { timeToWait } from '../../calls/yield-time.js';
-import { SECOND } from '../../lib/durations.js';
 import { Failure, Refusal } from '../../lib/failure.js';
 import { poll } from '../../lib/poll.js';
 import { isProcessRunning } from './conditions.js';
@@ -10,7 +9,6 @@ import { queryProcesses } from './query.js';
 
 const ENDING_SIGNALS = ['SIGTERM', 'SIGKILL', 'SIGINT'];
 const OTHER_SIGNALS = ['SIGHUP', 'SIGQUIT', 'SIGSTOP', 'SIGCONT', 'SIGUSR1', 'SIGUSR2'];
-const ENDING_TIME_MS = 3 * SECOND;
 
 export function signalProcess(hostPids: () => number[]): Tool {
   return defineTool({
@@ -38,7 +36,8 @@ export function signalProcess(hostPids: () => number[]): Tool {
 
       process.kill(pid, signal);
       const until =
-        performance.now() + timeToWait(ENDING_SIGNALS.includes(signal) ? ENDING_TIME_MS : 0, call);
+        performance.now() +
+        timeToWait(ENDING_SIGNALS.includes(signal) ? call.limits.signalWaitMs : 0, call);
       const isGone = async (): Promise<boolean> =>
         !(await isProcessRunning(String(pid), call.signal));
       const status = (await poll(isGone, { deadline: until, intervalMs: 200 }))

@@ -1,11 +1,13 @@
 import { randomBytes } from 'node:crypto';
 import { readFileSync } from 'node:fs';
+import { Readable } from 'node:stream';
 import { expect, test } from 'vitest';
-import { MAX_CHANGE_BYTES } from '../../../src/changes/limits.js';
+import { MAX_CHANGE_BYTES, MEGABYTE } from '../../../src/changes/limits.js';
 import { download } from '../../../src/features/files/download.js';
 import { serveOnLoopback } from '../../support/loopback.js';
 import { PUBLIC_ADDRESS, stubNetwork } from '../../support/stub-network.js';
-import { startEditing } from '../../support/trees.js';
+import { startInProcess } from '../../support/in-process.js';
+import { startEditing, treeOf } from '../../support/trees.js';
 
 const picture = randomBytes(200_000);
 
@@ -17,7 +19,10 @@ const { port } = await serveOnLoopback((request, response) => {
   else if (pathname === '/picture') response.end(picture);
   else if (pathname === '/slow') response.write('part');
   else if (pathname === '/cut') response.write('part', () => response.destroy());
-  else if (pathname === '/huge') {
+  else if (pathname === '/unannounced') {
+    const megabytes = Array<Buffer>(MAX_CHANGE_BYTES / MEGABYTE).fill(Buffer.alloc(MEGABYTE));
+    Readable.from([...megabytes, Buffer.alloc(1)]).pipe(response);
+  } else if (pathname === '/huge') {
     response.writeHead(200, { 'content-length': MAX_CHANGE_BYTES + 1 }).write('part');
   } else response.writeHead(404).end('no');
 });
@@ -84,4 +89,25 @@ test('a download that stalls ends when its time is up', async () => {
     for await (const _chunk of body) timeUp.abort();
   };
   await expect(readAll()).rejects.toThrow('it took too long');
+});
+
+test('a download of unannounced length ends one byte past 500 MB, and replaces nothing', async () => {
+  write({ a: 'old' });
+  const reply = await call('save_file', {
+    path: 'a',
+    url: 'http://files.test/unannounced',
+    overwrite: true,
+  });
+  expect(reply.text).toMatch(/^error=too_large.*\n.*500 MB.*Do it in parts/);
+  expect(Object.keys(tree())).toEqual(['a']);
+  expect(read('a')).toBe('old');
+});
+
+test('a download that stalls ends before its call does, and saves nothing', async () => {
+  // Four seconds of a call are kept for writing the file.
+  const hurried = await startInProcess({ wiring, limits: { replyMs: 5000 } });
+  const client = await hurried.connect();
+  const { text } = await client.call('save_file', { path: 'a', url: 'http://files.test/slow' });
+  expect(text).toMatch(/^error=download_failed.*\n.*took too long. Nothing was saved/);
+  expect(treeOf(hurried.workspace)).toEqual({});
 });

@@ -1,17 +1,19 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import type { Limits } from '../../../src/config/limits.js';
 import { committedFiles } from '../../../src/sandbox/git-setup.js';
 import { SECOND } from '../../../src/lib/durations.js';
 import { createRepository } from '../../support/git.js';
 import { startInProcess } from '../../support/in-process.js';
-import { holdTimeouts, holdTimers, stopClock } from '../../support/clock.js';
+import { stopClock } from '../../support/clock.js';
 import { stallAt } from '../../support/stalls.js';
 
+const LIMIT_MS = 2 * SECOND;
 const site = await startInProcess();
 const { call } = await site.connect();
 
-function repositoryOf(name: string) {
-  const repository = createRepository(site, name, { 'a.txt': 'one\n', '.gitignore': 'dist/\n' });
+function repositoryOf(name: string, where = site) {
+  const repository = createRepository(where, name, { 'a.txt': 'one\n', '.gitignore': 'dist/\n' });
   repository.git('config', 'user.name', 'Owner');
   repository.git('config', 'user.email', 'owner@example.com');
   /** Every git command in it then hangs, on reading its settings. */
@@ -22,59 +24,60 @@ function repositoryOf(name: string) {
   return { ...repository, stall };
 }
 
-/** Makes a call in which git hangs until a limit of this length runs out, and sees git go. */
-async function callPastLimit(limit: number, workdir: string, tool: string, input: object) {
-  const stall = repositoryOf(workdir).stall();
-  const timeouts = holdTimeouts(limit);
-  const reply = call(tool, input);
+/** Makes a call in which git hangs until this limit runs out, and sees git go. */
+async function callPastLimit(limit: keyof Limits, workdir: string, tool: string, input: object) {
+  const hurried = await startInProcess({ limits: { [limit]: LIMIT_MS } });
+  const client = await hurried.connect();
+  const stall = repositoryOf(workdir, hurried).stall();
+  const reply = client.call(tool, input);
   await stall.reached();
-  await timeouts.expire();
   await stall.abandoned();
   return reply;
 }
 
-test('git_inspect ends git after 40 seconds, and says what to try', async () => {
+test('git_inspect ends git at its time limit, and says what to try', async () => {
   const input = { op: 'status', workdir: 'inspect' };
-  const { text } = await callPastLimit(40 * SECOND, 'inspect', 'git_inspect', input);
-  expect(text).toMatch(/^error=too_slow\nGit took over 40 seconds.*paths/);
+  const { text } = await callPastLimit('gitInspectMs', 'inspect', 'git_inspect', input);
+  expect(text).toMatch(/^error=too_slow\nGit took over 2 seconds.*paths/);
 });
 
-test('workspace_info gives git 10 seconds, and answers without it', async () => {
-  const reply = await callPastLimit(10 * SECOND, 'info', 'workspace_info', { path: 'info' });
+test('workspace_info gives git a limited time, and answers without it', async () => {
+  const reply = await callPastLimit('gitQuestionMs', 'info', 'workspace_info', { path: 'info' });
   expect(reply.isError).toBe(false);
-  expect(reply.body).toMatch(/a\.txt[^]*## Git\nerror=too_slow Git took over 10 seconds/);
+  expect(reply.body).toMatch(/a\.txt[^]*## Git\nerror=too_slow Git took over 2 seconds/);
 });
 
-test('a recursive delete asks if git cannot say in 10 seconds that its target is ignored', async () => {
+test('a recursive delete asks if git cannot say in time that its target is ignored', async () => {
   const input = { cmd: 'rm -rf dist', workdir: 'delete' };
-  const { facts } = await callPastLimit(10 * SECOND, 'delete', 'exec_command', input);
+  const { facts } = await callPastLimit('gitQuestionMs', 'delete', 'exec_command', input);
   expect(facts.error).toBe('approval_required');
 });
 
-test('confinement hides a committed secret if git cannot confirm it in 10 seconds', async () => {
+test('confinement hides a committed secret if git cannot confirm it in time', async () => {
   const repository = repositoryOf('secret');
   repository.commit({ '.npmrc': '' });
   // Not by a command, whose sandbox is built in a process of its own.
-  const readable = () => committedFiles([join(repository.root, '.npmrc')], [repository.root]);
+  const readable = (gitMs?: number) =>
+    committedFiles([join(repository.root, '.npmrc')], [repository.root], gitMs);
   expect((await readable()).size).toBe(1);
   const stall = repository.stall();
-  const timeouts = holdTimeouts(10 * SECOND);
-  const [found] = await Promise.all([readable(), stall.reached().then(timeouts.expire)]);
+  const [found] = await Promise.all([readable(LIMIT_MS), stall.reached()]);
   expect(found.size).toBe(0);
 });
 
-test('git_change ends git after 44 seconds, with its outcome on record as unknown', async () => {
-  const repository = repositoryOf('change');
-  await call('write_file', { path: 'change/new.txt', content: 'kept' });
+test('git_change ends git when the call runs out, with its outcome on record as unknown', async () => {
+  const hurried = await startInProcess();
+  const client = await hurried.connect();
+  const repository = repositoryOf('change', hurried);
+  await client.call('write_file', { path: 'change/new.txt', content: 'kept' });
   const stall = repository.stall();
-  const callTimer = holdTimers(44_000);
-  const reply = call('git_change', { op: 'stage', workdir: 'change', paths: ['.'] });
+  hurried.settings.limits.replyMs = LIMIT_MS;
+  const reply = client.call('git_change', { op: 'stage', workdir: 'change', paths: ['.'] });
   await stall.reached();
-  await callTimer.expire();
   expect((await reply).text).toMatch(/^error=timeout\n.*Check the result before repeating/);
   await stall.abandoned();
-  await site.core.calls.idle();
-  const [row] = site.journal({ tool: 'git_change' });
+  await hurried.core.calls.idle();
+  const [row] = hurried.journal({ tool: 'git_change' });
   expect(row).toMatchObject({ outcome: 'unknown', detail: expect.stringContaining('timeout') });
   expect(repository.read('new.txt')).toBe('kept');
 });

@@ -1,22 +1,9 @@
-import { Readable } from 'node:stream';
 import { expect, test, vi } from 'vitest';
 import { callAdmin } from '../../src/owner/client.js';
-import { MAX_CHANGE_BYTES, MEGABYTE } from '../../src/changes/limits.js';
-import { SeenVersions } from '../../src/changes/seen-versions.js';
-import { DAY, SECOND } from '../../src/lib/durations.js';
-import { serveOnLoopback } from '../support/loopback.js';
-import { PUBLIC_ADDRESS, stubNetwork } from '../support/stub-network.js';
+import { MEGABYTE } from '../../src/changes/limits.js';
 import { envelope, startEditing } from '../support/trees.js';
-import { holdTimeouts, skipAhead, stopClock } from '../support/clock.js';
 
-let stalled = 0;
-const files = await serveOnLoopback((request, response) => {
-  if (request.url === '/stalls') return void response.write('part', () => stalled++);
-  const megabytes = Array<Buffer>(MAX_CHANGE_BYTES / MEGABYTE).fill(Buffer.alloc(MEGABYTE));
-  Readable.from([...megabytes, Buffer.alloc(1)]).pipe(response);
-});
-const { wiring } = stubNetwork({ 'files.test': [PUBLIC_ADDRESS] }, files.port);
-const { site, call, change, write, read, tree } = await startEditing({ wiring });
+const { site, call, change, write, read, tree } = await startEditing();
 
 const named = (count: number, content: string) =>
   Object.fromEntries(Array.from({ length: count }, (_, n) => [`d/${1000 + n}`, content]));
@@ -93,42 +80,4 @@ test('other calls get a turn while a large folder is judged, and its last file c
   });
   const { facts } = await call('manage_files', { op: 'move', path: 'd', destination: 'moved' });
   expect([facts.error, mostInOneTurn]).toEqual(['denied_by_rule', 500]);
-});
-
-test('a download of unannounced length ends one byte past 500 MB, and replaces nothing', async () => {
-  write({ a: 'old' });
-  const reply = await call('save_file', { path: 'a', url: 'http://files.test/', overwrite: true });
-  expect(reply.text).toMatch(/^error=too_large.*\n.*500 MB.*Do it in parts/);
-  expect(Object.keys(tree())).toEqual(['a']);
-  expect(read('a')).toBe('old');
-});
-
-test('a download ends after 40 seconds, and saves nothing', async () => {
-  stopClock();
-  const timeouts = holdTimeouts(40 * SECOND);
-  const reply = call('save_file', { path: 'a', url: 'http://files.test/stalls' });
-  await vi.waitUntil(() => stalled > 0, 30_000);
-  await timeouts.expire();
-  expect((await reply).text).toMatch(
-    /^error=download_failed.*\n.*took too long. Nothing was saved/,
-  );
-  expect(tree()).toEqual({});
-});
-
-test('which version a connection has read is remembered for 90 days', async () => {
-  skipAhead(0);
-  write({ 'a.txt': 'read' });
-  await call('read_file', { path: 'a.txt' });
-  write({ 'a.txt': 'edited by the owner' });
-  async function overwriteAfter(milliseconds: number) {
-    const now = Date.now();
-    vi.setSystemTime(now + milliseconds);
-    new SeenVersions(site.core.database).prune();
-    // Back at once, or the connection itself would lapse.
-    vi.setSystemTime(now);
-    return (await call('write_file', { path: 'a.txt', content: '', mode: 'overwrite' })).facts;
-  }
-  expect((await overwriteAfter(90 * DAY)).error).toBe('stale');
-  await change('undo', { change_id: (await overwriteAfter(90 * DAY + 1)).change_id });
-  expect(read('a.txt')).toBe('edited by the owner');
 });

@@ -2,12 +2,12 @@ import { linkSync } from 'node:fs';
 import { join } from 'node:path';
 import sharp from 'sharp';
 import { expect, test } from 'vitest';
-import { SECOND } from '../../../src/lib/durations.js';
+import { MINUTE, SECOND } from '../../../src/lib/durations.js';
 import { startEditing } from '../../support/trees.js';
-import { holdTimeouts } from '../../support/clock.js';
+import { startInProcess } from '../../support/in-process.js';
 import { stallAt } from '../../support/stalls.js';
 
-const { site, call, write } = await startEditing();
+const { site, call, write } = await startEditing({ limits: { pdfMs: MINUTE } });
 
 const stream = (content: string) =>
   `<< /Length ${content.length} >>\nstream\n${content}\nendstream`;
@@ -29,18 +29,19 @@ function pdfOf(glyphs: number) {
 }
 
 test('a PDF with over 16 MB of text is refused', async () => {
-  holdTimeouts(30 * SECOND);
   write({ 'long.pdf': pdfOf(Math.ceil((16 * 1024 ** 2) / 768)) });
   const { text } = await call('read_file', { path: 'long.pdf' });
   expect(text).toMatch(/^error=too_large.*\n.*over 16 MB of text. Split it/);
 });
 
-test('a PDF is given up after 30 seconds, and can be tried again', async () => {
-  write({ 'a.pdf': pdfOf(1) });
-  const timeouts = holdTimeouts(30 * SECOND);
-  const [{ text }] = await Promise.all([call('read_file', { path: 'a.pdf' }), timeouts.expire()]);
-  expect(text).toMatch(/^error=too_large.*\n.*over 30 seconds. Split it/);
-  expect((await call('read_file', { path: 'a.pdf' })).body).toContain('中');
+test('a PDF is given up at its time limit, and can be tried again', async () => {
+  const hurried = await startInProcess({ limits: { pdfMs: 1 } });
+  const client = await hurried.connect();
+  hurried.write({ 'a.pdf': pdfOf(1) });
+  const { text } = await client.call('read_file', { path: 'a.pdf' });
+  expect(text).toMatch(/^error=too_large.*\n.*over 0.001 seconds. Split it/);
+  hurried.settings.limits.pdfMs = MINUTE;
+  expect((await client.call('read_file', { path: 'a.pdf' })).body).toContain('中');
 });
 
 test('a picture of over 100 megapixels is refused', async () => {
@@ -55,13 +56,13 @@ test('a picture of over 100 megapixels is refused', async () => {
   expect(text).toMatch(/^error=too_large.*\n.*100 megapixels. Make a smaller copy/);
 });
 
-test('a search ends after 35 seconds, and says so', async () => {
-  write({ 'a.txt': 'needle' });
-  const stall = stallAt(join(site.workspace, '.ignore'));
-  const timeouts = holdTimeouts(35 * SECOND);
-  const reply = call('search_files', { query: 'needle' });
+test('a search ends at its time limit, and says so', async () => {
+  const hurried = await startInProcess({ limits: { searchMs: 2 * SECOND } });
+  const client = await hurried.connect();
+  hurried.write({ 'a.txt': 'needle' });
+  const stall = stallAt(join(hurried.workspace, '.ignore'));
+  const reply = client.call('search_files', { query: 'needle' });
   await stall.reached();
-  await timeouts.expire();
   expect((await reply).text).toMatch(/stopped=time\n.*Search a smaller folder/);
   await stall.abandoned();
 });
