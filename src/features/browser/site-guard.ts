@@ -75,6 +75,10 @@ export class SiteGuard {
     return [...ownPorts, ...this.ownSites, ...denied].map(canonicalSite);
   }
 
+  deniesSites(): boolean {
+    return this.policy.current().rules.browser.deny.length > 0;
+  }
+
   /** Undefined if every site that is not closed may be shown. */
   allowedSites(): SiteRule[] | undefined {
     const { allow } = this.policy.current().rules.browser;

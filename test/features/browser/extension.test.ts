@@ -232,12 +232,12 @@ describe.skipIf(lacks('chromium'))('the Chrome extension', () => {
       mode: 'unrestricted',
       browser: { allow, deny: ['bank.test', 'localhost:5432'] },
     });
-    const { page, tab } = await sharedTab('<title>Start</title>');
-    await expectNoWayRound(tab, app);
+    const { page, tab } = await sharedTab('<script>const KeptEarlier = SharedWorker</script>');
     const { port } = await serveSockets();
-    expect((await tab.run(inWorker('SharedWorker', dial('bank.test', port)))).body).toBe(
-      '"blocked"',
-    );
+    expect((await tab.run('typeof SharedWorker')).body).toBe('"undefined"');
+    const inShared = inWorker('SharedWorker', dial('bank.test', port), 'KeptEarlier');
+    expect((await tab.run(inShared)).body).toBe('"blocked"');
+    await expectNoWayRound(tab, app);
     const own = await ownersTab(app.page('<title>Mine</title>', 'bank.test'));
     expect(await own.title()).toBe('Mine');
     gateway.setPolicy({});

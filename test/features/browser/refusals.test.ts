@@ -130,8 +130,8 @@ describe.skipIf(lacks('chromium'))('what a tab may not reach', () => {
     const attempts = [
       dial('www.bank.test', port),
       dial('127.0.0.1', port),
-      inWorker('SharedWorker', dial('bank.test', port)),
-      inWorker('SharedWorker', dial('127.0.0.1', port)),
+      inWorker('Worker', dial('bank.test', port)),
+      inWorker('Worker', dial('127.0.0.1', port)),
       dial('open.test', port),
     ];
     const { body } = await tab.run(`Promise.all([${attempts.join()}])`);
@@ -142,6 +142,9 @@ describe.skipIf(lacks('chromium'))('what a tab may not reach', () => {
     gateway.setPolicy({});
     await visit(app.page('Feed'));
     expect((await tab.run(dial('bank.test', port))).body).toBe('"reached"');
+    expect((await tab.run(inWorker('SharedWorker', dial('bank.test', port)))).body).toBe(
+      '"reached"',
+    );
   });
 
   test('a site that is not on the allow list', async () => {

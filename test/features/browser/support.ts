@@ -165,13 +165,13 @@ export function dial(hostname: string, port: number) {
 }
 
 /** A script that runs another in a worker of this kind, and gives its value. */
-export function inWorker(kind: 'Worker' | 'SharedWorker', script: string) {
+export function inWorker(kind: 'Worker' | 'SharedWorker', script: string, maker: string = kind) {
   const source =
     kind === 'Worker'
       ? `${script}.then(postMessage)`
       : `onconnect = ({ ports }) => ${script}.then((value) => ports[0].postMessage(value))`;
   return `new Promise((resolve) => {
-    const worker = new ${kind}(URL.createObjectURL(new Blob([${JSON.stringify(source)}])));
+    const worker = new ${maker}(URL.createObjectURL(new Blob([${JSON.stringify(source)}])));
     (worker.port ?? worker).onmessage = ({ data }) => resolve(data);
   })`;
 }
@@ -184,10 +184,11 @@ export async function expectNoWayRound(
   const { port, names } = await serveSockets();
   const dialBoth = `Promise.all([${dial('bank.test', port)}, ${dial('open.test', port)}])`;
   const report = (from: string) => `${dialBoth}.then((how) => fetch('/${port}/${from}/' + how))`;
-  const frame = app.page(`<script>${report('frame')}</script>`, 'other.test');
+  const shared = `<script>fetch('/${port}/shared/' + typeof SharedWorker)</script>`;
+  const frame = app.page(`${shared}<script>${report('frame')}</script>`, 'other.test');
   const popup = app.page(`<script>${report('popup')}</script>`);
   const denied = `http://bank.test:${app.port}/${port}/first`;
-  const url = app.page(`<iframe src="${frame}"></iframe>
+  const url = app.page(`${shared}<iframe src="${frame}"></iframe>
     <script>
       navigator.serviceWorker.register('/script?' + encodeURIComponent(${JSON.stringify(report('service'))}));
       ${inWorker('Worker', dialBoth)}.then((how) => fetch('/${port}/worker/' + how));
@@ -197,12 +198,15 @@ export async function expectNoWayRound(
   await tab.act({ action: 'navigate', url }, { action: 'click', text: 'Popup' });
   const reports = () =>
     app.requests.map((request) => request.url).filter((path) => path.startsWith(`/${port}/`));
-  await expect.poll(reports).toHaveLength(4);
+  await expect.poll(reports).toHaveLength(6);
   for (const text of ['Denied', 'Redirected']) {
     expect((await tab.act({ action: 'click', text })).body).toContain('A new tab was blocked');
   }
   expect(reports().sort()).toEqual(
-    ['frame', 'popup', 'service', 'worker'].map((from) => `/${port}/${from}/blocked,reached`),
+    [
+      ...['frame', 'popup', 'service', 'worker'].map((from) => `/${port}/${from}/blocked,reached`),
+      ...Array<string>(2).fill(`/${port}/shared/undefined`),
+    ].sort(),
   );
   expect(names).not.toContain('bank.test');
 }

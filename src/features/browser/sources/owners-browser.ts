@@ -19,6 +19,8 @@ import type { CdpEvent } from './cdp-connection.js';
 
 const ATTACH_TIME_MS = 20_000;
 const LIST_TIME_MS = 10_000;
+/** A shared worker belongs to no tab, so its requests cannot be told from the owner's. */
+const NO_SHARED_WORKERS = { source: 'delete self.SharedWorker', runImmediately: true };
 
 interface Attached {
   sessionId: string;
@@ -70,6 +72,7 @@ class RelayedTab implements TabListener {
   private transport?: OneTabTransport;
   private isDetached = false;
   private closedSites: SiteRule[] = [];
+  private deniesSites = false;
   /** The sessions of the tab's cross-site frames and its workers. */
   private readonly children = new Set<string>();
 
@@ -96,8 +99,8 @@ class RelayedTab implements TabListener {
 
   blockSockets(sites: SiteRule[]): void {
     this.closedSites = sites;
-    for (const sessionId of [undefined, ...this.children])
-      blockSockets(sites, this.senderTo(sessionId));
+    this.deniesSites = this.guard.deniesSites();
+    for (const sessionId of [undefined, ...this.children]) this.restrict(this.senderTo(sessionId));
   }
 
   async release(close: boolean): Promise<void> {
@@ -136,9 +139,16 @@ class RelayedTab implements TabListener {
   private screenChild({ sessionId }: Attached): void {
     const send = this.senderTo(sessionId);
     this.children.add(sessionId);
-    blockSockets(this.closedSites, send);
+    this.restrict(send);
     // A dedicated worker lacks this command, as its requests count as its page's.
     send('Fetch.enable').catch(() => undefined);
+  }
+
+  private restrict(send: SendCommand): void {
+    blockSockets(this.closedSites, send);
+    if (!this.deniesSites) return;
+    // A worker lacks this command, and cannot start a shared worker anyway.
+    send('Page.addScriptToEvaluateOnNewDocument', NO_SHARED_WORKERS).catch(() => undefined);
   }
 
   private senderTo(sessionId: string | undefined): SendCommand {

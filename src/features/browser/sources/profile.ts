@@ -98,6 +98,8 @@ export class Profile implements Source {
           '--enable-aggressive-domstorage-flushing',
           '--hide-crash-restore-bubble',
           `--host-resolver-rules=${this.resolverRules}`,
+          // Behind a proxy, nothing else would stop a shared worker's WebSockets.
+          ...(this.guard.deniesSites() ? ['--disable-shared-workers'] : []),
         ],
         env: childEnvironment(),
         timeout: LAUNCH_TIME_MS,
