@@ -24,9 +24,12 @@ export function offlineChromium() {
     '#!/bin/sh',
     `echo "$$ $*" >> "${folder}/launches"`,
     `env > "${folder}/environment"`,
-    // Chromium takes the last of a repeated switch, so the gateway's own rules are repeated in it.
-    'for word; do case $word in --host-resolver-rules=*) own="${word#*=},";; esac; done',
-    `exec "${programPath('chromium')}" --disable-quic --no-proxy-server "$@" --host-resolver-rules="$own""${rules}"`,
+    // Chromium heeds one such switch, and Debian's launcher reorders them, so the gateway's is merged in.
+    'for word; do',
+    '  shift',
+    '  case $word in --host-resolver-rules=*) own="${word#*=},";; *) set -- "$@" "$word";; esac',
+    'done',
+    `exec "${programPath('chromium')}" --disable-quic --no-proxy-server --host-resolver-rules="$own""${rules}" "$@"`,
   ];
   writeFileSync(path, script.join('\n'), { mode: 0o755 });
   const launches = () => readFileSync(join(folder, 'launches'), 'utf8').trim().split('\n');
