@@ -233,10 +233,12 @@ describe.skipIf(lacks('chromium'))('the Chrome extension', () => {
       browser: { allow, deny: ['bank.test', 'localhost:5432'] },
     });
     const { page, tab } = await sharedTab('<script>const KeptEarlier = SharedWorker</script>');
-    const { port } = await serveSockets();
     expect((await tab.run('typeof SharedWorker')).body).toBe('"undefined"');
-    const inShared = inWorker('SharedWorker', dial('bank.test', port), 'KeptEarlier');
-    expect((await tab.run(inShared)).body).toBe('"blocked"');
+    const fetchFrom = (host: string) =>
+      `fetch('http://${host}:${app.port}/from-shared', { mode: 'no-cors' }).then(() => 'reached', () => 'blocked')`;
+    const both = `Promise.all([${fetchFrom('bank.test')}, ${fetchFrom('open.test')}])`;
+    const { body } = await tab.run(inWorker('SharedWorker', both, 'KeptEarlier'));
+    expect(JSON.parse(body)).toEqual(['blocked', 'reached']);
     await expectNoWayRound(tab, app);
     const own = await ownersTab(app.page('<title>Mine</title>', 'bank.test'));
     expect(await own.title()).toBe('Mine');
