@@ -24,6 +24,7 @@ const NO_SHARED_WORKERS = { source: 'delete self.SharedWorker', runImmediately: 
 
 interface Attached {
   sessionId: string;
+  targetInfo: { type: string };
 }
 
 /** The owner's Chrome, or the browser behind a debugging endpoint. */
@@ -116,7 +117,14 @@ class RelayedTab implements TabListener {
       this.guard.screen(params as PausedRequest, this.senderTo(sessionId));
       return;
     }
-    if (method === 'Target.attachedToTarget') this.screenChild(params as Attached);
+    if (method === 'Target.attachedToTarget') {
+      const child = params as Attached;
+      this.screenChild(child);
+      // Playwright would detach from a service worker, and so end its screening.
+      if (child.targetInfo.type === 'service_worker') return this.resume(child.sessionId);
+    }
+    // A service worker waits again each time that it restarts.
+    if (method === 'Inspector.targetReloadedAfterCrash' && sessionId) this.resume(sessionId);
     if (method === 'Target.detachedFromTarget')
       this.children.delete((params as Attached).sessionId);
     if (method === 'Page.windowOpen') this.events.emit('opening');
@@ -149,6 +157,10 @@ class RelayedTab implements TabListener {
     if (!this.deniesSites) return;
     // A worker lacks this command, and cannot start a shared worker anyway.
     send('Page.addScriptToEvaluateOnNewDocument', NO_SHARED_WORKERS).catch(() => undefined);
+  }
+
+  private resume(sessionId: string): void {
+    this.senderTo(sessionId)('Runtime.runIfWaitingForDebugger').catch(() => undefined);
   }
 
   private senderTo(sessionId: string | undefined): SendCommand {
