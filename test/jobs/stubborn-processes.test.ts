@@ -15,7 +15,7 @@ async function startStubborn() {
   return child;
 }
 
-test("a job's processes are forced after 3 seconds", async () => {
+test("a job's processes are killed after 3 seconds", async () => {
   const child = await startStubborn();
   const tree = new MarkedTree(() => false);
   tree.setLeader(child.pid);
@@ -32,7 +32,7 @@ test("a job's processes are forced after 3 seconds", async () => {
   expect((await ended)[0]).toEqual([null, 'SIGKILL']);
 });
 
-test('a process that outlasts force by 10 seconds is named', async () => {
+test('a process that survives a kill for 10 seconds is named', async () => {
   const tree = { members: async () => [4242], askToEnd: vi.fn(), kill: vi.fn() };
   const pass = stopClock();
   const ended = endTree(tree).catch(String);

@@ -42,7 +42,7 @@ test('the job host has 20 seconds to start, and its log then says so', async () 
   expect(log).toContain('not ready within 20 seconds');
 });
 
-test('the job host has a limited time to answer, and its jobs outlast a silence', async () => {
+test('the job host has a limited time to answer, and its jobs survive that timeout', async () => {
   const host = await startDeafJob(2 * SECOND);
   process.kill(host.info.pid, 'SIGSTOP');
   const answer = host.request('processes', { id: 'a' }).catch(String);

@@ -54,14 +54,15 @@ test('a recursive delete asks if git cannot say in time that its target is ignor
 });
 
 test('confinement hides a committed secret if git cannot confirm it in time', async () => {
-  const repository = repositoryOf('secret');
-  repository.commit({ '.npmrc': '' });
+  // Two repositories, since an answer is remembered.
+  const [prompt, slow] = [repositoryOf('secret'), repositoryOf('slow-secret')];
+  for (const repository of [prompt, slow]) repository.commit({ '.npmrc': '' });
   // Not by a command, whose sandbox is built in a process of its own.
-  const readable = (gitMs?: number) =>
-    committedFiles([join(repository.root, '.npmrc')], [repository.root], gitMs);
-  expect((await readable()).size).toBe(1);
-  const stall = repository.stall();
-  const [found] = await Promise.all([readable(LIMIT_MS), stall.reached()]);
+  const readable = ({ root }: typeof slow, gitMs?: number) =>
+    committedFiles([join(root, '.npmrc')], [root], gitMs);
+  expect((await readable(prompt)).size).toBe(1);
+  const stall = slow.stall();
+  const [found] = await Promise.all([readable(slow, LIMIT_MS), stall.reached()]);
   expect(found.size).toBe(0);
 });
 
