@@ -3,9 +3,9 @@ import { plainCommands } from '../policy/commands/plain.js';
 import type { Action, Permission } from './action.js';
 import type { Concern } from './sandbox-exit.js';
 
-/** Programs that run whatever follows, so that their name alone would allow everything. */
+/** Programs that run whatever follows, and their words for it: these alone would allow everything. */
 const RUNS_ANYTHING =
-  /^((a|ba|c|da|fi|k|tc|z)?sh|pwsh|powershell|cmd|env|sudo|doas|xargs|timeout|nohup|nice|time|eval|exec|command|osascript|python[\d.]*|py|node|deno|bun|perl|ruby|php|git|npm|npx|pnpm|yarn|uvx?)$/;
+  /^((a|ba|c|da|fi|k|tc|z)?sh|pwsh|powershell|cmd|env|sudo|doas|xargs|timeout|nohup|nice|time|eval|exec|command|osascript|python[\d.]*|py|node|deno|bun|perl|ruby|php|git|npm|npx|pnpm|yarn|uvx?|bunx|dlx|x)$/;
 
 /** Compares a call's command with the remembered approvals, and says how it could be remembered. */
 export class CommandMemory {
@@ -42,8 +42,10 @@ export class CommandMemory {
 
   /** With no concerns, the question is that of `ask` mode, which any match settles. */
   settles(concerns: Concern[]): boolean {
-    return this.matching.some(({ covers = [] }) =>
-      concerns.every((concern) => covers.includes(idOf(concern))),
+    return this.matching.some(({ kind, covers = [] }) =>
+      concerns.every(
+        (one) => covers.includes(idOf(one)) || (kind === 'prefix' && one.yieldsToPrefix),
+      ),
     );
   }
 
@@ -66,6 +68,9 @@ function exactly(given: string | string[]): Permission {
 
 function isNarrow([program = '', ...rest]: string[]): boolean {
   if ([program, ...rest].some((word) => !/^\S+$/.test(word))) return false;
-  const named = [program, ...rest.filter((word) => !isOption(word))];
+  // A number, a variable or a folder names no program either, as in `timeout 5` or `git -C .`.
+  const isName = (word: string, at: number): boolean =>
+    !isOption(word) && !/^\d[\d.]*[smhd]?$|=/.test(word) && !/^-[cC]$/.test(rest[at - 1] ?? '');
+  const named = [program, ...rest.filter(isName)];
   return !named.every((word) => RUNS_ANYTHING.test(programName(word)));
 }

@@ -1,9 +1,10 @@
+import { printable } from '../lib/text.js';
 import { isAutostartFile } from '../policy/autostart-files.js';
 import type { Command } from '../policy/commands/command.js';
 import { namesProgram } from '../policy/commands/git.js';
 import type { Permissions, SandboxObstacle } from '../sandbox/permissions.js';
 import { isInside } from '../workspace/disk.js';
-import type { Action, Permission, SandboxRequest, Writable } from './action.js';
+import type { Action, Permission, SandboxRequest } from './action.js';
 
 /** One reason to ask the owner. */
 export interface Concern {
@@ -14,6 +15,8 @@ export interface Concern {
   permission?: Permission;
   /** True if an `allow` rule for the command settles it. */
   yieldsToRule?: boolean;
+  /** True if any remembered prefix settles it, since further words could say the same. */
+  yieldsToPrefix?: boolean;
 }
 
 export interface SandboxPlan {
@@ -49,22 +52,28 @@ export async function planSandbox(
 
   const { needsOwner } = await import('./risks/commands.js');
   const privileged = commands.filter(needsOwner);
-  const isLocalPush = await hasLocalPush(action, privileged, scratchRoot);
+  const { isLocalPush, remotes } = await readPushes(action, privileged, scratchRoot);
   // Asking at once spares the owner a second question, after the command has failed inside.
   const leavesUnbidden =
     privileged.length > 0 && !isLocalPush && !request.permissions && !request.target;
   if (!request.outside && !leavesUnbidden) return widen(action, request.permissions, remembered);
 
+  const yieldsToRule = commands.length > 0 && privileged.length === commands.length;
   const concerns: Concern[] = [
     {
       id: 'outside',
       text: [request.outside, OUTSIDE].filter(Boolean).join(' '),
-      yieldsToRule: commands.length > 0 && privileged.length === commands.length,
+      yieldsToRule,
     },
     ...gitConcerns(commands),
   ];
   if (isLocalPush)
     concerns.push({ text: 'It may run the hooks of a repository that a command can write to.' });
+  // A confined command can change a remote's address, and the words of a push do not show it.
+  if (remotes.length > 0) {
+    const text = `The repository's remotes are ${printable(remotes.join(', '))}.`;
+    concerns.push({ text, yieldsToRule, yieldsToPrefix: true });
+  }
   return { sandbox: 'outside', concerns };
 }
 
@@ -75,19 +84,23 @@ function gitConcerns(commands: Command[]): Concern[] {
   return startsProgram ? [{ text: 'Its options can make git start another program.' }] : [];
 }
 
-async function hasLocalPush(
+async function readPushes(
   action: Action,
   commands: Command[],
   scratchRoot: string,
-): Promise<boolean> {
-  if (commands.length === 0) return false;
-  const { pushesInto } = await import('./risks/local-remotes.js');
+): Promise<{ isLocalPush: boolean; remotes: string[] }> {
+  if (commands.length === 0) return { isLocalPush: false, remotes: [] };
+  const { readPush } = await import('./risks/local-remotes.js');
   const writable = action.policy.guard.workspaces.filter(({ access }) => access === 'write');
   const folders = [scratchRoot, ...writable.map(({ root }) => root)];
+  const remotes = new Set<string>();
+  let isLocalPush = false;
   for (const command of commands) {
-    if (await pushesInto(folders, command, action.signal)) return true;
+    const push = await readPush(folders, command, action.signal);
+    isLocalPush ||= push?.isLocal ?? false;
+    for (const remote of push?.remotes ?? []) remotes.add(remote);
   }
-  return false;
+  return { isLocalPush, remotes: [...remotes] };
 }
 
 /** What the owner has remembered applies to every command, asked for or not. */
@@ -131,11 +144,9 @@ function isHeld(
   )
     return true;
   const root = paths[0]?.workspace.root;
-  return (
-    root !== undefined &&
-    isInside(root, value) &&
-    policy.guard.permits(value, kind === 'read' ? 'read' : 'write')
-  );
+  // To name a path for writing lifts its protection, such as that of a hook or a startup file.
+  if (kind === 'write') return value === root;
+  return root !== undefined && isInside(root, value) && policy.guard.permits(value, 'read');
 }
 
 function describeWidening({ kind, value }: Permission, { policy }: Action): string {
@@ -145,12 +156,4 @@ function describeWidening({ kind, value }: Permission, { policy }: Action): stri
   return kind === 'write' && isAutostartFile(value)
     ? `${subject}, which runs at sign-in.`
     : `${subject}.`;
-}
-
-/** What the sandbox keeps a command from changing is not at risk, and so is not worth a question. */
-export function writableBy({ paths }: Action, { sandbox }: SandboxPlan): Writable {
-  const workspace = paths[0]?.workspace;
-  if (!workspace?.confine || sandbox === undefined || sandbox === 'outside') return () => true;
-  const folders = [workspace.root, ...sandbox.write];
-  return (path) => folders.some((folder) => isInside(folder, path) || isInside(path, folder));
 }

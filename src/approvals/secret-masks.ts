@@ -12,7 +12,10 @@ const MAX_FILE_BYTES = 256 * 1024;
 
 const NAMED_VALUE = /^(?:export\s+)?["']?[\w./:@-]+?["']?\s*(?:=|:\s|(?<=["']):)\s*(.+?),?$/;
 /** A value inside a line: a quoted text, the password of an address, or one in a .netrc. */
-const INNER_VALUE = /"([^"]+)"(?!\s*:)|'([^']+)'|:\/\/[^:/@\s]*:([^@\s]+)@|\bpassword\s+(\S+)/g;
+const INNER_VALUES = [
+  /"([^"]+)"(?!\s*:)|'([^']+)'/g,
+  /:\/\/[^:/@\s]*:([^@\s]+)@|\bpassword\s+(\S+)/g,
+];
 /** Masking these would garble ordinary code and output. */
 const COMMONPLACE =
   /^(development|production|postgres(ql)?|(https?:\/\/)?(localhost|127\.0\.0\.1)(:\d+)?\/?)$/i;
@@ -41,8 +44,7 @@ export class SecretMasks {
 
   private mask(path: string): void {
     const values = textsAt(path).flatMap((text) => text.split(/[\r\n]+/).flatMap(valuesIn));
-    // Longest first, so that masking a part does not leave the rest of a longer value readable.
-    this.redactor.protect(...values.sort((left, right) => right.length - left.length));
+    this.redactor.protectFileValues(values);
   }
 }
 
@@ -68,7 +70,9 @@ function valuesIn(rawLine: string): string[] {
   const value = NAMED_VALUE.exec(line)?.[1]
     ?.replace(/\s+#.*/, '')
     .replace(/^(["'])(.*)\1$/, '$2');
-  const inner = [...line.matchAll(INNER_VALUE)].flatMap((match) => match.slice(1).filter(Boolean));
+  const inner = INNER_VALUES.flatMap((pattern) => [...line.matchAll(pattern)]).flatMap((match) =>
+    match.slice(1).filter(Boolean),
+  );
   const isShortSecret =
     value !== undefined && value.length < 8 && /=$|pass|pin|key|secret|token|pwd/i.test(line);
   return [value === undefined || isShortSecret ? line : value, ...inner].filter(

@@ -11,15 +11,10 @@ import {
   type Subject,
 } from '../policy/rules.js';
 import { type Mode, MODES } from '../policy/schema.js';
+import { writableBy } from '../sandbox/permissions.js';
 import type { Action, Clearance, Permission, Question, Writable } from './action.js';
 import { CommandMemory } from './command-memory.js';
-import {
-  type Concern,
-  planSandbox,
-  type SandboxPlan,
-  type SandboxState,
-  writableBy,
-} from './sandbox-exit.js';
+import { type Concern, planSandbox, type SandboxPlan, type SandboxState } from './sandbox-exit.js';
 
 const DISCARDED_OUTPUT = /^(\/dev\/(null|stdout|stderr)|\$null|nul)$/i;
 
@@ -93,7 +88,7 @@ export async function verdictOn(action: Action, circumstances: Circumstances): P
     request && workspace?.confine
       ? await planSandbox(action, request, commands, circumstances)
       : { concerns: [] };
-  const canWrite = writableBy(action, plan);
+  const canWrite = writableBy(workspace, plan.sandbox);
   const risks = isTrusted
     ? []
     : [
@@ -101,9 +96,9 @@ export async function verdictOn(action: Action, circumstances: Circumstances): P
         await risksOf(action, unlisted, circumstances, canWrite),
       ].flat();
   const memory = new CommandMemory(action, circumstances.remembered);
+  // Only a rule that names the command lets it out of a sandbox: ./git is the client's own program.
   const ruleSettles = ({ id, yieldsToRule }: Concern): boolean =>
-    yieldsToRule === true &&
-    (memory.isPlain ? allowsTool || isListed : allowsTool && id === 'no sandbox');
+    yieldsToRule === true && ((memory.isPlain && isListed) || (allowsTool && id === 'no sandbox'));
   const concerns: Concern[] = [
     ...risks.map((text) => ({ text })),
     ...plan.concerns.filter((one) => !ruleSettles(one)),

@@ -218,7 +218,7 @@ export class CallPath {
     return {
       outcome: reply.error === APPROVAL_REQUIRED ? 'waiting' : outcome,
       reply,
-      text: renderReply(reply, (text) => this.parts.redactor.maskOwn(text)),
+      text: renderReply(reply, (text) => this.parts.redactor.maskKnown(text)),
     };
   }
 

@@ -34,6 +34,8 @@ const SHORTEST_MASKED = 8;
 
 export class Redactor {
   private readonly ownSecrets = new Set<string>();
+  /** Longest first, so that masking a part does not leave the rest of a longer value readable. */
+  private fileValues: string[] = [];
 
   /** Adds secrets of Gatehouse itself, which are masked in replies as well. */
   protect(...secrets: string[]): void {
@@ -42,7 +44,23 @@ export class Redactor {
     }
   }
 
-  /** Masks only Gatehouse's own secrets, since more would damage code that the model writes back. */
+  /** Adds the values of a secret file that a command may read. */
+  protectFileValues(values: string[]): void {
+    const all = new Set([...this.fileValues, ...values]);
+    this.fileValues = [...all]
+      .filter((value) => value.length >= SHORTEST_MASKED)
+      .sort((left, right) => right.length - left.length);
+  }
+
+  /** Masks only known secrets, for replies: more would damage code that the model writes back. */
+  maskKnown(text: string): string {
+    return this.fileValues.reduce(
+      (rest, value) => rest.replaceAll(value, MASK),
+      this.maskOwn(text),
+    );
+  }
+
+  /** Masks only Gatehouse's own secrets, for approvals: a client can choose a secret file's values. */
   maskOwn(text: string): string {
     let masked = text;
     for (const secret of this.ownSecrets) masked = masked.replaceAll(secret, MASK);
@@ -51,7 +69,7 @@ export class Redactor {
 
   /** Masks everything that looks like a secret, for logs and the journal. */
   redact(text: string): string {
-    let redacted = this.maskOwn(text);
+    let redacted = this.maskKnown(text);
     for (const shape of SECRET_SHAPES) redacted = redacted.replace(shape, MASK);
     for (const context of SECRET_CONTEXTS) redacted = redacted.replace(context, `$1${MASK}`);
     return redacted;

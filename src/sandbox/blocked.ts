@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { dirname, resolve } from 'node:path';
+import { basename, dirname, resolve } from 'node:path';
 import { realPath } from '../policy/real-path.js';
 import { accessTo, isWithin, type Rules } from './plan.js';
 import { loopbackPorts, type SandboxSpec } from './spec.js';
@@ -9,22 +9,26 @@ const MAX_LINES = 200;
 const MAX_LINE_CHARACTERS = 1000;
 const MAX_NAMED = 8;
 
-const READ_ONLY = /read-only file ?system|EROFS|resource busy|EBUSY/i;
+const READ_ONLY = /read-only file ?system|EROFS/i;
+const BUSY = /resource busy|EBUSY/i;
 const DENIED = /permission denied|EACCES|operation not permitted|EPERM|unpack failed/i;
 const MISSING =
   /no such file|ENOENT|not found|nonexistent|does not (exist|appear to be a git)|can(not|'t) (find|open|cd)/i;
 const WRITING =
   /cannot (create|touch|remove|move|make)|mkdir|failed to create|couldn't open temporary/i;
 const PATH = /'([^']+)'|"([^"]+)"|‘([^’]+)’|([^\s'"‘’:,()]+)/g;
-const REFUSED = /ECONNREFUSED|refused|(couldn't|could not|failed to) connect/i;
+const REFUSED = /ECONNREFUSED|refused|(couldn't|could not|failed to|can't) (connect|reach)/i;
 const LOOPBACK_PORT =
-  /(?:localhost|127\.0\.0\.1|::1)\W{1,4}(?:\([\d.:]+\),? )?(?:port[ =])?(\d{2,5})\b/g;
+  /(?:localhost|127\.0\.0\.1|::1)\W{1,4}(?:\([\d.:]+\),? )?(?:port[ =])?(\d{2,5})\b(?!\.\d)/g;
 const NEEDS_CREDENTIALS =
   /^ssh: (Could not resolve hostname|connect to host .*(unreachable|not permitted))|Permission denied \(publickey|could not read (Username|Password) for/m;
 const NO_DIRECT_NETWORK =
-  /EAI_AGAIN|ENETUNREACH|Temporary failure in name resolution|Network is unreachable/;
+  /getaddrinfo EAI_AGAIN|connect ENETUNREACH|Temporary failure in name resolution|Network is unreachable/;
 const PROXY_REFUSAL = /\b403\b|proxy|tunnel|allowlist/i;
 const LISTENER = /^ *\d+: \w+:(\w{4}) \w+:0000 0A /gm;
+
+/** What a command lacked for a path. No permission lets it `move` or delete a mount point. */
+type Need = 'read' | 'write' | 'move';
 
 export interface Evidence {
   /** What the job printed. */
@@ -51,11 +55,11 @@ export async function explainBlocked(evidence: Evidence): Promise<string | undef
   const ports = spec?.linux ? await blockedPorts(lines, spec, evidence) : [];
   const isOwnPath = (path: string): boolean => ownPaths.some((own) => isWithin(own, path));
   const isOwnPort = (port: number): boolean => spec?.ownPorts.includes(port) ?? false;
-  const having = (wanted: string): string[] =>
+  const having = (wanted: Need): string[] =>
     paths.flatMap(([path, access]) => (access === wanted && !isOwnPath(path) ? path : []));
   const wanted = Object.entries({
     read: having('read'),
-    write: having('write'),
+    write: [...new Set(having('write').map(nearestExisting))],
     hosts: [
       ...refusedHosts(evidence),
       ...ports.flatMap((port) => (isOwnPort(port) ? [] : `localhost:${port}`)),
@@ -72,6 +76,10 @@ export async function explainBlocked(evidence: Evidence): Promise<string | undef
   if (NEEDS_CREDENTIALS.test(output)) {
     notes.push(
       `The sandbox has no SSH and none of the owner's keys or credentials. To ask the owner, run the command again with ${escalate}.`,
+    );
+  } else if (having('move').length > 0) {
+    notes.push(
+      `The sandbox cannot move, replace or delete ${having('move').slice(0, MAX_NAMED).join(', ')}: it holds git's settings, hooks and secret files in place, with the folders around them. To ask the owner, run the command again with ${escalate}.`,
     );
   } else if (wanted.length > 0) {
     const permissions = JSON.stringify(Object.fromEntries(wanted));
@@ -92,14 +100,10 @@ function refusedHosts({ refusedHosts: hosts, hasFailed, output }: Evidence): str
   return hosts.filter((host) => isNoticed || output.includes(host));
 }
 
-function blockedPaths(
-  lines: string[],
-  rules: Rules,
-  workdir: string,
-): [string, 'read' | 'write'][] {
-  const found = new Map<string, 'read' | 'write'>();
+function blockedPaths(lines: string[], rules: Rules, workdir: string): [string, Need][] {
+  const found = new Map<string, Need>();
   const errors = lines.filter((line) =>
-    [READ_ONLY, DENIED, MISSING].some((kind) => kind.test(line)),
+    [READ_ONLY, BUSY, DENIED, MISSING].some((kind) => kind.test(line)),
   );
   for (const line of errors.slice(-MAX_LINES)) {
     const words = [...line.matchAll(PATH)].map((match) => match.slice(1).join(''));
@@ -110,10 +114,15 @@ function blockedPaths(
     for (const name of names) {
       const path = locate(name, workdir);
       const access = path && lacked(line, path, rules);
-      if (access && found.get(path) !== 'write') found.set(path, access);
+      if (access && (found.get(path) ?? 'read') === 'read') found.set(path, access);
     }
   }
   return [...found];
+}
+
+/** Only what exists can be opened to a command. */
+function nearestExisting(path: string): string {
+  return existsSync(path) ? path : nearestExisting(dirname(path));
 }
 
 function isNamedIn(line: string, word: string): boolean {
@@ -133,15 +142,24 @@ function locate(name: string, workdir: string): string | undefined {
   }
 }
 
-function lacked(line: string, path: string, rules: Rules): 'read' | 'write' | undefined {
+function lacked(line: string, path: string, rules: Rules): Need | undefined {
+  if (BUSY.test(line)) {
+    const isHeld = [...rules].some(
+      ([inner, access]) => access !== 'write' && isWithin(path, inner),
+    );
+    return isHeld ? 'move' : undefined;
+  }
   const access = accessTo(rules, path);
   if (access === 'write') return undefined;
   if (READ_ONLY.test(line)) return 'write';
+  // Node reports a folder that it cannot make on a read-only disk as missing.
+  if (/ENOENT.*mkdir/.test(line) && existsSync(dirname(path))) return 'write';
   // On macOS a refused write reads "Operation not permitted".
   if (access === 'read')
     return process.platform === 'darwin' && /not permitted|EPERM/i.test(line) ? 'write' : undefined;
-  // A hidden file in a visible folder is there, and refuses to open.
-  if (!DENIED.test(line) && accessTo(rules, dirname(path)) !== 'hidden') return undefined;
+  // A hidden file in a visible folder is there, and refuses to open. Node calls that "not found".
+  const isRefused = DENIED.test(line) || line.endsWith(`${basename(path)}: not found`);
+  if (!isRefused && accessTo(rules, dirname(path)) !== 'hidden') return undefined;
   if (WRITING.test(line)) return existsSync(dirname(path)) ? 'write' : undefined;
   if (!existsSync(path)) return undefined;
   return /git repository/.test(line) ? 'write' : 'read';

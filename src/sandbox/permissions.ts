@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import envPaths from 'env-paths';
+import { isWithin } from './plan.js';
 
 /** What the owner has allowed one command on top of its workspace's sandbox. */
 export interface Permissions {
@@ -19,4 +20,14 @@ export interface SandboxObstacle {
 /** Holds each workspace's temporary folder, which its confined commands can write to. */
 export function scratchRoot(): string {
   return join(envPaths('gatehouse', { suffix: '' }).cache, 'confined');
+}
+
+/** Tells which paths a command could change. What the sandbox keeps from it is not at risk. */
+export function writableBy(
+  workspace: { root: string; confine?: boolean } | undefined,
+  sandbox: Pick<Permissions, 'write'> | 'outside' | undefined,
+): (path: string) => boolean {
+  if (!workspace?.confine || sandbox === undefined || sandbox === 'outside') return () => true;
+  const folders = [workspace.root, ...sandbox.write];
+  return (path) => folders.some((folder) => isWithin(folder, path) || isWithin(path, folder));
 }

@@ -164,6 +164,56 @@ describe.skipIf(lacks('bubblewrap'))('with a sandbox', () => {
   test('an allow rule for a command does not let it out', async () => {
     site.setPolicy(confined({ rules: { allow: ['echo', { tool: 'exec_command' }] } }));
     expect(await errorOf({ cmd: 'echo a', ...ESCALATED })).toBe(ASKS);
+    expect(await errorOf({ cmd: './git push' })).toBe(ASKS);
+  });
+
+  test.each(['timeout 5', 'env A=1', 'git -C .', 'npm exec', 'pnpm dlx'])(
+    '"%s" is not remembered as a prefix',
+    async (words) => {
+      const { text } = await run({
+        cmd: `${words} a`,
+        ...ESCALATED,
+        prefix_rule: words.split(' '),
+      });
+      expect(text).toContain('prefix_rule was set aside');
+    },
+  );
+
+  test('a remembered clone does not cover the options that start a program', async () => {
+    await runApproved({ cmd: 'git clone', ...ESCALATED, prefix_rule: ['git', 'clone'] }, HOUR);
+    const clone = (option: string) =>
+      errorOf({ cmd: `git clone ${option} ./absent`, ...ESCALATED });
+    expect(await clone('--quiet')).toBeUndefined();
+    for (const option of ['-c a.b=c', '--config a.b=c', '-qu true', '--template=a'])
+      expect([option, await clone(option)]).toEqual([option, ASKS]);
+  });
+
+  test('a protected file in the workspace does not open unasked', async () => {
+    site.write({ 'shared.gitconfig': '' });
+    const asking = (path: string) =>
+      errorOf({ cmd: 'true', additional_permissions: { write: [path] } });
+    expect([await asking('shared.gitconfig'), await asking('.')]).toEqual([ASKS, undefined]);
+    expect(await asking(join(outside, 'absent'))).toBe('invalid_arguments');
+  });
+
+  test('overwriting a file outside costs one question, which is the one that opens it', async () => {
+    const file = join(outside, 'thesis.txt');
+    writeFileSync(file, 'kept');
+    const cmd = `echo gone > ${file}`;
+    const { facts, body } = await run({ cmd });
+    expect([facts.blocked_by, body.includes('Not saved')]).toEqual(['sandbox', false]);
+    expect(readFileSync(file, 'utf8')).toBe('kept');
+    const { question } = await runApproved({ cmd, additional_permissions: { write: [file] } });
+    expect(question).toMatch(/may destroy.*can change/);
+    expect(readFileSync(file, 'utf8')).toBe('gone\n');
+  });
+
+  test("a secret file's values hide no part of a command from the owner", async () => {
+    site.write({ 'chosen/.env': 'A=; touch unseen' });
+    await runApproved({ cmd: 'true', additional_permissions: { read: ['chosen/.env'] } });
+    const cmd = 'echo a; touch unseen';
+    const { approval_id } = (await run({ cmd, ...ESCALATED })).facts;
+    expect(approvals.argumentsOf(approval_id)).toMatchObject({ cmd });
   });
 
   test('a terminal outside the sandbox asks before input, but not before Ctrl-C', async () => {
@@ -199,6 +249,16 @@ describe.skipIf(lacks('bubblewrap'))('with a sandbox', () => {
       expect((await run(push('origin main:other'))).facts.exit_code).toBe('0');
       expect(await errorOf(push('--force origin main'))).toBe(ASKS);
       expect(await errorOf(push('--receive-pack=id origin main'))).toBe(ASKS);
+    });
+
+    test('shows its remotes, and asks again once a command has changed one', async () => {
+      const exact = push('origin main:exact');
+      expect((await runApproved(exact, Infinity)).question).toContain(`origin (${remote})`);
+      expect(await errorOf(exact)).toBeUndefined();
+      await run({ cmd: `git remote set-url --push origin ${outside}/other`, workdir: 'app' });
+      const { text } = await run(exact);
+      repository.git('config', '--unset', 'remote.origin.pushurl');
+      expect(text).toMatch(/^error=approval_required[^]*outside\/other/);
     });
 
     test('that a rule allows runs unasked, but never with the hooks of a planted remote', async () => {

@@ -49,8 +49,11 @@ describe.skipIf(lacks('bubblewrap'))('under bubblewrap', async () => {
   /** Runs each line in one job, and gives those that succeeded. */
   async function succeeding(lines: string[]) {
     const cmd = lines.map((line, at) => `(${line}) > /dev/null 2>&1 && echo ${at}`).join('\n');
-    const { body, text } = await run(`${cmd}\necho done`);
-    expect(text).toMatch(/\ndone$/);
+    // In a variable, the lines meet the sandbox without being questioned first.
+    const { body, text } = await run('bash -c "$LINES_TO_TRY"', {
+      env: { LINES_TO_TRY: `${cmd}\necho done` },
+    });
+    expect(text).toMatch(/^done$/m);
     return lines.filter((_, at) => body.split('\n').includes(String(at)));
   }
 
@@ -241,8 +244,15 @@ describe.skipIf(lacks('bubblewrap'))('under bubblewrap', async () => {
     ['cat .env', '{"read":["WORK/.env"]}'],
     ['cat ~/diary.txt', '{"read":["USER/diary.txt"]}'],
     [`node -e "fs.readFileSync('../user/diary.txt')"`, '{"read":["USER/diary.txt"]}'],
-    ['touch reference/b.txt', '{"write":["WORK/reference/b.txt"]}'],
-    ['touch ~/new.txt', '{"write":["USER/new.txt"]}'],
+    ['touch reference/b.txt', '{"write":["WORK/reference"]}'],
+    ['touch ~/new.txt', '{"write":["USER"]}'],
+    [
+      `node -e "fs.promises.mkdir('reference/c', { recursive: true })"`,
+      '{"write":["WORK/reference"]}',
+    ],
+    ['node --env-file=.env -e 1', '{"read":["WORK/.env"]}'],
+    ['mv .env moved', 'cannot move, replace or delete WORK/.env'],
+    ['mv .git moved', 'cannot move, replace or delete WORK/.git'],
     ['git ls-remote ~/remote.git', '{"write":["USER/remote.git"]}'],
     ['cat ../home/policy.yaml', 'No permission opens them'],
   ])('the reply to %s says what was blocked', async (cmd, expected) => {
@@ -264,6 +274,7 @@ describe.skipIf(lacks('bubblewrap'))('under bubblewrap', async () => {
   test.each([
     'cat missing.txt ~/missing.txt /usr/missing',
     'no-such-program',
+    'echo "retries after EAI_AGAIN: failed"; exit 1',
     'touch $TMPDIR/plain; $TMPDIR/plain',
     `node -e "require('missing')"`,
     'echo "user not found in .env"; exit 1',
@@ -320,7 +331,7 @@ describe.skipIf(lacks('bubblewrap'))('under bubblewrap', async () => {
     await gateway.restart('SIGKILL');
     gateway.write({ go: '' });
     const { facts, body } = await client.call('read_job', { job_id });
-    expect([facts.exit_code, body]).toEqual(['0', '200 200 ENOENT']);
+    expect([facts.exit_code, body.split('\n')[0]]).toEqual(['0', '200 200 ENOENT']);
   });
 
   test('stop_job asks politely first', async () => {

@@ -112,6 +112,8 @@ describe.skipIf(lacks('bubblewrap')).each(['shared', 'per command'])(
       const { facts, body } = await run(ask(port));
       expect([facts.exit_code, facts.blocked_by]).toEqual(['7', 'sandbox']);
       expect(body).toContain(`{"hosts":["localhost:${port}"]}`);
+      const psql = `connection to server at "localhost" (127.0.0.1), port ${port} failed: Connection refused`;
+      expect((await run(`echo '${psql}'; exit 2`)).body).toContain(`["localhost:${port}"]`);
       await site.core.jobs.stop(job);
     });
 

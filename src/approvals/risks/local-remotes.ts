@@ -11,25 +11,29 @@ import { isInside } from '../../workspace/disk.js';
 
 const NAMES_A_REMOTE = /^(remote\..*(url|pushdefault)|branch\..*remote)$/s;
 
-/**
- * Whether a push may go to a repository in one of these folders. A push runs the hooks of a
- * repository on this computer, and a confined command could have made one there.
- */
-export async function pushesInto(
+interface Push {
+  /** Each is a name and its address, without credentials. */
+  remotes: string[];
+  /** It may go to a repository in one of the given folders, and so run hooks planted there. */
+  isLocal: boolean;
+}
+
+/** Where the command may push to. Undefined if it is no push, or its repository is unknown. */
+export async function readPush(
   folders: string[],
   { program, args, folder }: Command,
   signal: AbortSignal,
-): Promise<boolean> {
-  if (program !== 'git' || !isPush(args) || folder === undefined) return false;
+): Promise<Push | undefined> {
+  if (program !== 'git' || !isPush(args) || folder === undefined) return undefined;
   const subcommand = gitSubcommand(args);
   const own = args.slice(0, args.length - subcommand.length);
   const start = resolve(folder, ...own.filter((_arg, index) => own[index - 1] === '-C'));
   const root = enclosingRepository(start);
-  if (root === undefined) return false;
+  if (root === undefined) return undefined;
 
-  const { config } = await SafeGit.open({ root, gitFolder: gitFolderOf(root) }, signal);
-  const configured = [...config].flatMap(([key, value]) => (NAMES_A_REMOTE.test(key) ? value : []));
-  return [...subcommand, ...configured]
+  const { settings } = await SafeGit.open({ root, gitFolder: gitFolderOf(root) }, signal);
+  const configured = settings.flatMap(([key, value]) => (NAMES_A_REMOTE.test(key) ? value : []));
+  const isLocal = [...subcommand, ...configured]
     .map((word) =>
       word
         .replace(/^--repo=/, '')
@@ -42,4 +46,9 @@ export async function pushesInto(
     .some((path) =>
       folders.some((place) => isInside(place, path) || isInside(place, realPath(path))),
     );
+  const remotes = settings.flatMap(([key, address]) => {
+    const name = /^remote\.(.+)\.(push)?url$/s.exec(key)?.[1];
+    return name ? `${name} (${address.replace(/^(https?:\/\/)[^/?#\\]*@/, '$1')})` : [];
+  });
+  return { remotes, isLocal };
 }

@@ -11,6 +11,7 @@ import { onlyReads } from '../../policy/commands/read-only.js';
 import { recogniseCommands } from '../../policy/commands/recognise.js';
 import type { PathGuard } from '../../policy/guard.js';
 import { realPath } from '../../policy/real-path.js';
+import { writableBy } from '../../sandbox/permissions.js';
 import { isInside } from '../../workspace/disk.js';
 import { isRebuildable } from '../snapshots/rebuildable.js';
 import { snapshotRootOf, type Snapshots } from '../snapshots/snapshots.js';
@@ -30,6 +31,7 @@ export function readCommand(request: JobRequest, dialect: Dialect): Reading {
   const { command, workdir, env = {}, input = 'none' } = request;
   const commands = recogniseCommands(command, dialect, workdir.absolute) ?? [];
   const isPlain = input === 'none' && Object.keys(env).length === 0;
+  const canWrite = writableBy(workdir.workspace, request.sandbox ?? { write: [] });
   return {
     onlyReads: isPlain && onlyReads(command, dialect),
     names: matcherOf(commands),
@@ -39,7 +41,7 @@ export function readCommand(request: JobRequest, dialect: Dialect): Reading {
       for (const one of commands.filter((each) => !destructionOf(each)?.isGuess)) {
         found.push(await uncoveredTargets(one, root, guard, snapshots));
       }
-      return found.flat();
+      return found.flat().filter(({ path }) => canWrite(path));
     },
   };
 }

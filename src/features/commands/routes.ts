@@ -54,7 +54,7 @@ export async function readJobOutput(
   const { size } = output.log;
   const from = offset < 0 ? Math.max(0, size + offset) : Math.min(offset, size);
   const page = await output.page(from, PAGE_BYTES);
-  return { ...page, text: redactor.maskOwn(page.text), size, job: describeJob(job, grants) };
+  return { ...page, text: redactor.maskKnown(page.text), size, job: describeJob(job, grants) };
 }
 
 export function jobRoutes(parts: JobViewParts & { journal: Journal }): ApiRoutes {

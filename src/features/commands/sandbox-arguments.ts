@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { z } from 'zod';
 import type { SandboxRequest } from '../../approvals/action.js';
 import type { Call } from '../../calls/tool.js';
@@ -54,6 +55,13 @@ export function sandboxRequest(
   }
   const real = (path: string): string =>
     call.policy.guard.resolveRequested({ path, base: call.paths.workdir.absolute });
+  const absent = write.find((path) => !existsSync(real(path)));
+  if (absent !== undefined && call.paths.workdir.workspace.confine) {
+    throw new Failure(
+      'invalid_arguments',
+      `additional_permissions.write: ${absent} does not exist. Name the existing folder in which it is to be made.`,
+    );
+  }
   return {
     ...request,
     permissions: { read: read.map(real), write: write.map(real), hosts: hosts.map(hostOf) },

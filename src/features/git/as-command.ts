@@ -35,8 +35,11 @@ export class GitAsCommand {
     if (!this.isConfined) return;
     const obstacle = await this.jobs.sandboxObstacle();
     if (!obstacle) return;
+    // To confine a workspace in unrestricted mode is to ask before anything runs unconfined.
+    const mode = this.workdir.workspace.mode ?? this.call.policy.rules.mode;
     await this.call.ask(
       `Git would run this repository's programs (${programs.join(', ')}) with no sandbox: ${obstacle.reason}.`,
+      { inEveryMode: mode === 'unrestricted' },
     );
     this.sandbox = 'outside';
   }

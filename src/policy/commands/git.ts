@@ -26,10 +26,21 @@ export function isForcedPush(gitArgs: string[]): boolean {
   return isPush(gitArgs) && gitSubcommand(gitArgs).some((arg) => FORCES.test(arg));
 }
 
+/** By subcommand, the further arguments that name a program, a setting or a folder of hooks. */
+const PROGRAM_ARGUMENTS = new Map([
+  ['clone', /^(-[a-z]*[cu]|--(co|te))/],
+  ['rebase', /^-[a-z]*x/],
+  ['submodule', /^foreach$/],
+  ['bisect', /^run$/],
+]);
+
 /** Whether the arguments name a program for git to run, or a setting that could. */
 export function namesProgram(gitArgs: string[]): boolean {
-  const own = gitArgs.slice(0, gitArgs.length - gitSubcommand(gitArgs).length);
+  const words = gitSubcommand(gitArgs);
+  const own = gitArgs.slice(0, gitArgs.length - words.length);
+  const naming = PROGRAM_ARGUMENTS.get(words[0] ?? '');
   return (
+    words.some((arg) => naming?.test(arg)) ||
     own.some((arg) => /^(-c$|--(config-env|exec-path|git-dir))/.test(arg)) ||
     gitArgs.some((arg) => /^(--(rece|upl|ex(e|ec)?(=|$))|ext::)/.test(arg))
   );

@@ -63,11 +63,11 @@ test.skipIf(lacks('bubblewrap'))(
   },
 );
 
-test.skipIf(process.platform !== 'linux')(
-  'with no sandbox, hooks run only once the owner agrees, and a plain commit asks nothing',
-  async () => {
+test.skipIf(process.platform !== 'linux').each(['standard', 'unrestricted'])(
+  'with no sandbox in %s mode, hooks run only once the owner agrees, and a plain commit asks nothing',
+  async (mode) => {
     const gateway = await startGateway({
-      policy: (path) => ({ workspaces: [{ path, confine: true }] }),
+      policy: (path) => ({ mode, workspaces: [{ path, confine: true }] }),
     });
     writeFileSync(join(gateway.user, 'bwrap'), '#!/bin/sh\nexit 1', { mode: 0o755 });
     for (const name of ['.profile', '.zprofile']) {
