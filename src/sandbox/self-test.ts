@@ -14,6 +14,9 @@ import { Runner } from './runner.js';
 import { type LinuxPrograms, type SandboxSpec, socketFolder } from './spec.js';
 
 const TIME_MS = 30 * SECOND;
+/** bubblewrap says this when another program's socket goes away just before it is covered. */
+const SOCKET_GONE = "Can't create file";
+const MAX_ATTEMPTS = 4;
 
 /** Prints what it could do. Its first attempt must succeed, which shows that it tried at all. */
 const PROBE = `
@@ -42,6 +45,16 @@ export interface Trial {
 
 /** Runs a command in the real sandbox, where it tries each thing that must be out of its reach. */
 export async function selfTest(
+  settings: Pick<Settings, 'home' | 'ADMIN_PORT'>,
+  linux: LinuxPrograms | undefined,
+): Promise<Trial> {
+  for (let attempt = 1; ; attempt++) {
+    const trial = await runProbe(settings, linux);
+    if (attempt === MAX_ATTEMPTS || !trial.problem?.includes(SOCKET_GONE)) return trial;
+  }
+}
+
+async function runProbe(
   { home, ADMIN_PORT }: Pick<Settings, 'home' | 'ADMIN_PORT'>,
   linux: LinuxPrograms | undefined,
 ): Promise<Trial> {

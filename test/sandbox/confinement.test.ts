@@ -107,7 +107,7 @@ describe.skipIf(lacks('bubblewrap'))('under bubblewrap', async () => {
       `cat ${builtFile('main.js')}`,
       `ls /proc/${gateway.pid()}/`,
       'ls -l /proc/$$/fd/ | grep gatehouse-',
-      'env | grep -e GATEHOUSE_PLAN -e GATEHOUSE_SCRIPT',
+      'env | grep -e ^GATEHOUSE_PLAN -e ^GATEHOUSE_SCRIPT',
     ];
     expect(await succeeding([...allowed, ...refused])).toEqual(allowed);
   });
