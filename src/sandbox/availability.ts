@@ -11,14 +11,14 @@ const RETRY_MS = MINUTE;
 const INSTALL_FIX = 'Install the bubblewrap package; "gatehouse setup" offers to.';
 
 /** The sandbox that passed its self-test, or why there is none. */
-export interface Verdict {
+export interface SandboxStatus {
   linux?: LinuxPrograms;
   obstacle?: SandboxObstacle;
 }
 
 /** Finds out whether this computer has a sandbox that holds, and remembers the answer. */
 export class Availability {
-  private last?: { bwrap?: string; at: number; verdict: Promise<Verdict> };
+  private last?: { bwrap?: string; at: number; status: Promise<SandboxStatus> };
 
   constructor(
     private readonly settings: Pick<Settings, 'home' | 'ADMIN_PORT'>,
@@ -26,11 +26,11 @@ export class Availability {
   ) {}
 
   /** `folders` gives the places in which to look for programs. */
-  async verdict(folders: () => string[], isAfresh = false): Promise<Verdict> {
+  async status(folders: () => string[], isAfresh = false): Promise<SandboxStatus> {
     const { last } = this;
-    const known = isAfresh ? undefined : await last?.verdict;
+    const known = isAfresh ? undefined : await last?.status;
     if (known && !known.obstacle) return known;
-    if (this.last !== last) return this.verdict(folders);
+    if (this.last !== last) return this.status(folders);
 
     const path = folders().join(delimiter);
     const find = (name: string): string | undefined =>
@@ -38,15 +38,15 @@ export class Availability {
     const bwrap = find('bwrap');
     if (known && last && last.bwrap === bwrap && performance.now() - last.at < RETRY_MS)
       return known;
-    this.last = { bwrap, at: performance.now(), verdict: this.judge(bwrap, find) };
-    return this.last.verdict;
+    this.last = { bwrap, at: performance.now(), status: this.examine(bwrap, find) };
+    return this.last.status;
   }
 
-  private async judge(
+  private async examine(
     bwrap: string | undefined,
     find: (name: string) => string | undefined,
-  ): Promise<Verdict> {
-    const blocked = (reason: string, fix: string): Verdict => ({ obstacle: { reason, fix } });
+  ): Promise<SandboxStatus> {
+    const blocked = (reason: string, fix: string): SandboxStatus => ({ obstacle: { reason, fix } });
     if (this.platform !== 'linux' && this.platform !== 'darwin') {
       return blocked('the sandbox needs Linux or macOS', 'On Windows, run Gatehouse in WSL 2.');
     }

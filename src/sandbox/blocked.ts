@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, dirname, resolve } from 'node:path';
 import { realPath } from '../policy/real-path.js';
-import { accessTo, isWithin, type Rules } from './plan.js';
+import { accessTo, isWithin, type Rules } from './access.js';
 import { loopbackPorts, type SandboxSpec } from './spec.js';
 
 const MAX_LINES = 200;
@@ -27,7 +27,7 @@ const NO_DIRECT_NETWORK =
 const PROXY_REFUSAL = /\b403\b|proxy|tunnel|allowlist/i;
 const LISTENER = /^ *\d+: \w+:(\w{4}) \w+:0000 0A /gm;
 
-/** What a command lacked for a path. No permission lets it `move` or delete a mount point. */
+/** What a command neededFor for a path. No permission lets it `move` or delete a mount point. */
 type Need = 'read' | 'write' | 'move';
 
 export interface Evidence {
@@ -55,11 +55,11 @@ export async function explainBlocked(evidence: Evidence): Promise<string | undef
   const ports = spec?.linux ? await blockedPorts(lines, spec, evidence) : [];
   const isOwnPath = (path: string): boolean => ownPaths.some((own) => isWithin(own, path));
   const isOwnPort = (port: number): boolean => spec?.ownPorts.includes(port) ?? false;
-  const having = (wanted: Need): string[] =>
+  const pathsNeeding = (wanted: Need): string[] =>
     paths.flatMap(([path, access]) => (access === wanted && !isOwnPath(path) ? path : []));
   const wanted = Object.entries({
-    read: having('read'),
-    write: [...new Set(having('write').map(nearestExisting))],
+    read: pathsNeeding('read'),
+    write: [...new Set(pathsNeeding('write').map(nearestExisting))],
     hosts: [
       ...refusedHosts(evidence),
       ...ports.flatMap((port) => (isOwnPort(port) ? [] : `localhost:${port}`)),
@@ -77,9 +77,9 @@ export async function explainBlocked(evidence: Evidence): Promise<string | undef
     notes.push(
       `The sandbox has no SSH and none of the owner's keys or credentials. To ask the owner, run the command again with ${escalate}.`,
     );
-  } else if (having('move').length > 0) {
+  } else if (pathsNeeding('move').length > 0) {
     notes.push(
-      `The sandbox cannot move, replace or delete ${having('move').slice(0, MAX_NAMED).join(', ')}: it holds git's settings, hooks and secret files in place, with the folders around them. To ask the owner, run the command again with ${escalate}.`,
+      `The sandbox cannot move, replace or delete ${pathsNeeding('move').slice(0, MAX_NAMED).join(', ')}: it holds git's settings, hooks and secret files in place, with the folders around them. To ask the owner, run the command again with ${escalate}.`,
     );
   } else if (wanted.length > 0) {
     const permissions = JSON.stringify(Object.fromEntries(wanted));
@@ -113,7 +113,7 @@ function blockedPaths(lines: string[], rules: Rules, workdir: string): [string, 
     );
     for (const name of names) {
       const path = locate(name, workdir);
-      const access = path && lacked(line, path, rules);
+      const access = path && neededFor(line, path, rules);
       if (access && (found.get(path) ?? 'read') === 'read') found.set(path, access);
     }
   }
@@ -142,7 +142,7 @@ function locate(name: string, workdir: string): string | undefined {
   }
 }
 
-function lacked(line: string, path: string, rules: Rules): Need | undefined {
+function neededFor(line: string, path: string, rules: Rules): Need | undefined {
   if (BUSY.test(line)) {
     const isHeld = [...rules].some(
       ([inner, access]) => access !== 'write' && isWithin(path, inner),

@@ -13,7 +13,7 @@ import koffi from 'koffi';
 import { errorCode, Failure } from '../lib/failure.js';
 import { builtFile } from '../lib/install.js';
 import { hideHostSockets } from './host-sockets.js';
-import { type Access, accessTo, isWithin, type Rules } from './plan.js';
+import { type Access, accessTo, isWithin, type Rules } from './access.js';
 import { seccompFilter } from './seccomp.js';
 import type { LinuxPrograms, SandboxSpec } from './spec.js';
 
@@ -33,15 +33,16 @@ const SIGNALS = 'INT,TERM,HUP,QUIT';
 const RELAY = { script: '/dev/.gatehouse/relay.mjs', socket: '/dev/.gatehouse/socket' };
 
 /**
- * Closes any descriptor that Gatehouse itself inherited, and opens the host's again, since a
- * terminal's program is handed none. Signals are for the command: bubblewrap would die of one, and
- * the job would end while the command still ran.
+ * Runs outside the sandbox, before bubblewrap. It closes inherited descriptors and reopens those
+ * that bubblewrap needs from the job host, since a program on a terminal inherits none. It ignores
+ * signals, or bubblewrap would die of one and the job would end while the command still ran.
  */
-const OUTSIDE = `trap '' ${SIGNALS.replaceAll(',', ' ')}
+const LAUNCH_SCRIPT = `trap '' ${SIGNALS.replaceAll(',', ' ')}
 for n in /proc/self/fd/*; do n=\${n##*/}; ((n > 2)) && eval "exec $n<&-"; done
 for n in $2; do eval "exec $n</proc/$1/fd/$n" || exit 126; done
 shift 2; exec "$@"`;
-const AWAIT_RELAY = `read -r _ < <(/usr/bin/env -i "$1" ${RELAY.script} ${RELAY.socket} guest < /dev/null 2> /dev/null &) ||
+/** Starts the relay inside a command's own network, and waits until it is ready. */
+const RELAY_SCRIPT = `read -r _ < <(/usr/bin/env -i "$1" ${RELAY.script} ${RELAY.socket} guest < /dev/null 2> /dev/null &) ||
   { echo "The sandbox's network did not start, so the command was not run." >&2; exit 126; }
 shift; exec "$@"`;
 
@@ -54,7 +55,7 @@ export interface Command {
 }
 
 /** The process whose network to join, or the socket for a relay in a network of the command's own. */
-type Way = { holder: number } | { socket: string };
+type NetworkSource = { holder: number } | { socket: string };
 
 /** One command's call of bubblewrap. It holds descriptors open until `close`. */
 export class Bubblewrap {
@@ -66,7 +67,7 @@ export class Bubblewrap {
   ) {}
 
   /** The variables go by descriptor, so they are in no argv and reach no program outside. */
-  argv({ argv, cwd, env }: Command, way: Way): string[] {
+  argv({ argv, cwd, env }: Command, network: NetworkSource): string[] {
     const { bash, bwrap, nsenter = '' } = this.programs;
     const options = [...NAMESPACES, '--cap-drop', 'ALL', ...this.mounts(), '--chdir', cwd];
     options.push('--seccomp', this.inMemory(seccompFilter()));
@@ -83,23 +84,23 @@ export class Bubblewrap {
     const program = argv[0]?.includes('=') ? ['/bin/sh', '-c', 'exec "$@"', 'sh', ...argv] : argv;
     let inside = ['/usr/bin/env', `--default-signal=${SIGNALS}`, '--', ...program];
     let joining: string[] = [];
-    if ('holder' in way) {
+    if ('holder' in network) {
       joining = [
         nsenter,
         '--user',
         '--net',
         '--preserve-credentials',
         '--target',
-        String(way.holder),
+        String(network.holder),
       ];
     } else {
       options.push('--unshare-net', '--ro-bind', builtFile('sandbox/relay.js'), RELAY.script);
-      options.push('--ro-bind', way.socket, RELAY.socket);
-      inside = [...script(bash, AWAIT_RELAY), process.execPath, ...inside];
+      options.push('--ro-bind', network.socket, RELAY.socket);
+      inside = [...script(bash, RELAY_SCRIPT), process.execPath, ...inside];
     }
     const sandbox = [bwrap, '--args', this.inMemory(`${options.join('\0')}\0`), '--', ...inside];
     return [
-      ...script(bash, OUTSIDE),
+      ...script(bash, LAUNCH_SCRIPT),
       String(process.pid),
       this.descriptors.join(' '),
       ...joining,

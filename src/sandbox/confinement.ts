@@ -19,11 +19,11 @@ import { listProcesses } from '../os/process-table.js';
 import type { GuardedPath } from '../policy/guard.js';
 import type { PolicyFile } from '../policy/policy-file.js';
 import { realPath } from '../policy/real-path.js';
-import { Availability, type Verdict } from './availability.js';
+import { Availability, type SandboxStatus } from './availability.js';
 import { type Evidence, explainBlocked } from './blocked.js';
 import type { FileRules, PreparedFiles } from './file-rules.js';
 import { type Permissions, type SandboxObstacle, scratchRoot } from './permissions.js';
-import { isWithin } from './plan.js';
+import { isWithin } from './access.js';
 import { ownersRegistries } from './registries.js';
 import { type SandboxSpec, socketFolder } from './spec.js';
 
@@ -77,12 +77,12 @@ export class Confinement {
 
   /** Why commands cannot be confined here, found by trying it. */
   async obstacle(ownerPath: string, isAfresh?: boolean): Promise<SandboxObstacle | undefined> {
-    return (await this.verdict(ownerPath, isAfresh)).obstacle;
+    return (await this.status(ownerPath, isAfresh)).obstacle;
   }
 
   async prepare(command: ConfinedCommand): Promise<PreparedSandbox> {
     const { jobId, grantId, workdir, ownerPath, permissions } = command;
-    const { obstacle, linux } = await this.verdict(ownerPath);
+    const { obstacle, linux } = await this.status(ownerPath);
     if (obstacle) {
       throw new Refusal(
         'confinement_unavailable',
@@ -181,8 +181,8 @@ export class Confinement {
     }
   }
 
-  private verdict(ownerPath: string, isAfresh?: boolean): Promise<Verdict> {
-    return this.availability.verdict(() => this.programFolders(ownerPath), isAfresh);
+  private status(ownerPath: string, isAfresh?: boolean): Promise<SandboxStatus> {
+    return this.availability.status(() => this.programFolders(ownerPath), isAfresh);
   }
 
   private programFolders(ownerPath: string): string[] {

@@ -18,7 +18,7 @@ const COPIERS = new Set(['cp', 'mv', 'tee', 'touch', 'install', 'openssl', 'ssh-
 const UNPACKERS = new Set(['tar', 'bsdtar', 'gtar', 'unzip', '7z', 'cpio']);
 
 /** What is known of a command that may have made a secret file. */
-export interface Maker {
+export interface Creator {
   grantId: string;
   startedAt: number;
   /** The secrets that were hidden from it, or from a later command while it ran. */
@@ -28,7 +28,7 @@ export interface Maker {
   unpacks: boolean;
 }
 
-export function readIntent(command: string | string[]): Pick<Maker, 'writes' | 'unpacks'> {
+export function filesNamedBy(command: string | string[]): Pick<Creator, 'writes' | 'unpacks'> {
   const programs = recogniseCommands(command, 'bash', undefined) ?? [];
   const paths = programs.flatMap(({ program, args, writes }) =>
     COPIERS.has(program) ? [...args, ...writes] : writes,
@@ -58,18 +58,18 @@ export class CreatedSecrets {
   }
 
   /** Notes which of these secrets the command made. `exitedAt` is set once it has ended by itself. */
-  claim(maker: Maker, exitedAt: number | undefined, secrets: string[]): void {
-    const hidden = new Set(maker.hidden);
-    const from = maker.startedAt - CLOCK_LAG_MS;
+  claim(creator: Creator, exitedAt: number | undefined, secrets: string[]): void {
+    const hidden = new Set(creator.hidden);
+    const from = creator.startedAt - CLOCK_LAG_MS;
     for (const path of secrets) {
       const stats = hidden.has(path) ? undefined : entryAt(path);
       if (!stats || (stats.isFile() && stats.nlink > 1)) continue;
       const isNew = stats.birthtimeMs >= from;
-      const state = (isNew || this.find(maker.grantId, stats)) && survey(path, stats);
+      const state = (isNew || this.find(creator.grantId, stats)) && survey(path, stats);
       if (!state || state.changedAt < from || state.changedAt > (exitedAt ?? Infinity)) continue;
-      const isBrief = exitedAt !== undefined && exitedAt - maker.startedAt <= BRIEF_MS;
-      if (isBrief || (isNew && isAnnounced(maker, exitedAt, path, stats, state.changedAt))) {
-        this.remember(maker.grantId, stats, state.version);
+      const isBrief = exitedAt !== undefined && exitedAt - creator.startedAt <= BRIEF_MS;
+      if (isBrief || (isNew && isNamedByCommand(creator, exitedAt, path, stats, state.changedAt))) {
+        this.remember(creator.grantId, stats, state.version);
       }
     }
   }
@@ -105,8 +105,8 @@ export class CreatedSecrets {
  * For a longer command, such as `cp .env.example .env && npm run dev`: its text must account for the
  * file, which must have been written once, as the command began or just before it exited.
  */
-function isAnnounced(
-  { startedAt, writes, unpacks }: Maker,
+function isNamedByCommand(
+  { startedAt, writes, unpacks }: Creator,
   exitedAt: number | undefined,
   path: string,
   stats: BigIntStats,

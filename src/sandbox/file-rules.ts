@@ -12,7 +12,7 @@ import type { GuardedPath } from '../policy/guard.js';
 import type { PolicyFile } from '../policy/policy-file.js';
 import type { Log } from '../journal/log.js';
 import type { Database } from '../store/database.js';
-import { CreatedSecrets, type Maker, readIntent } from './created-secrets.js';
+import { CreatedSecrets, type Creator, filesNamedBy } from './created-secrets.js';
 import { entryAt, realPaths } from './entries.js';
 import { folderRules } from './folder-rules.js';
 import { GitControls, type Trust } from './git-controls.js';
@@ -21,9 +21,9 @@ import { committedFiles, installWrapper, writeGitConfig } from './git-setup.js';
 import { protectStartup, restoreStartup, type StartupState, toolchains } from './home-folder.js';
 import { outsideEnvironment } from './outside-git.js';
 import type { Permissions } from './permissions.js';
-import { accessTo, isWithin, type Rules } from './plan.js';
+import { accessTo, isWithin, type Rules } from './access.js';
 import { WorkspaceIndexes } from './workspace-indexes.js';
-import type { Findings } from './workspace-scan.js';
+import type { Findings } from './workspace-index.js';
 
 export interface FileRequest {
   jobId: string;
@@ -58,10 +58,10 @@ interface FileRulesParts {
 }
 
 /** A confined command that may still have a process, or whose traces are not yet cleaned. */
-interface Command extends Maker {
+interface Command extends Creator {
   writable: string[];
   scratchRoot: string;
-  /** Holds its git settings and wrapper. */
+  /** A temporary folder that holds its global git settings and the `git` wrapper. */
   support: string;
   trust: Trust;
   startup: StartupState;
@@ -122,14 +122,14 @@ export class FileRules {
 
       const support = createOwnTemporaryFolder();
       const command: Command = {
-        ...readIntent(request.command),
+        ...filesNamedBy(request.command),
         grantId,
         startedAt: Date.now(),
         hidden,
         writable,
         scratchRoot,
         support,
-        trust: this.withoutDoubtful(controls.trust),
+        trust: this.withoutRunningCommandsChanges(controls.trust),
         startup: startup.state,
       };
       try {
@@ -150,7 +150,7 @@ export class FileRules {
         const sql = 'INSERT INTO confined_commands VALUES (?, ?)';
         this.parts.database.run(sql, jobId, JSON.stringify(command));
         this.commands.set(jobId, command);
-        this.attend(jobId, command);
+        this.watchOver(jobId, command);
         return { rules, env, pathPrefix, release: () => this.release(jobId) };
       } catch (error) {
         rmSync(support, { recursive: true, force: true });
@@ -193,7 +193,7 @@ export class FileRules {
     this.created.prune();
     for (const [id, command] of this.commands) {
       if (!isAlive(id)) await this.release(id);
-      else if (!this.stoppers.has(id)) this.attend(id, command);
+      else if (!this.stoppers.has(id)) this.watchOver(id, command);
     }
   }
 
@@ -239,7 +239,7 @@ export class FileRules {
   }
 
   /** What a running command could have written is not the owner's, though it was there at the start. */
-  private withoutDoubtful(trust: Trust): Trust {
+  private withoutRunningCommandsChanges(trust: Trust): Trust {
     for (const other of this.commands.values()) {
       const known = new Set(Object.values(other.trust).flat());
       for (const [path, marks] of Object.entries(trust)) {
@@ -249,7 +249,8 @@ export class FileRules {
     return trust;
   }
 
-  private attend(jobId: string, { support, trust, startup }: Command): void {
+  /** While a command runs, saves its harmless git settings and undoes changes to startup files. */
+  private watchOver(jobId: string, { support, trust, startup }: Command): void {
     const stopServing = serveGitRequests(support, (file) => file in trust);
     const restore = (): void => {
       try {

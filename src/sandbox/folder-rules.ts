@@ -6,7 +6,7 @@ import { expandTilde } from '../os/user-paths.js';
 import type { PathGuard } from '../policy/guard.js';
 import { entryAt, realPaths, resolved } from './entries.js';
 import type { Permissions } from './permissions.js';
-import { type Access, accessTo, isWithin, type Rules } from './plan.js';
+import { type Access, accessTo, isWithin, type Rules } from './access.js';
 
 /** Where people and their programs keep data. The rest of the system stays readable. */
 const PRIVATE_FOLDERS = [

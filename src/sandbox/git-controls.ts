@@ -6,8 +6,8 @@ import { sha256 } from '../lib/secrets.js';
 import { expandTilde } from '../os/user-paths.js';
 import { entryAt, identityOf, realPaths, resolved, setAside } from './entries.js';
 import { isHarmless, parseSettings, readPlainFile } from './git-settings.js';
-import { isWithin } from './plan.js';
-import type { Findings } from './workspace-scan.js';
+import { isWithin } from './access.js';
+import type { Findings } from './workspace-index.js';
 
 const SETTINGS_FILES = ['config', 'config.worktree'];
 /** Git still reads remotes from files in the last two, with addresses and forced refspecs. */
@@ -21,7 +21,7 @@ const NESTS = ['modules', 'worktrees'];
 export type Trust = Record<string, string[]>;
 
 /**
- * Whatever tells git which programs to run: settings, hooks, and the pointers that lead to them.
+ * A control is whatever tells git which programs to run: settings, hooks, and pointers to them.
  * The owner's git acts on these outside the sandbox.
  */
 export class GitControls {

@@ -12,7 +12,7 @@ import { expandTilde } from '../os/user-paths.js';
 import { entryAt, resolved, stampAt } from './entries.js';
 import { includedFile, settingsIn } from './git-controls.js';
 import { isHarmless, readPlainFile } from './git-settings.js';
-import { isWithin } from './plan.js';
+import { isWithin } from './access.js';
 
 /** Beside the harmless ones. The rest may hold a token, or need a key that is out of reach. */
 const CARRIED_KEYS = /^(safe\.directory|filter\.lfs\.[a-z]+)$/;

@@ -1,5 +1,5 @@
 import { lstatSync, readFileSync, realpathSync } from 'node:fs';
-import { accessTo, type Rules } from './plan.js';
+import { accessTo, type Rules } from './access.js';
 
 /** Where services keep their sockets, beside the home and temporary folders. */
 const SERVICE_FOLDERS = ['/run', '/var/run', '/var/lib', '/var/spool', '/var/snap'];

@@ -17,7 +17,7 @@ const RETRY_MS = SECOND;
 export type OnPort = (port: number, isTaken: boolean) => void;
 
 /** A network and the commands in it. They all have the same workspace and the same hosts. */
-export interface Member {
+export interface NetworkEntry {
   network: Network;
   /** The path of the socket that its relay calls. */
   socket: string;
@@ -37,8 +37,8 @@ export interface Member {
  * loopback, and in the other networks of its workspace.
  */
 export class Networks {
-  private readonly members = new Set<Member>();
-  private readonly published = new Map<number, { member: Member; servers: Server[] }>();
+  private readonly entries = new Set<NetworkEntry>();
+  private readonly published = new Map<number, { entry: NetworkEntry; servers: Server[] }>();
   private readonly folderDescriptor: number;
   private ownPorts: number[] = [];
   private settled = Promise.resolve();
@@ -50,21 +50,21 @@ export class Networks {
   }
 
   /** A command that may reach further hosts shares a network only with others that may too. */
-  enter(spec: SandboxSpec, linux: LinuxPrograms, user: OnPort): Member {
+  enter(spec: SandboxSpec, linux: LinuxPrograms, user: OnPort): NetworkEntry {
     this.ownPorts = spec.ownPorts;
     const key = linux.nsenter && JSON.stringify([spec.root, spec.hosts.toSorted()]);
-    const shared = key && this.live().find((member) => member.key === key);
-    const member = shared || this.create(spec, linux, key);
-    clearTimeout(member.idle);
-    member.users.add(user);
-    return member;
+    const shared = key && this.live().find((entry) => entry.key === key);
+    const entry = shared || this.create(spec, linux, key);
+    clearTimeout(entry.idle);
+    entry.users.add(user);
+    return entry;
   }
 
-  leave(member: Member, user: OnPort): void {
-    member.users.delete(user);
-    if (member.users.size > 0) return;
-    if (member.holder) member.idle = setTimeout(() => member.network.close(), IDLE_MS).unref();
-    else member.network.close();
+  leave(entry: NetworkEntry, user: OnPort): void {
+    entry.users.delete(user);
+    if (entry.users.size > 0) return;
+    if (entry.holder) entry.idle = setTimeout(() => entry.network.close(), IDLE_MS).unref();
+    else entry.network.close();
   }
 
   /** Publishes every server that listens now, and gives their ports. */
@@ -81,18 +81,22 @@ export class Networks {
     for (const { network } of this.live()) network.close();
   }
 
-  private live(): Member[] {
-    return [...this.members].filter(({ network }) => !network.isClosed);
+  private live(): NetworkEntry[] {
+    return [...this.entries].filter(({ network }) => !network.isClosed);
   }
 
-  private create(spec: SandboxSpec, { bwrap }: LinuxPrograms, key: string | undefined): Member {
+  private create(
+    spec: SandboxSpec,
+    { bwrap }: LinuxPrograms,
+    key: string | undefined,
+  ): NetworkEntry {
     const name = `${process.pid}-${newId('net')}`;
     // The path of a socket is limited to about 100 bytes, which the folder's own may exceed.
     const network = new Network(`/proc/self/fd/${this.folderDescriptor}/${name}`, () =>
       this.reconcileSoon(),
     );
     const socket = joinPath(this.folder, name);
-    const member: Member = {
+    const entry: NetworkEntry = {
       network,
       socket,
       root: spec.root,
@@ -100,13 +104,13 @@ export class Networks {
       users: new Set(),
       borrowed: new Set(),
     };
-    this.members.add(member);
+    this.entries.add(entry);
     for (const port of loopbackPorts(spec)) {
       void network.listen(port, (inner) => join(inner, connectToLoopback(port)));
     }
-    this.borrowPorts(member);
-    if (key) member.holder = this.startHolder(bwrap, name, network);
-    return member;
+    this.borrowPorts(entry);
+    if (key) entry.holder = this.startHolder(bwrap, name, network);
+    return entry;
   }
 
   private async startHolder(bwrap: string, socket: string, network: Network): Promise<number> {
@@ -142,38 +146,36 @@ export class Networks {
 
   private async reconcile(): Promise<void> {
     clearTimeout(this.retry);
-    for (const [port, { member, servers }] of this.published) {
-      if (member.network.ports.includes(port)) continue;
+    for (const [port, { entry, servers }] of this.published) {
+      if (entry.network.ports.includes(port)) continue;
       for (const server of servers) server.close();
       this.published.delete(port);
     }
     let isAnyTaken = false;
-    for (const member of this.members) {
-      if (member.network.isClosed) this.members.delete(member);
-      this.borrowPorts(member);
-      for (const port of member.network.ports) {
-        const isTaken = !(await this.publish(member, port));
+    for (const entry of this.entries) {
+      if (entry.network.isClosed) this.entries.delete(entry);
+      this.borrowPorts(entry);
+      for (const port of entry.network.ports) {
+        const isTaken = !(await this.publish(entry, port));
         isAnyTaken ||= isTaken;
-        for (const tell of member.users) tell(port, isTaken);
+        for (const tell of entry.users) tell(port, isTaken);
       }
     }
     if (isAnyTaken) this.retry = setTimeout(() => this.reconcileSoon(), RETRY_MS).unref();
   }
 
-  private async publish(member: Member, port: number): Promise<boolean> {
-    if (this.published.has(port)) return this.published.get(port)?.member === member;
+  private async publish(entry: NetworkEntry, port: number): Promise<boolean> {
+    if (this.published.has(port)) return this.published.get(port)?.entry === entry;
     if (this.ownPorts.includes(port)) return false;
-    const servers = await listenOnLoopback(port, (outer) => member.network.dial(port, outer));
-    if (servers) this.published.set(port, { member, servers });
+    const servers = await listenOnLoopback(port, (outer) => entry.network.dial(port, outer));
+    if (servers) this.published.set(port, { entry, servers });
     return servers !== undefined;
   }
 
-  private borrowPorts(member: Member): void {
-    const { network, borrowed, root } = member;
+  private borrowPorts(entry: NetworkEntry): void {
+    const { network, borrowed, root } = entry;
     const siblings = (): Network[] =>
-      this.live().flatMap((other) =>
-        other !== member && other.root === root ? other.network : [],
-      );
+      this.live().flatMap((other) => (other !== entry && other.root === root ? other.network : []));
     const wanted = new Set(siblings().flatMap(({ ports }) => ports));
     for (const port of borrowed) {
       if (!wanted.has(port) && borrowed.delete(port)) network.unlisten(port);

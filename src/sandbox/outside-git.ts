@@ -10,7 +10,7 @@ import { expandTilde } from '../os/user-paths.js';
 import { entryAt, realPaths, resolved } from './entries.js';
 import { targetOf } from './git-controls.js';
 import { ADDRESS_KEYS } from './git-settings.js';
-import { isWithin, shellQuote } from './plan.js';
+import { isWithin, shellQuote } from './access.js';
 
 const GIT_TIME_MS = 10 * SECOND;
 /** Git's error shows this in place of the remote's address. */

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import envPaths from 'env-paths';
-import { isWithin } from './plan.js';
+import { isWithin } from './access.js';
 
 /** What the owner has allowed one command on top of its workspace's sandbox. */
 export interface Permissions {

@@ -86,20 +86,20 @@ export class Runner {
   ): Promise<string[]> {
     const { Bubblewrap } = await import('./bubblewrap.js');
     const networks = (this.networks ??= new Networks(this.folder));
-    const member = networks.enter(spec, programs, job.onPort);
-    const { network, socket } = member;
+    const entry = networks.enter(spec, programs, job.onPort);
+    const { network, socket } = entry;
     const bubblewrap = new Bubblewrap(spec, programs);
     job.closers.push(
       () => bubblewrap.close(),
-      () => networks.leave(member, job.onPort),
+      () => networks.leave(entry, job.onPort),
     );
 
-    if (!member.holder) {
+    if (!entry.holder) {
       void network.listen(GUEST_PROXY_PORT, job.accept);
       void network.ready();
       return bubblewrap.argv(job.withProxy(GUEST_PROXY_PORT), { socket });
     }
-    const holder = await member.holder;
+    const holder = await entry.holder;
     const port = await network.listen(0, job.accept);
     if (!port) throw new Failure('not_started', "The sandbox's network went down. Try again.");
     job.closers.push(() => network.unlisten(port));

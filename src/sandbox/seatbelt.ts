@@ -3,7 +3,7 @@ import { wrapCommandWithSandboxMacOS } from '@anthropic-ai/sandbox-runtime/dist/
 import { Failure } from '../lib/failure.js';
 import type { Invocation } from '../os/shells.js';
 import type { Command } from './bubblewrap.js';
-import { type Access, isWithin, type Rules, shellQuote } from './plan.js';
+import { type Access, isWithin, type Rules, shellQuote } from './access.js';
 import type { SandboxSpec } from './spec.js';
 
 const WILDCARD = /[*?[\]]/g;

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import type { Access } from './plan.js';
+import type { Access } from './access.js';
 
 /** All that the job host needs to confine one command. It travels as JSON. */
 export interface SandboxSpec {

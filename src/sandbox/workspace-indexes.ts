@@ -7,8 +7,8 @@ import type { PolicyFile } from '../policy/policy-file.js';
 import { realPath } from '../policy/real-path.js';
 import type { WorkspaceRules } from '../policy/schema.js';
 import { toolchains } from './home-folder.js';
-import { isWithin } from './plan.js';
-import { type Findings, type Judge, type Kind, WorkspaceIndex } from './workspace-scan.js';
+import { isWithin } from './access.js';
+import { type Findings, type Classifier, type Kind, WorkspaceIndex } from './workspace-index.js';
 
 const MAX_INDEXES = 64;
 /** Lets the guard judge a folder that the owner allowed outside every workspace. */
@@ -41,7 +41,7 @@ export class WorkspaceIndexes {
       const guard = this.guard();
       const index =
         this.indexes.get(folder) ??
-        new WorkspaceIndex(folder, judgeFor(folder, guard, scratchRoot));
+        new WorkspaceIndex(folder, classifierFor(folder, guard, scratchRoot));
       this.indexes.set(folder, index);
       const found = await index.current();
       for (const kind of Object.keys(all) as Kind[]) {
@@ -67,7 +67,7 @@ export class WorkspaceIndexes {
   }
 }
 
-function judgeFor(root: string, guard: PathGuard, scratchRoot: string): Judge {
+function classifierFor(root: string, guard: PathGuard, scratchRoot: string): Classifier {
   const home = realPath(homedir());
   // Toolchains are read-only there, and full of files that look like secrets.
   const programs = isWithin(root, home) ? toolchains() : [];

@@ -5,7 +5,7 @@ import { expect, test } from 'vitest';
 import { callAdmin } from '../../src/owner/client.js';
 import type { HealthResult } from '../../src/health/registry.js';
 import { Availability } from '../../src/sandbox/availability.js';
-import type { Rules } from '../../src/sandbox/plan.js';
+import type { Rules } from '../../src/sandbox/access.js';
 import { seatbeltConfig, seatbeltInvocation } from '../../src/sandbox/seatbelt.js';
 import { PolicyFile } from '../../src/policy/policy-file.js';
 import { startGateway } from '../support/gateway.js';

@@ -13,7 +13,7 @@ import { builtFile } from '../../src/lib/install.js';
 import { createOwnTemporaryFolder } from '../../src/os/own-temporary.js';
 import { PathGuard } from '../../src/policy/guard.js';
 import { folderRules } from '../../src/sandbox/folder-rules.js';
-import { accessTo } from '../../src/sandbox/plan.js';
+import { accessTo } from '../../src/sandbox/access.js';
 import { temporaryFolder } from '../support/cleanup.js';
 import { startGateway } from '../support/gateway.js';
 import { createRepository } from '../support/git.js';

@@ -9,7 +9,7 @@ import fs, {
 import { basename, join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { WorkspaceIndex } from '../../src/sandbox/workspace-scan.js';
+import { WorkspaceIndex } from '../../src/sandbox/workspace-index.js';
 import { replaceBuiltIn } from '../support/built-ins.js';
 import { temporaryFolder } from '../support/cleanup.js';
 

@@ -23,7 +23,7 @@ const PACKAGE_FOLDERS = new Set(['node_modules', 'site-packages']);
 export type Kind = 'secret' | 'autostart' | 'git' | 'head' | 'unlistable';
 export type Findings = Record<Kind, string[]>;
 /** Says what a path is by its name alone. Nothing at or below a `skipped` one is looked at. */
-export type Judge = (path: string) => 'secret' | 'autostart' | 'skipped' | undefined;
+export type Classifier = (path: string) => 'secret' | 'autostart' | 'skipped' | undefined;
 
 interface Folder {
   path: string;
@@ -55,7 +55,7 @@ export class WorkspaceIndex {
 
   constructor(
     root: string,
-    private readonly judge: Judge,
+    private readonly classify: Classifier,
     private readonly maxEntries: number = MAX_ENTRIES,
   ) {
     this.top = this.add(root);
@@ -173,7 +173,7 @@ export class WorkspaceIndex {
   private kindOf(path: string, entry: Dirent | BigIntStats): Kind | 'skipped' | undefined {
     const name = basename(path).toLowerCase();
     if (name === '.git') return 'git';
-    const kind = entry.isSymbolicLink() ? undefined : this.judge(path);
+    const kind = entry.isSymbolicLink() ? undefined : this.classify(path);
     return kind ?? (name === 'head' ? 'head' : undefined);
   }
 
