@@ -91,9 +91,18 @@ export async function createWorker(
     const text: string = body.result.content[0].text;
     const facts = parseFacts(text.split('\n')[0]);
     const mayBeRefused = wasFullSince(phase) && !tool.startsWith('read_');
-    if (mayBeRefused && /^(disk_full|disk_error)$/.test(facts.error)) acknowledged.refusedAsFull++;
+    // A command that would overwrite a file asks first while the disk is too full to save that file.
+    const asksAsFull =
+      tool === 'exec_command' && facts.approval_id && text.includes('disk nearly full');
+    if (mayBeRefused && (asksAsFull || /^(disk_full|disk_error)$/.test(facts.error)))
+      acknowledged.refusedAsFull++;
     else if (facts.error && !expected.includes(facts.error))
       faults.push(`${name}: ${tool}: ${text}`);
+    // Left waiting, these would soon reach the limit of open approvals.
+    if (asksAsFull)
+      await callAdmin(site.settings, `approvals/${facts.approval_id}/deny`, {
+        method: 'POST',
+      }).catch(() => {});
     if (facts.change_id && !facts.error) acknowledged.changeIds.push(facts.change_id);
     return { facts, text };
   }

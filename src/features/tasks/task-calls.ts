@@ -84,7 +84,8 @@ export class TaskCalls {
     const { jobs, gate, store } = this.parts;
     store.update(run.id, { jobId });
     while ((await jobs.wait(jobId, 2 * POLL_MS, run.signal)).status === 'running') {
-      run.signal.throwIfAborted();
+      // A pause suspends the job too.
+      await this.waitOutPause(run);
       const asked = gate.approvals
         .waiting()
         .find(
