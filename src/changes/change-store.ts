@@ -87,7 +87,7 @@ export class ChangeStore {
     this.database.run('UPDATE changes SET begun = ? WHERE id = ?', begun, id);
   }
 
-  /** If the change rolled back an interrupted one, that one goes in the same breath. */
+  /** If the change rolled back an interrupted one, that one is deleted in the same transaction. */
   complete({ id, undoes }: ChangeRecord): void {
     this.database.durably(() => {
       this.database.run('UPDATE changes SET begun = NULL WHERE id = ?', id);

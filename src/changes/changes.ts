@@ -41,7 +41,7 @@ export class Changes {
   readonly saved: SavedVersions;
   readonly seen: SeenVersions;
   /** Runs around the writing of each change. */
-  around = (_steps: Step[], write: () => Promise<string>): Promise<string> => write();
+  wrapWrite = (_steps: Step[], write: () => Promise<string>): Promise<string> => write();
   private readonly locks = new PathLocks();
   private bytesAtPrune = 0;
 
@@ -63,7 +63,7 @@ export class Changes {
         if (steps.length === 0 || request.isDryRun) return { steps, versions: before };
 
         await actor.review?.(draft.reachBeyond(paths));
-        const id = await this.around(steps, () => this.carryOut(request, steps));
+        const id = await this.wrapWrite(steps, () => this.apply(request, steps));
         const versions = versionsOf(paths);
         if (actor.grantId) this.noteOwnWrites(actor.grantId, before, versions);
         return { id, steps, versions };
@@ -78,7 +78,7 @@ export class Changes {
     await this.saved.sweep((hash) => this.store.needs(hash));
   }
 
-  private async carryOut(request: ChangeRequest, steps: Step[]): Promise<string> {
+  private async apply(request: ChangeRequest, steps: Step[]): Promise<string> {
     const { actor, paths, id = newId('change'), undoes = null } = request;
     const client = actor.client ?? null;
     const change: ChangeRecord = { id, at: Date.now(), tool: actor.tool, client, undoes };

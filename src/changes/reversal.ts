@@ -20,7 +20,7 @@ export interface Obstacle {
 
 type Outcome = Promise<Obstacle['reason'] | undefined>;
 
-/** Plans the way back through some steps, last first. A step with an obstacle is left out. */
+/** Plans the inverse of each step, last first. A step with an obstacle is left out. */
 export async function planReversal(
   draft: Draft,
   steps: Step[],

@@ -19,7 +19,8 @@ export interface JobWatcher {
   beforeStart(job: WatchedJob): Promise<void>;
   /** Called before a line is entered in a terminal. */
   beforeInput(jobId: string): Promise<void>;
-  afterEnd(jobId: string): Promise<void>;
+  /** With `leavesProcesses`, what those do is a further change, which a second call ends. */
+  afterEnd(jobId: string, leavesProcesses?: boolean): Promise<void>;
   changeOf(jobId: string, isRunning: boolean): Promise<JobChange>;
   recover(isRunning: (jobId: string) => boolean): void;
 }

@@ -309,9 +309,10 @@ export class Jobs {
       try {
         const ending = await this.endingOf(job);
         if (job.confined && ending.isGone) await this.release(job.id);
-        if (!this.hosts.isClosed) await this.parts.watcher.afterEnd(job.id);
+        const leavesProcesses = job.confined && !ending.isGone;
+        if (!this.hosts.isClosed) await this.parts.watcher.afterEnd(job.id, leavesProcesses);
         if (this.hosts.isClosed) return;
-        if (job.confined && !ending.isGone) void this.releaseWhenGone(job);
+        if (leavesProcesses) void this.releaseWhenGone(job);
         this.parts.store.end(job.id, ending);
         this.endings.emit(`ended ${job.id}`);
         await this.retention.noteEnded(job);
@@ -329,6 +330,7 @@ export class Jobs {
     // A lost host's jobs have ended too, so an error also ends the wait.
     await host?.request('wait', { id, untilGone: true }).catch(() => undefined);
     if (!this.hosts.isClosed) await this.release(id);
+    if (!this.hosts.isClosed) await this.parts.watcher.afterEnd(id);
   }
 
   private async release(id: string): Promise<void> {

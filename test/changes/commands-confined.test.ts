@@ -86,6 +86,15 @@ describe.skipIf(process.platform !== 'linux' || lacks('bubblewrap'))(
       expect(work()).toEqual(before);
     });
 
+    test('undo says that it does not take back a move of HEAD', async () => {
+      const repository = createRepository(site, '.', { a: 'one' });
+      repository.write({ a: 'two' });
+      repository.git('commit', '-am', 'Second');
+      const { body } = await undo((await run('git checkout -q HEAD~1')).facts.change_id);
+      expect(body).toContain('.git (git history)');
+      expect(repository.read('a')).toBe('two');
+    });
+
     test('a diff shows a new mode', async () => {
       site.write({ 'd/a': 'a' });
       fs.chmodSync(at('d'), 0o755);
@@ -138,6 +147,17 @@ describe.skipIf(process.platform !== 'linux' || lacks('bubblewrap'))(
       await undo((await client.call('write_stdin', { job_id, chars: 'rm a\n' })).facts.change_id);
       await client.call('stop_job', { job_id });
       expect(Object.keys(tree())).toEqual(['a']);
+    });
+
+    test('what a background process writes after its job has ended is a further change', async () => {
+      site.write({ a: 'a', b: 'b' });
+      const { facts } = await run('(until [ -e go ]; do sleep 0.02; done; rm go b) & rm a');
+      site.write({ go: '' });
+      const read = async () => (await client.call('read_job', { job_id: facts.job_id })).text;
+      await expect.poll(read, { timeout: 20_000 }).toContain('further change');
+      expect(await read()).toMatch(new RegExp(`change_id=${facts.change_id}[^]*owner's own edits`));
+      await undo(/further change.*: (\w+)/.exec(await read())?.[1] ?? '');
+      expect(Object.keys(tree())).toEqual(['b']);
     });
 
     test("a checkpoint's totals follow each change", async () => {

@@ -1,6 +1,6 @@
 import { existsSync, statSync } from 'node:fs';
 import { dirname, relative } from 'node:path';
-import { uncoveredTargets } from '../../changes/commands/reading.js';
+import { uncoveredTargets } from '../../changes/commands/analysis.js';
 import { listUncovered } from '../../changes/describe.js';
 import type { Snapshots } from '../../changes/snapshots/snapshots.js';
 import type { Uncovered } from '../../changes/snapshots/state.js';

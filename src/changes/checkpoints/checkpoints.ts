@@ -32,7 +32,7 @@ export interface Taken {
 /** Whole projects as they once were, kept in Gatehouse's own folder where no tool can read them. */
 export class Checkpoints {
   private readonly store: CheckpointStore;
-  private readonly turns = new PathLocks();
+  private readonly locks = new PathLocks();
   /** Each project's last checkpoint, with the version of the snapshot that it was made from. */
   private readonly latest = new LRUCache<string, Taken & { snapshotId: string; version: number }>({
     max: MAX_REMEMBERED,
@@ -127,7 +127,7 @@ export class Checkpoints {
     const { store } = this;
     const { snapshot } = project;
     // The lock is on a name of its own, so that a project inside another does not wait for it.
-    return this.turns.holding([`${root}\0`], () =>
+    return this.locks.holding([`${root}\0`], () =>
       this.changes.saved.holding(async (hold) => {
         const { id: snapshotId, version } = snapshot;
         const last = this.latest.get(root);

@@ -31,7 +31,7 @@ interface Difference {
   present?: FileState;
 }
 
-/** The way from a project's present state back to a checkpoint's. */
+/** Compares a project with a checkpoint, and plans its restore. */
 export class Restoration {
   private readonly differences: Difference[] = [];
   private readonly digest = createHash('sha256');

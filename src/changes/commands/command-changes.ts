@@ -16,9 +16,9 @@ import { projectOf } from '../checkpoints/project.js';
 import { notesOn } from '../describe.js';
 import type { Difference } from '../snapshots/snapshot.js';
 import { nameIn, snapshotRootOf, type Snapshots, waitFor } from '../snapshots/snapshots.js';
-import { isSaved, withFolders } from '../snapshots/state.js';
+import { isSaved, type Uncovered, withFolders } from '../snapshots/state.js';
 import { pathsOf, type Step } from '../steps.js';
-import type { Run, RunStore } from './run-store.js';
+import { BACKGROUND, type Run, type RunStore } from './run-store.js';
 import { addSteps, type Outcome } from './to-steps.js';
 
 const MAX_LOST = 200;
@@ -32,11 +32,14 @@ const SHARED = 'Another command ran at the same time, so this change may hold it
 const EARLIER = 'The files were not saved just before, so this change may hold earlier edits too.';
 
 interface OpenRun extends Run {
-  /** A folder's state is known to be from before the command if it was seen by this look or later. */
-  firstLook: number;
-  /** What the command's words and folder say about which files are its own. */
+  /** A folder that this scan or a later one has read was saved before the command began. */
+  firstScan: number;
+  /** Whether the command's arguments name a path. With `workdir`, it tells whose a difference is. */
   names?: (path: string) => boolean;
   workdir?: string;
+  /** Undo puts files back, but not a commit or a switch of branch, so the reply must say so. */
+  movedHead?: () => Uncovered[];
+  /** The run began with a line typed into a terminal. */
   isTyped?: boolean;
   isEnding?: boolean;
   /** The job is over, but its change could not be stored yet. */
@@ -65,25 +68,25 @@ export class CommandChanges implements JobWatcher {
 
   constructor(private readonly parts: Parts) {
     this.store = parts.changes.store.runs;
-    parts.snapshots.listener = (root, difference, since) => this.hear(root, difference, since);
-    parts.changes.around = (steps, work) => this.apart(steps, work);
+    parts.snapshots.listener = (root, difference, since) => this.attribute(root, difference, since);
+    parts.changes.wrapWrite = (steps, work) => this.excludeEdit(steps, work);
   }
 
   async beforeStart({ id, request, shown, client }: WatchedJob): Promise<void> {
     const { snapshots, dialect } = this.parts;
-    const { readCommand } = await import('./reading.js');
+    const { analyseCommand, trackHead } = await import('./analysis.js');
     const workdir = request.workdir.absolute;
-    const reading = readCommand(request, dialect);
-    if (reading.onlyReads) return;
+    const analysis = analyseCommand(request, dialect);
+    if (analysis.onlyReads) return;
 
     const guard = this.parts.currentGuard();
     const root = snapshotRootOf(guard, workdir) ?? request.workdir.workspace.root;
     const runIn = (where: string): OpenRun => ({
-      ...newRun({ jobId: id, root: where, command: shown, client }, snapshots.nextLook),
-      names: reading.names,
+      ...newRun({ jobId: id, root: where, command: shown, client }, snapshots.nextScan),
+      names: analysis.names,
       workdir,
     });
-    const own = runIn(root);
+    const own: OpenRun = { ...runIn(root), movedHead: trackHead(workdir, root) };
     const others = writableRoots(request, guard)
       .filter((one) => one !== root)
       .map(runIn);
@@ -92,7 +95,7 @@ export class CommandChanges implements JobWatcher {
       ...others.map((run) => this.saveFor(run, guard)),
     ]);
     try {
-      const lost = own.gap ? [] : await reading.uncovered(snapshots, root, guard);
+      const lost = own.gap ? [] : await analysis.uncovered(snapshots, root, guard);
       const isElsewhere = (path: string): boolean => others.some((run) => isInside(run.root, path));
       own.lost = lost.filter(({ path }) => !isElsewhere(path)).slice(0, MAX_LOST);
     } catch (error) {
@@ -108,10 +111,11 @@ export class CommandChanges implements JobWatcher {
   }
 
   async beforeInput(jobId: string): Promise<void> {
-    await this.cut(jobId, true);
+    await this.split(jobId, { isTyped: true });
   }
 
-  async afterEnd(jobId: string): Promise<void> {
+  async afterEnd(jobId: string, leavesProcesses?: boolean): Promise<void> {
+    if (leavesProcesses) return this.split(jobId, { caution: BACKGROUND });
     const closings = [...this.runs]
       .filter((run) => run.jobId === jobId)
       .map((run) => this.close(run));
@@ -119,9 +123,9 @@ export class CommandChanges implements JobWatcher {
   }
 
   async changeOf(jobId: string, isRunning: boolean): Promise<JobChange> {
-    if (isRunning && this.runsOf(jobId).some((run) => run.isTyped)) await this.cut(jobId, false);
-    const open = this.runsOf(jobId);
-    // The caller has its answer, and the owner goes on working while the job does.
+    if (isRunning && this.runsOf(jobId).some((run) => run.isTyped)) await this.split(jobId);
+    const open = this.runsOf(jobId).filter((run) => run.caution !== BACKGROUND);
+    // A job that outlives its call overlaps with whatever the owner does next.
     if (isRunning) for (const run of open) run.caution ??= LONG;
     else if (open.length > 0) {
       const state = open.some((run) => run.isOverdue)
@@ -137,7 +141,7 @@ export class CommandChanges implements JobWatcher {
       this.notes(changed.includes(run) ? run : { ...run, caution: null }),
     );
     for (const { id, root } of changed.slice(1)) {
-      notes.push(`[What it changed in ${printable(root)} is a change of its own: ${id}]`);
+      notes.push(`[It made a further change, in ${printable(root)}: ${id}]`);
     }
     return { changeId: changed[0]?.id, notes: [...new Set(notes)] };
   }
@@ -145,8 +149,8 @@ export class CommandChanges implements JobWatcher {
   /** Takes up the runs of an earlier gateway. The jobs that have ended meanwhile get their changes. */
   recover(isRunning: (jobId: string) => boolean): void {
     for (const stored of this.store.open()) {
-      const firstLook = stored.state === 'saved' ? 0 : Infinity;
-      const run = { ...stored, caution: stored.caution ?? LONG, firstLook };
+      const firstScan = stored.state === 'saved' ? 0 : Infinity;
+      const run = { ...stored, caution: stored.caution ?? LONG, firstScan };
       this.runs.add(run);
       if (!isRunning(run.jobId)) void this.close(run);
     }
@@ -173,11 +177,11 @@ export class CommandChanges implements JobWatcher {
       const first =
         project === undefined
           ? Promise.resolve()
-          : snapshots.look(root, { guard, only: [nameIn(root, project)] });
+          : snapshots.scan(root, { guard, only: [nameIn(root, project)] });
       const saved = first.then(async () => {
-        if (project !== root) await snapshots.look(root, { guard });
+        if (project !== root) await snapshots.scan(root, { guard });
         if (run.state === 'closed') return;
-        Object.assign(run, { state: 'saved', firstLook: 0 });
+        Object.assign(run, { state: 'saved', firstScan: 0 });
         if (this.runs.has(run)) this.store.put(run);
       });
       saved.catch(() => undefined);
@@ -200,15 +204,15 @@ export class CommandChanges implements JobWatcher {
     }
   }
 
-  /** Ends a terminal's runs and starts its next ones. */
-  private async cut(jobId: string, isTyped: boolean): Promise<void> {
+  /** Ends a job's runs and starts its next ones, as for each line typed into a terminal. */
+  private async split(jobId: string, next: Partial<OpenRun> = {}): Promise<void> {
     const closings = this.runsOf(jobId)
       .filter((run) => !run.closing)
       .map((run) =>
         this.close(run, () => {
-          const fresh = newRun(run, run.firstLook);
+          const fresh = newRun(run, run.firstScan);
           const gap = run.state === 'saved' ? null : run.gap;
-          this.open({ ...fresh, state: run.state, gap, workdir: run.workdir, isTyped });
+          this.open({ ...fresh, state: run.state, gap, workdir: run.workdir, ...next });
         }),
       );
     await waitFor(Promise.all(closings), this.parts.limits.recordMs).catch(() => undefined);
@@ -216,7 +220,7 @@ export class CommandChanges implements JobWatcher {
 
   private close(run: OpenRun, startNext?: () => void): Promise<void> {
     if (run.closing) {
-      // A job may end while its terminal's run is being cut.
+      // A job may end while its terminal's run is being split.
       return run.closing.then(() => {
         const next = this.runsOf(run.jobId).find(({ root }) => root === run.root);
         return next && next !== run ? this.close(next) : undefined;
@@ -238,21 +242,22 @@ export class CommandChanges implements JobWatcher {
     if (run.state !== 'closed') {
       run.isEnding = true;
       const guard = this.parts.currentGuard();
-      const skipsUnseen = run.state === 'unsaved';
-      const snapshot = await snapshots.look(root, { guard, skipsUnseen });
+      const skipsUnscanned = run.state === 'unsaved';
+      const snapshot = await snapshots.scan(root, { guard, skipsUnscanned });
       startNext?.();
       run.state = 'closed';
       if (this.isRecheckDue(root)) {
-        snapshot.distrust();
-        snapshots.look(root, { guard }).catch((error: unknown) => this.explain(error));
+        snapshot.invalidate();
+        snapshots.scan(root, { guard }).catch((error: unknown) => this.explain(error));
       }
-      // Another look may have found differences for this run that are not stored yet.
+      // Another scan may have found differences for this run that are not stored yet.
       await snapshot.flush();
     }
 
     const outcome: Outcome = { steps: [], lost: [] };
     const rounds = await this.store.differences(id);
     for (const round of rounds) await addSteps(root, round, outcome);
+    if (outcome.steps.length > 0) outcome.lost.push(...(run.movedHead?.() ?? []));
     const lost = new Map([...run.lost, ...outcome.lost].map((one) => [one.path, one]));
     run.lost = [...lost.values()].slice(0, MAX_LOST);
     if (outcome.steps.length > 0) {
@@ -273,11 +278,11 @@ export class CommandChanges implements JobWatcher {
   }
 
   /** No system says who wrote a file, so a difference goes to the likeliest of the running commands. */
-  private hear(root: string, difference: Difference, since: number): (() => void) | undefined {
+  private attribute(root: string, difference: Difference, since: number): (() => void) | undefined {
     const { name, before } = difference;
     const wasSaved = before !== undefined && (isSaved(before) || before.kind === 'folder');
     const candidates = [...this.runs].filter(
-      (run) => run.root === root && run.state !== 'closed' && (run.firstLook <= since || wasSaved),
+      (run) => run.root === root && run.state !== 'closed' && (run.firstScan <= since || wasSaved),
     );
     if (candidates.length === 0) return undefined;
     const isEdited = (paths: Set<string>): boolean =>
@@ -293,28 +298,29 @@ export class CommandChanges implements JobWatcher {
     if (!run) return undefined;
     const known = run.caution;
     if (likeliest.length > 1) run.caution ??= SHARED;
-    if (run.firstLook > since) run.caution ??= EARLIER;
-    const isNews = run.caution !== known || run.gap !== null;
+    if (run.firstScan > since) run.caution ??= EARLIER;
+    const isRunChanged = run.caution !== known || run.gap !== null;
     return () => {
-      if (isNews) this.store.put({ ...run, state: run.state === 'saved' ? 'saved' : 'unsaved' });
+      if (isRunChanged)
+        this.store.put({ ...run, state: run.state === 'saved' ? 'saved' : 'unsaved' });
       this.store.add(run.id, difference);
     };
   }
 
   /** Keeps a file tool's work out of the changes of the commands that run meanwhile. */
-  private async apart<Result>(steps: Step[], work: () => Promise<Result>): Promise<Result> {
+  private async excludeEdit<Result>(steps: Step[], work: () => Promise<Result>): Promise<Result> {
     const paths = new Set(steps.flatMap(pathsOf));
-    await this.lookAt(paths);
+    await this.scanPaths(paths);
     this.edits.add(paths);
     try {
       return await work();
     } finally {
-      await this.lookAt(paths);
+      await this.scanPaths(paths);
       this.edits.delete(paths);
     }
   }
 
-  private async lookAt(paths: Set<string>): Promise<void> {
+  private async scanPaths(paths: Set<string>): Promise<void> {
     for (const root of new Set([...this.runs].map((run) => run.root))) {
       const only: string[] = [];
       for await (const batch of inBatches([...paths])) {
@@ -323,7 +329,7 @@ export class CommandChanges implements JobWatcher {
       if (only.length === 0) continue;
       try {
         const guard = this.parts.currentGuard();
-        await this.parts.snapshots.look(root, { guard, only, skipsUnseen: true });
+        await this.parts.snapshots.scan(root, { guard, only, skipsUnscanned: true });
       } catch (error) {
         for (const run of this.runs) if (run.root === root) run.caution ??= EARLIER;
         this.explain(error);
@@ -346,13 +352,13 @@ export class CommandChanges implements JobWatcher {
 
 function newRun(
   { jobId, root, command, client }: Pick<Run, 'jobId' | 'root' | 'command' | 'client'>,
-  firstLook: number,
+  firstScan: number,
 ): OpenRun {
   const blank = { state: 'unsaved' as const, caution: null, gap: null, lost: [] };
-  return { id: newId('change'), jobId, root, command, client, startedAt: 0, firstLook, ...blank };
+  return { id: newId('change'), jobId, root, command, client, startedAt: 0, firstScan, ...blank };
 }
 
-/** Applies each test that leaves at least one. */
+/** Filters by each test in turn, but skips a test that no run passes. */
 function narrow(runs: OpenRun[], tests: ((run: OpenRun) => boolean)[]): OpenRun[] {
   return tests.reduce(
     (left, test) => (left.length > 1 && left.some(test) ? left.filter(test) : left),

@@ -24,6 +24,10 @@ export interface Run {
   lost: Uncovered[];
 }
 
+/** The caution of the run that follows a job's end, for as long as its processes live on. */
+export const BACKGROUND =
+  "The job left a process running, whose change may hold the owner's own edits too.";
+
 type RunRow = Omit<Run, 'lost'> & { lost: string };
 
 interface DifferenceRow {
@@ -58,13 +62,15 @@ export class RunStore {
     return this.select("state != 'closed'");
   }
 
-  /** The job's last finished run in each workspace. */
+  /** In each workspace, the job's last finished run, and that of the processes it left. */
   lastClosed(jobId: string): Run[] {
     return this.select(
       `id IN (SELECT id FROM (
-         SELECT id, max(started_at) FROM command_runs WHERE job_id = ? AND state = 'closed' GROUP BY root))
+         SELECT id, max(started_at) FROM command_runs WHERE job_id = ? AND state = 'closed'
+         GROUP BY root, caution IS ?))
        ORDER BY started_at, root`,
       jobId,
+      BACKGROUND,
     );
   }
 

@@ -35,7 +35,7 @@ export async function addSteps(root: string, found: Difference[], outcome: Outco
   for await (const batch of inBatches(differences)) {
     for (const { name, before, after } of batch) {
       const path = join(root, name);
-      if (isSame(before, after) || isOnlyRejudged({ name, before, after })) continue;
+      if (isSame(before, after) || isOnlyReclassified({ name, before, after })) continue;
       // In either direction, a folder is writable while the steps inside it run.
       const [from, to] = [before, after].map((one) =>
         one?.kind === 'folder' ? one.mode : undefined,
@@ -114,27 +114,27 @@ async function afterMoves(found: Difference[], moves: Map<string, string>): Prom
       if (after) byName.set(name, { ...byName.get(name), name, after });
     }
   }
-  // What a folder held while it was left out only looks new under its new name.
+  // What a folder held while it was left out only seems new under its new name.
   const wasHidden = ({ name }: Difference): boolean =>
     withFolders(name)
       .slice(1)
       .some((folder) => {
         const one = byName.get(folder);
-        return one !== undefined && isLeftOut(one.before) && isOnlyRejudged(one);
+        return one !== undefined && isLeftOut(one.before) && isOnlyReclassified(one);
       });
   const left: Difference[] = [];
   for await (const batch of inBatches([...byName.values()])) {
     left.push(
       ...batch.filter(
-        (one) => !isSame(one.before, one.after) && !isOnlyRejudged(one) && !wasHidden(one),
+        (one) => !isSame(one.before, one.after) && !isOnlyReclassified(one) && !wasHidden(one),
       ),
     );
   }
   return left.sort((one, other) => (one.name < other.name ? -1 : 1));
 }
 
-/** The very same file, which a new name or rule has taken into the snapshot or out of it. */
-function isOnlyRejudged({ before, after }: Difference): boolean {
+/** True for an unchanged file that a new name or rule has taken into the snapshot or out of it. */
+function isOnlyReclassified({ before, after }: Difference): boolean {
   if (!before || !after || !(isLeftOut(before) || isLeftOut(after))) return false;
   return identityOf(before) === identityOf(after);
 }

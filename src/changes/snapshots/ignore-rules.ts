@@ -15,7 +15,7 @@ const GIT_TIME_MS = 10 * SECOND;
 /** The library remembers every answer, so a matcher is replaced before it grows large. */
 const ANSWERS_PER_MATCHER = 2000;
 
-/** The patterns of one ignore file, in front of those of the folders above it. */
+/** The patterns of one ignore file, which override those of the folders above it. */
 export class IgnoreRules {
   private matcher?: Ignore;
   private answers = 0;
@@ -47,12 +47,12 @@ export class IgnoreRules {
       }
       patterns.push(readPatterns(owners), readPatterns(join(git.commonFolder, 'info/exclude')));
     } catch {
-      // Without git's word, more is saved and nothing is lost.
+      // If git fails, fewer files count as ignored, so more is saved.
     }
     return new IgnoreRules(prefix, patterns.join('\n'), undefined, tracked);
   }
 
-  /** Adds a folder's `.gitignore`. Gives `known` back if that still says the same. */
+  /** Adds a folder's `.gitignore`. Returns `known` if the patterns have not changed. */
   within(folder: string, prefix: string, known: IgnoreRules | undefined): IgnoreRules {
     const patterns = readPatterns(join(folder, '.gitignore'));
     if (!patterns) return this;

@@ -18,7 +18,7 @@ import { entryStamp, type FileState, type Reason } from './state.js';
 
 /** Another program may put a link or a pipe in a file's place at any moment. */
 const PLAIN_READ = constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK;
-const MAX_SPARED_BYTES = 256 * MEGABYTE;
+const MAX_RESERVED_BYTES = 256 * MEGABYTE;
 const FINE_TICK_MS = 50;
 const COARSE_TICK_MS = 2 * SECOND;
 
@@ -27,10 +27,10 @@ export function leftOut(reason: Reason, stats?: BigIntStats): FileState {
   return { kind, content: reason, size: 0, mode: 0, stamp: stats ? entryStamp(stats) : '' };
 }
 
-/** Saving must not itself fill the disk, so it spares a tenth of a small one. */
-export function hasRoom(storeFolder: string, bytes: number): boolean {
+/** Saving must not itself fill the disk, so it leaves 256 MB free, or a tenth of a small disk. */
+export function hasFreeSpace(storeFolder: string, bytes: number): boolean {
   const { bavail, blocks, bsize } = statfsSync(storeFolder);
-  return bavail * bsize - bytes > Math.min(MAX_SPARED_BYTES, (blocks * bsize) / 10);
+  return bavail * bsize - bytes > Math.min(MAX_RESERVED_BYTES, (blocks * bsize) / 10);
 }
 
 /** Saves a file or describes a link. It fails only if the store does. */

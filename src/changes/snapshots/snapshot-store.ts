@@ -41,7 +41,7 @@ export class SnapshotStore {
     this.database.run('INSERT OR REPLACE INTO snapshot_files VALUES (?, ?, ?, ?, ?, ?, ?)', row);
   }
 
-  /** True if a command is under way before which the whole workspace was saved. */
+  /** True if the whole workspace was saved for a command that is still running. */
   hasSavedRun(root: string): boolean {
     const sql = "SELECT 1 FROM command_runs WHERE root = ? AND state = 'saved'";
     return this.database.get(sql, root) !== undefined;
@@ -51,7 +51,7 @@ export class SnapshotStore {
     this.database.run('INSERT OR REPLACE INTO snapshots VALUES (?, ?)', root, Date.now());
   }
 
-  /** Those in which no command is running, either. */
+  /** The workspaces last used before this time, except those in which a command is running. */
   unusedSince(time: number): string[] {
     const sql = `SELECT root FROM snapshots WHERE used_at < ?
       AND root NOT IN (SELECT root FROM command_runs WHERE state != 'closed')`;

@@ -12,7 +12,7 @@ import { fold, modeOf } from '../../workspace/disk.js';
 import type { Hold, SavedVersions } from '../saved-versions.js';
 import type { Content } from '../steps.js';
 import { IgnoreRules } from './ignore-rules.js';
-import { hasRoom, leftOut, saveFile } from './saving.js';
+import { hasFreeSpace, leftOut, saveFile } from './saving.js';
 import { ROWS_AT_ONCE, type SnapshotStore } from './snapshot-store.js';
 import {
   entryStamp,
@@ -35,23 +35,23 @@ export interface Difference {
   after?: FileState;
 }
 
-/** Hears of a difference that arose after the look numbered `since`, and gives what to store for it. */
+/** Called for a difference that arose after the scan numbered `since`. It may return a database write. */
 export type Listener = (difference: Difference, since: number) => (() => void) | undefined;
 
-export interface Look {
+export interface ScanRequest {
   guard: PathGuard;
-  /** Rises with each look. */
+  /** Rises with each scan. */
   number: number;
   /** Only these names, what is in them, and the folders on the way. By default, everything. */
   only?: string[];
-  /** Passes over the folders that were never looked at, where no difference can be told. */
-  skipsUnseen?: boolean;
+  /** Skips the folders that were never scanned, since there is nothing to compare them with. */
+  skipsUnscanned?: boolean;
 }
 
-interface Pass extends Look {
+interface Pass extends ScanRequest {
   hold: Hold;
   wanted: Set<string>;
-  onTheWay: Set<string>;
+  ancestors: Set<string>;
 }
 
 interface Folder {
@@ -62,13 +62,13 @@ interface Folder {
   prefix: string;
   entries: Map<string, FileState>;
   folders: Map<string, Folder>;
-  /** The number of the last look. */
-  seenAt: number;
+  /** The number of the last scan. */
+  lastScan: number;
   isGone?: boolean;
-  /** True if something in it was left out for want of room. */
-  isCut?: boolean;
+  /** True if something in it was left out because the snapshot was full. */
+  isTruncated?: boolean;
   reading?: Promise<void>;
-  /** What its entries were last judged by. */
+  /** The guard and ignore rules that decided which of its entries are saved. */
   guard?: PathGuard;
   outerRules?: IgnoreRules;
   repository?: { stamp: string; rules: IgnoreRules };
@@ -83,8 +83,8 @@ interface Parts {
 }
 
 /**
- * The files of one workspace as they were last seen, with their bytes saved. A look reads only what
- * has changed. Looks may overlap: they take turns folder by folder, so projects never share a lock.
+ * The files of one workspace as they were last seen, with their bytes saved. A scan reads only what
+ * has changed. Scans may overlap: they take turns folder by folder, so projects never share a lock.
  */
 export class Snapshot {
   readonly id: string = randomUUID();
@@ -103,7 +103,7 @@ export class Snapshot {
   private bytes = 0;
   private sliceEnd = 0;
   private generation = 0;
-  /** A new hard link may share its file with a folder that looks unchanged. */
+  /** A new hard link may share its file with a folder that seems unchanged. */
   private hasNewLinks = false;
 
   constructor(
@@ -115,10 +115,10 @@ export class Snapshot {
     const { store, saved } = this.parts;
     await this.watch.open();
     // A workspace that was empty has no rows to show that it was seen.
-    if (store.hasSavedRun(this.root)) this.top.seenAt = 0;
+    if (store.hasSavedRun(this.root)) this.top.lastScan = 0;
     this.generation = saved.generation;
     for await (const rows of store.files(this.root)) {
-      this.top.seenAt = 0;
+      this.top.lastScan = 0;
       for (const { name, ...file } of rows) {
         const [folder, base] = this.locate(name);
         if (!folder || base.includes('/')) continue;
@@ -126,24 +126,24 @@ export class Snapshot {
         if (file.kind === 'file' && !saved.has({ hash: file.content, size: file.size })) {
           file.stamp = '';
         }
-        this.place(folder, base, file);
+        this.setEntry(folder, base, file);
         if (file.kind === 'folder') folder.folders.set(base, newFolder(`${name}/`, 0));
       }
     }
   }
 
-  async look(look: Look): Promise<void> {
+  async scan(request: ScanRequest): Promise<void> {
     const { saved } = this.parts;
-    const wanted = new Set(look.only ?? ['']);
-    const onTheWay = new Set([...wanted].flatMap(withFolders));
+    const wanted = new Set(request.only ?? ['']);
+    const ancestors = new Set([...wanted].flatMap(withFolders));
     await saved.holding(async (hold) => {
       try {
-        if (!this.watch.catchUp()) this.distrust();
+        if (!this.watch.catchUp()) this.invalidate();
         this.rewatch(this.top);
-        const pass = { ...look, hold, wanted, onTheWay };
+        const pass = { ...request, hold, wanted, ancestors };
         await this.walk(this.top, IgnoreRules.USUAL, wanted.has(''), pass);
         if (this.hasNewLinks) {
-          this.distrust();
+          this.invalidate();
           await this.walk(this.top, IgnoreRules.USUAL, wanted.has(''), pass);
         }
         await this.flush();
@@ -154,8 +154,8 @@ export class Snapshot {
     });
   }
 
-  /** Makes the next look check every file, whatever the watch says. */
-  distrust(): void {
+  /** Makes the next scan check every file, whatever the watch says. */
+  invalidate(): void {
     this.hasNewLinks = false;
     for (const folder of foldersFrom(this.top)) folder.isStale = true;
   }
@@ -184,13 +184,13 @@ export class Snapshot {
         if (batch.push([folder.prefix + child, file]) < ROWS_AT_ONCE) continue;
         yield batch;
         batch = [];
-        await this.pace();
+        await this.pause();
       }
     }
     yield batch;
   }
 
-  /** Loading it again saves the files whose versions went with a damaged database. */
+  /** After a damaged store was replaced, loading the snapshot again saves the files that it lost. */
   closeIfStoreWasReset(): void {
     if (this.generation === this.parts.saved.generation) return;
     this.close(new Error('The saved versions were damaged'));
@@ -218,21 +218,21 @@ export class Snapshot {
     isWhole: boolean,
     pass: Pass,
   ): Promise<void> {
-    if (pass.skipsUnseen && folder.seenAt === NEVER) return;
+    if (pass.skipsUnscanned && folder.lastScan === NEVER) return;
     while (folder.reading) await folder.reading;
     if (this.failure) throw this.failure;
-    const isJudged = folder.guard === pass.guard && folder.outerRules === outer;
-    if (folder.isStale || !isJudged || (folder.isCut && pass.only)) {
+    const hasSameRules = folder.guard === pass.guard && folder.outerRules === outer;
+    if (folder.isStale || !hasSameRules || (folder.isTruncated && pass.only)) {
       folder.reading = this.read(folder, outer, pass).finally(() => (folder.reading = undefined));
       await folder.reading;
     }
     // A folder that could not be listed yet must not have its files taken for new ones later.
     if (!folder.rules) return;
-    folder.seenAt = Math.max(folder.seenAt, pass.number);
+    folder.lastScan = Math.max(folder.lastScan, pass.number);
     for (const inner of folder.folders.values()) {
       const name = inner.prefix.slice(0, -1);
-      if (!isWhole && !pass.onTheWay.has(name)) continue;
-      if (performance.now() > this.sliceEnd) await this.pace();
+      if (!isWhole && !pass.ancestors.has(name)) continue;
+      if (performance.now() > this.sliceEnd) await this.pause();
       await this.walk(inner, folder.rules, isWhole || pass.wanted.has(name), pass);
     }
   }
@@ -246,22 +246,22 @@ export class Snapshot {
     if (!names) return void (folder.isStale = true);
 
     const rules = await rulesOf(folder, path, names, outer);
-    const isJudged = folder.rules === rules && folder.guard === pass.guard;
-    Object.assign(folder, { rules, outerRules: outer, guard: pass.guard, isCut: false });
+    const hasSameRules = folder.rules === rules && folder.guard === pass.guard;
+    Object.assign(folder, { rules, outerRules: outer, guard: pass.guard, isTruncated: false });
     for (const base of new Set([...folder.entries.keys(), ...names])) {
-      if (performance.now() > this.sliceEnd) await this.pace();
+      if (performance.now() > this.sliceEnd) await this.pause();
       if (this.writes.length >= ROWS_AT_ONCE) await this.flush();
       const known = folder.entries.get(base);
       // Where letter case is ignored, the former spelling of a name would still be found.
       const stats = names.has(base) ? statOf(join(path, base)) : undefined;
-      // No watch hears of a write through another hard link.
+      // A watch does not report a write through a hard link in another folder.
       if (stats && stats !== 'unreadable' && stats.isFile() && stats.nlink > 1) {
-        this.hasNewLinks ||= !known && folder.seenAt !== NEVER;
+        this.hasNewLinks ||= !known && folder.lastScan !== NEVER;
         folder.isStale = true;
       }
       let found: FileState | undefined;
       if (stats === 'unreadable') found = leftOut(stats);
-      else if (stats && isJudged && isCurrent(known, stats)) continue;
+      else if (stats && hasSameRules && isCurrent(known, stats)) continue;
       else if (stats) found = await this.examine(folder, base, stats, pass);
       if (folder.isGone) return;
       await this.replace(folder, base, found);
@@ -288,19 +288,19 @@ export class Snapshot {
     if (!isKept && folder.rules?.ignores(name, isDirectory)) return leftOut('ignored', stats);
     if (!isDirectory && size > limits.snapshotFileBytes) return leftOut('too large', stats);
 
-    // The project in use gets twice the room, so that the rest of a workspace cannot crowd it out.
-    const room = pass.only ? 2 : 1;
+    // The project in use gets twice the limits, so that the rest of a workspace cannot crowd it out.
+    const factor = pass.only ? 2 : 1;
     const isFull =
-      this.count >= limits.snapshotEntries * room ||
-      (!isDirectory && this.bytes + size > limits.snapshotBytes * room);
+      this.count >= limits.snapshotEntries * factor ||
+      (!isDirectory && this.bytes + size > limits.snapshotBytes * factor);
     if (isFull && !isKept) {
-      folder.isCut = true;
+      folder.isTruncated = true;
       return leftOut('over the limit', stats);
     }
     const stamp = entryStamp(stats);
     if (isDirectory) return { kind: 'folder', content: '', size: 0, mode: modeOf(stats), stamp };
     if (known && isSaved(known) && known.stamp === stamp) return known;
-    if (!hasRoom(saved.folder, size)) {
+    if (!hasFreeSpace(saved.folder, size)) {
       folder.isStale = true;
       // A stamp that was only too young to trust is no reason to give up the saved bytes.
       return known?.stamp === `${stamp} young` ? known : leftOut('disk nearly full', stats);
@@ -324,10 +324,10 @@ export class Snapshot {
     } else if (!inner && after?.kind === 'folder') {
       // The files of a folder that was left out until now are not new.
       const wasThere = isLeftOut(before) && before?.stamp === after.stamp;
-      folder.folders.set(base, newFolder(`${name}/`, wasThere ? NEVER : folder.seenAt));
+      folder.folders.set(base, newFolder(`${name}/`, wasThere ? NEVER : folder.lastScan));
     }
-    this.place(folder, base, after);
-    this.note({ name, before, after }, isUnchanged ? NEVER : folder.seenAt);
+    this.setEntry(folder, base, after);
+    this.queueWrite({ name, before, after }, isUnchanged ? NEVER : folder.lastScan);
   }
 
   /** Forgets a folder's contents. They are gone, unless the folder is merely left out from now on. */
@@ -338,15 +338,15 @@ export class Snapshot {
     for (const folder of folders.reverse()) {
       this.watch.remove(folder);
       for (const [base, before] of folder.entries) {
-        if (performance.now() > this.sliceEnd) await this.pace();
+        if (performance.now() > this.sliceEnd) await this.pause();
         if (this.writes.length >= ROWS_AT_ONCE) await this.flush();
-        this.place(folder, base, undefined);
-        this.note({ name: folder.prefix + base, before }, isHidden ? NEVER : folder.seenAt);
+        this.setEntry(folder, base, undefined);
+        this.queueWrite({ name: folder.prefix + base, before }, isHidden ? NEVER : folder.lastScan);
       }
     }
   }
 
-  private place(folder: Folder, base: string, file: FileState | undefined): void {
+  private setEntry(folder: Folder, base: string, file: FileState | undefined): void {
     const former = folder.entries.get(base);
     this.count += Number(file !== undefined) - Number(former !== undefined);
     this.bytes += (file?.size ?? 0) - (former?.size ?? 0);
@@ -354,8 +354,8 @@ export class Snapshot {
     else folder.entries.delete(base);
   }
 
-  /** The file's row and the listener's go in one transaction, so a kill cannot part them. */
-  private note(difference: Difference, since: number): void {
+  /** The file's row and the listener's go in one transaction, so a crash cannot store just one. */
+  private queueWrite(difference: Difference, since: number): void {
     const { store, listener } = this.parts;
     if (!isSame(difference.before, difference.after)) {
       this.version += 1;
@@ -383,22 +383,22 @@ export class Snapshot {
     });
   }
 
-  /** If another folder has taken this one's place, the watches below it went with the former. */
+  /** If a new folder has taken this one's path, the watches below it still follow the old one. */
   private rewatch(folder: Folder): void {
     const former = folder.watch;
     this.watch.add(resolve(this.root, folder.prefix), folder);
     if (folder.watch !== former) for (const inner of foldersFrom(folder)) inner.isStale = true;
   }
 
-  private async pace(): Promise<void> {
+  private async pause(): Promise<void> {
     await nextTurn();
     this.sliceEnd = performance.now() + SLICE_MS;
     if (this.failure) throw this.failure;
   }
 }
 
-function newFolder(prefix: string, seenAt: number): Folder {
-  return { prefix, entries: new Map(), folders: new Map(), seenAt, isStale: true };
+function newFolder(prefix: string, lastScan: number): Folder {
+  return { prefix, entries: new Map(), folders: new Map(), lastScan, isStale: true };
 }
 
 function foldersFrom(top: Folder): Folder[] {
@@ -412,7 +412,7 @@ function isCurrent(known: FileState | undefined, stats: BigIntStats): boolean {
   return known.kind !== 'folder' || known.mode === modeOf(stats);
 }
 
-/** Undefined if it cannot be told now. A link in the path may lead out of the workspace. */
+/** Undefined if the folder cannot be listed, or if a link in its path may lead out of the workspace. */
 async function namesIn(folder: string): Promise<Set<string> | undefined> {
   try {
     if (fold(realpathSync.native(folder)) !== fold(folder)) return undefined;

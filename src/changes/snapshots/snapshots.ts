@@ -8,7 +8,7 @@ import type { Database } from '../../store/database.js';
 import { isInside } from '../../workspace/disk.js';
 import type { SavedVersions } from '../saved-versions.js';
 import { ProjectView } from './project-view.js';
-import type { Listener, Look, Snapshot } from './snapshot.js';
+import type { Listener, ScanRequest, Snapshot } from './snapshot.js';
 import { SnapshotStore } from './snapshot-store.js';
 import { isLeftOut, reasonOf, type Uncovered } from './state.js';
 
@@ -36,12 +36,12 @@ export async function waitFor<Result>(work: Promise<Result>, ms: number): Promis
 
 /** The snapshot of each workspace, loaded on first use. */
 export class Snapshots {
-  listener?: (root: string, ...heard: Parameters<Listener>) => ReturnType<Listener>;
+  listener?: (root: string, ...args: Parameters<Listener>) => ReturnType<Listener>;
   private readonly store: SnapshotStore;
   private readonly loaded = new Map<string, Promise<Snapshot | undefined>>();
   private readonly usedAt = new Map<string, number>();
-  private readonly looks = new Set<Promise<unknown>>();
-  private lookCount = 0;
+  private readonly scans = new Set<Promise<unknown>>();
+  private scanCount = 0;
   private isClosed = false;
 
   constructor(
@@ -52,24 +52,24 @@ export class Snapshots {
     this.store = new SnapshotStore(database);
   }
 
-  /** Every look that starts from now on has this number or a higher one. */
-  get nextLook(): number {
-    return this.lookCount + 1;
+  /** Every scan that starts from now on has this number or a higher one. */
+  get nextScan(): number {
+    return this.scanCount + 1;
   }
 
   /** Brings a workspace's snapshot up to date. */
-  look(root: string, request: Omit<Look, 'number'>): Promise<Snapshot> {
-    const number = ++this.lookCount;
+  scan(root: string, request: Omit<ScanRequest, 'number'>): Promise<Snapshot> {
+    const number = ++this.scanCount;
     const done = this.open(root).then(async (snapshot) => {
       if (Date.now() - (this.usedAt.get(root) ?? 0) > HOUR) {
         this.store.noteUse(root);
         this.usedAt.set(root, Date.now());
       }
-      await snapshot.look({ ...request, number });
+      await snapshot.scan({ ...request, number });
       return snapshot;
     });
-    const ended = done.catch(() => undefined).finally(() => this.looks.delete(ended));
-    this.looks.add(ended);
+    const ended = done.catch(() => undefined).finally(() => this.scans.delete(ended));
+    this.scans.add(ended);
     return done;
   }
 
@@ -82,7 +82,7 @@ export class Snapshots {
     const root = snapshotRootOf(guard, path);
     if (root === undefined) throw new Failure('outside_workspace', `${path} is in no workspace.`);
     const name = nameIn(root, path);
-    const saving = this.look(root, { guard, only: [name] }).then(
+    const saving = this.scan(root, { guard, only: [name] }).then(
       (snapshot) => new ProjectView(snapshot, name),
     );
     return waitFor(saving, this.limits.snapshotMs).catch((error: unknown) => {
@@ -102,7 +102,7 @@ export class Snapshots {
     const only = inside.map((path) => nameIn(root, path));
     let snapshot: Snapshot;
     try {
-      snapshot = await waitFor(this.look(root, { guard, only }), this.limits.snapshotMs);
+      snapshot = await waitFor(this.scan(root, { guard, only }), this.limits.snapshotMs);
     } catch (error) {
       // A full disk could not record a question either, and deleting is how space is freed.
       if (explainError(error)?.code === 'disk_full') return found;
@@ -128,7 +128,7 @@ export class Snapshots {
         this.usedAt.delete(root);
         await this.store.forget(root);
       })();
-      // A look that arrives meanwhile waits, and then starts afresh.
+      // A scan that arrives meanwhile waits, and then starts afresh.
       void this.keep(
         root,
         forgotten.then(() => undefined),
@@ -142,7 +142,7 @@ export class Snapshots {
     for (const loading of this.loaded.values()) {
       (await loading.catch(() => undefined))?.close(stopping());
     }
-    await Promise.all(this.looks);
+    await Promise.all(this.scans);
   }
 
   private async open(root: string): Promise<Snapshot> {
@@ -161,7 +161,7 @@ export class Snapshots {
     loading: Promise<Loaded>,
   ): Promise<Loaded> {
     this.loaded.set(root, loading);
-    // Whoever opens it next hears of a failure by trying again.
+    // The next `open` loads it again, and reports the failure if that repeats.
     loading.catch(() => undefined);
     return loading;
   }
@@ -169,7 +169,7 @@ export class Snapshots {
   private async load(root: string): Promise<Snapshot> {
     const { store, saved, limits } = this;
     const { Snapshot } = await import('./snapshot.js');
-    const listener: Listener = (...heard) => this.listener?.(root, ...heard);
+    const listener: Listener = (...args) => this.listener?.(root, ...args);
     const snapshot = new Snapshot(root, { store, saved, limits, listener });
     await snapshot.load().catch((error: unknown) => {
       snapshot.close(error as Error);

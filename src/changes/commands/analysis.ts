@@ -1,10 +1,11 @@
 import { lstatSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { dirname, relative } from 'node:path';
+import { dirname, join, relative } from 'node:path';
 import { enclosingRepository, gitFolderOf } from '../../git/folders.js';
 import { SafeGit } from '../../git/safe-git.js';
 import type { JobRequest } from '../../jobs/launcher.js';
 import { SECOND } from '../../lib/durations.js';
+import { stampOf } from '../../lib/file-stamp.js';
 import type { Command, Dialect } from '../../policy/commands/command.js';
 import { destructionOf, expandTarget, matcherOf } from '../../policy/commands/destructive.js';
 import { onlyReads } from '../../policy/commands/read-only.js';
@@ -19,7 +20,7 @@ import type { Uncovered } from '../snapshots/state.js';
 
 const GIT_TIME_MS = 10 * SECOND;
 
-interface Reading {
+interface CommandAnalysis {
   onlyReads: boolean;
   /** Whether the command's words name this path, or a folder around it. */
   names: (path: string) => boolean;
@@ -27,7 +28,7 @@ interface Reading {
 }
 
 /** What a command's words tell about the files that it will change. */
-export function readCommand(request: JobRequest, dialect: Dialect): Reading {
+export function analyseCommand(request: JobRequest, dialect: Dialect): CommandAnalysis {
   const { command, workdir, env = {}, input = 'none' } = request;
   const commands = recogniseCommands(command, dialect, workdir.absolute) ?? [];
   const isPlain = input === 'none' && Object.keys(env).length === 0;
@@ -37,7 +38,7 @@ export function readCommand(request: JobRequest, dialect: Dialect): Reading {
     names: matcherOf(commands),
     async uncovered(snapshots, root, guard) {
       const found: Uncovered[][] = [];
-      // What a guessed target really loses shows afterwards.
+      // Guessed targets are skipped: the scan after the command names what was really lost.
       for (const one of commands.filter((each) => !destructionOf(each)?.isGuess)) {
         found.push(await uncoveredTargets(one, root, guard, snapshots));
       }
@@ -74,6 +75,21 @@ export async function uncoveredTargets(
     return !isRebuildable(one, root) && (reach !== 'untracked' || one.reason !== 'ignored');
   });
   return reach === 'tracked' && found.length > 0 ? edited(found, command.folder ?? workdir) : found;
+}
+
+/** Returns a function that names the folder's repository if its HEAD has moved since this call. */
+export function trackHead(folder: string, workspace: string): () => Uncovered[] {
+  const root = enclosingRepository(folder, workspace);
+  if (root === undefined) return () => [];
+  const read = (): string => {
+    try {
+      return stampOf(lstatSync(join(gitFolderOf(root), 'logs', 'HEAD'), { bigint: true }));
+    } catch {
+      return 'absent';
+    }
+  };
+  const before = read();
+  return () => (read() === before ? [] : [{ path: join(root, '.git'), reason: 'git history' }]);
 }
 
 /** A file directly in the system's temporary folder. */
