@@ -1,7 +1,7 @@
 import { chromium } from 'playwright-core';
 import sharp from 'sharp';
 import { beforeAll, describe, expect, test, vi, onTestFinished } from 'vitest';
-import { dashboardLink } from '../../../src/owner/dashboard/link.js';
+import { dashboardLink } from '../../../src/owner/client.js';
 import type { TestClient } from '../../support/client.js';
 import { listWindows, startDesktop, type TestDesktop } from '../../support/desktop.js';
 import { startGateway, type TestGateway } from '../../support/gateway.js';
