@@ -91,7 +91,7 @@ export class Gate {
     const { question, isTrusted, sandbox } = verdict;
     const isRepeat = question && this.repeatsApprovedCall(action);
     let approved: Clearance['approved'] = [];
-    if (!question) approved = this.settleEarlier(action);
+    if (!question) approved = this.settleEarlier(action, isTrusted);
     else if (!isRepeat) approved = this.requireApproval(action, question, 'call');
     this.masks.add(secretsOpenedBy(action, verdict));
     return { isTrusted, approved, sandbox, pending: isRepeat ? question : undefined };
@@ -167,10 +167,12 @@ export class Gate {
   }
 
   /** For a call that needs no approval now, but asked before. */
-  private settleEarlier(action: Action): Clearance['approved'] {
+  private settleEarlier(action: Action, isTrusted: boolean): Clearance['approved'] {
     const earlier = this.findOpen(action);
     // A step's question comes first, or the steps before it would run yet again.
     if (earlier?.origin === 'step') {
+      // The owner has turned questions off instead of answering. One that every mode asks comes again.
+      if (isTrusted && earlier.state === 'waiting') return [];
       this.spend(earlier);
       return 'every step';
     }
