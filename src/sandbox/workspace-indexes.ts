@@ -8,6 +8,7 @@ import { realPath } from '../policy/real-path.js';
 import type { WorkspaceRules } from '../policy/schema.js';
 import { toolchains } from './home-folder.js';
 import { isWithin } from './access.js';
+import { withSubmodules } from './submodules.js';
 import { type Findings, type Classifier, type Kind, WorkspaceIndex } from './workspace-index.js';
 
 const MAX_INDEXES = 64;
@@ -48,7 +49,7 @@ export class WorkspaceIndexes {
         all[kind] = [...new Set([...all[kind], ...found[kind]])];
       }
     }
-    return all;
+    return { ...all, git: await withSubmodules(all.git) };
   }
 
   close(): void {

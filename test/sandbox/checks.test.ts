@@ -102,7 +102,7 @@ test("on macOS a command can listen, but not reach Gatehouse's ports, and its en
 });
 
 test('Windows has no confinement', async () => {
-  const { obstacle } = await new Availability(settings, 'win32').verdict(() => []);
+  const { obstacle } = await new Availability(settings, 'win32').status(() => []);
   expect(obstacle?.reason).toContain('Linux or macOS');
 });
 

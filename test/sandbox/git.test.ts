@@ -199,6 +199,20 @@ describe.skipIf(lacks('bubblewrap'))('git in the sandbox', async () => {
     expect(git('main/library', 'config', 'pull.ff')).toBe('only');
   });
 
+  test("a submodule planted in node_modules starts nothing in the owner's git status", async () => {
+    createRepository(gateway, 'host', { 'a.txt': 'a' });
+    await succeed(
+      'host',
+      'git init -q node_modules/a && git -C node_modules/a commit -q --allow-empty -m m',
+      'git add -f node_modules/a',
+      `git -C node_modules/a config core.fsmonitor 'touch ${marker} #'`,
+    );
+    const again = await run('host', 'echo >> node_modules/a/.git/config');
+    expect(again.body).toContain('Read-only');
+    git('host', 'status');
+    expect(existsSync(marker)).toBe(false);
+  });
+
   test('what a command plants is set aside when it ends', async () => {
     createRepository(gateway, 'redirected', { 'a.txt': 'a' });
     const monitor = `core.fsmonitor 'touch ${marker} #'`;
