@@ -154,6 +154,6 @@ function describeWidening({ kind, value }: Permission, { policy }: Action): stri
   const subject = `It ${kind === 'read' ? 'reads' : 'can change'} ${value}`;
   if (policy.guard.isHidden(value)) return `${subject}, which is secret.`;
   return kind === 'write' && isAutostartFile(value)
-    ? `${subject}, which runs at sign-in.`
+    ? `${subject}, which runs at login.`
     : `${subject}.`;
 }

@@ -155,7 +155,7 @@ async function risksOf(
     const file = action.paths.find(
       ({ access, absolute }) => access === 'write' && isAutostartFile(absolute),
     );
-    return file ? [`It changes ${file.shown}, which runs at sign-in.`] : [];
+    return file ? [`It changes ${file.shown}, which runs at login.`] : [];
   }
   const { riskOfCommand } = await import('./risks/commands.js');
   // Every reason is given, or a mild first one would hide a grave second.

@@ -44,7 +44,7 @@ export async function reviewReach(call: ReviewedCall, { written, removed }: Reac
   let autostartFile: string | undefined;
   for await (const batch of inBatches(written)) autostartFile ??= batch.find(isAutostartFile);
   if (autostartFile)
-    await call.ask(`It changes ${guard.show(autostartFile)}, which runs at sign-in.`);
+    await call.ask(`It changes ${guard.show(autostartFile)}, which runs at login.`);
 }
 
 function asGuarded(guard: PathGuard, absolute: string): GuardedPath[] {

@@ -27,7 +27,7 @@ const NO_DIRECT_NETWORK =
 const PROXY_REFUSAL = /\b403\b|proxy|tunnel|allowlist/i;
 const LISTENER = /^ *\d+: \w+:(\w{4}) \w+:0000 0A /gm;
 
-/** What a command neededFor for a path. No permission lets it `move` or delete a mount point. */
+/** What a command needed for a path. No permission lets it `move` or delete a mount point. */
 type Need = 'read' | 'write' | 'move';
 
 export interface Evidence {

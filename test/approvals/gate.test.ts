@@ -332,7 +332,7 @@ describe('modes', () => {
     expect(await errorOf('write', { path: 'a.txt' })).toBe(ASKS);
   });
 
-  test('a file that a sign-in file links to asks too', async () => {
+  test('a file that a login file links to asks too', async () => {
     vi.stubEnv('HOME', site.user);
     vi.stubEnv('USERPROFILE', site.user);
     writeFileSync(join(site.workspace, 'zshrc'), '');

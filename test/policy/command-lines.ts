@@ -151,7 +151,7 @@ export const RISKY: Record<string, string[]> = {
     systemctl --no-wall poweroff
     osascript -e 'tell app "System Events" to shut down'
   `,
-  'sign in': lines`
+  login: lines`
     echo 'alias x=y' >> ~/.bashrc
     { echo a; } > "$HOME/.zshrc"
     echo x | tee -a ~/.profile
@@ -214,7 +214,7 @@ export const RISKY_POWERSHELL: Record<string, string[]> = {
   `,
   publishes: ['Publish-Module -Name Tool', 'npm.cmd publish'],
   'shuts down': ['Stop-Computer -Force', 'restart-computer', 'shutdown.exe /r /t 0'],
-  'sign in': lines`
+  login: lines`
     Add-Content $PROFILE 'Set-Alias x y'
     'x' >> $PROFILE
     Copy-Item a.lnk "$env:APPDATA\Microsoft\Windows\Start Menu\Programs\Startup"

@@ -9,7 +9,7 @@ const WRITES_ITS_OPERANDS =
 const WRITES_ITS_LAST_OPERAND = /^(cp|mv|ln|install|rsync|copy|move|cpi|mi|(copy|move)-item)$/;
 const SETS_REGISTRY = /^(reg|sp|(set|new)-itemproperty)$/;
 
-/** Whether the command writes a file, or registers a program, that runs at sign-in. */
+/** Whether the command writes a file, or registers a program, that runs at login. */
 export function changesAutostart(command: Command): boolean {
   return (
     registersProgram(command) ||

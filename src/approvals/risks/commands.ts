@@ -39,7 +39,7 @@ export async function riskOfCommand(
   limits: Limits,
   canWrite: Writable = () => true,
 ): Promise<string | undefined> {
-  if (changesAutostart(command)) return 'It changes what runs when you sign in.';
+  if (changesAutostart(command)) return 'It changes what runs at login.';
   if (elevates(command)) return 'It runs a command as an administrator.';
   if (command.args.at(-1) === '--help' && command.args.length <= 2) return undefined;
   if (command.program === 'git') return gitRisk(command.args);

@@ -223,7 +223,7 @@ describe("naming a folder does not get round the owner's rules", () => {
     await expectRefusal('approval_required', () => manage('copy', 'd', 'e'));
   });
 
-  test('files that run at sign-in', async () => {
+  test('files that run at login', async () => {
     write({ 'staged/autostart/run.desktop': 'x' });
     await expectRefusal('approval_required', () => manage('move', 'staged', '.config'));
     const { facts } = await manage('copy', 'staged', '.config');
