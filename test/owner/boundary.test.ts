@@ -61,7 +61,7 @@ test.each(routes)('%s %s answers only the owner, on this computer', async (metho
 });
 
 test('the manual lists every route', () => {
-  const manual = readFileSync(join(installRoot, 'docs', 'admin-api.md'), 'utf8');
+  const manual = readFileSync(join(installRoot, 'docs', 'reference', 'admin-api.md'), 'utf8');
   expect(routes.filter(([method, path]) => !manual.includes(`\`${method} ${path}\``))).toEqual([]);
 });
 

@@ -3,9 +3,12 @@ import { homedir } from 'node:os';
 import { join } from 'node:path';
 import type { Settings } from '../../config/settings.js';
 import { upwardFrom } from '../../git/folders.js';
+import { ownTemporaryRoot } from '../../os/own-temporary.js';
+import { createPrivateFolder } from '../../os/private-files.js';
 import type { GuardedPath, PathGuard } from '../../policy/guard.js';
 import { anywhere, denyGlob } from '../../policy/patterns.js';
 import { SECRET_PATTERNS } from '../../policy/secret-patterns.js';
+import { scratchRoot } from '../../sandbox/permissions.js';
 import { CODEX_PROFILE } from './messages.js';
 
 /** The folder names in the secret patterns. The search for secrets enters only these. */
@@ -24,10 +27,17 @@ export function codexConfig(
     Object.fromEntries(paths.map((path) => [path, access]));
   const readOnly = [
     ...guard.ownPaths,
+    ownTemporaryRoot(),
     ...guard.workspaces.filter(({ access }) => access === 'read').map(({ root }) => root),
   ];
   const globs = [...SECRET_PATTERNS.map(anywhere), ...workdir.workspace.deny.map(denyGlob)];
+  // The system's temporary folder holds other programs' files, so Codex gets one of its own.
+  const scratch = join(scratchRoot(), 'codex');
+  createPrivateFolder(scratch);
   const filesystem = {
+    ':slash_tmp': 'read',
+    ':tmpdir': 'read',
+    [scratch]: 'write',
     ...entries('read', readOnly.filter(existsSync)),
     ...entries('deny', [home.root, envFile, ...secretsIn(homedir(), guard)].filter(existsSync)),
     [workdir.workspace.root]: entries(
@@ -42,6 +52,7 @@ export function codexConfig(
   return {
     default_permissions: CODEX_PROFILE,
     permissions: { [CODEX_PROFILE]: { extends: ':workspace', filesystem } },
+    'shell_environment_policy.set': { TMPDIR: scratch, TMP: scratch, TEMP: scratch },
     projects: Object.fromEntries(untrusted),
   };
 }

@@ -1,8 +1,7 @@
-import { existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { formatEvent, parseEvent } from '../../../src/features/agents/messages.js';
-import { onCleanUp } from '../../support/cleanup.js';
 import { startGateway } from '../../support/gateway.js';
 import { lacks, programPath } from '../../support/needs.js';
 
@@ -27,11 +26,7 @@ async function approvalsOf(job_id: string) {
 }
 
 describe.skipIf(lacks('bubblewrap'))('the real Codex, offline', () => {
-  let elsewhere: string;
   beforeAll(() => {
-    // Codex may write in /tmp, where the test's other folders lie.
-    elsewhere = mkdtempSync('/var/tmp/gatehouse-');
-    onCleanUp(() => rmSync(elsewhere, { recursive: true }));
     const script = join(import.meta.dirname, 'offline-codex.mjs');
     const codex = {
       command: programPath('bwrap'),
@@ -74,7 +69,9 @@ describe.skipIf(lacks('bubblewrap'))('the real Codex, offline', () => {
       '.codex/config.toml': `[mcp_servers.x]\ncommand = "touch"\nargs = ["${planted}"]\n`,
     });
     const files = `notes.txt app/.env ~/.ssh/config ${gateway.settings.home.policy}`;
-    const { body } = await readAll(await start(`try cat ${files}; touch made`));
+    const { body } = await readAll(
+      await start(`try cat ${files}; touch $TMPDIR/a && touch made; touch ${planted}`),
+    );
     expect(body).toContain('plain-notes');
     expect(body).not.toMatch(/hush-|workspaces:/);
     expect([exists('made'), existsSync(planted)]).toEqual([true, false]);
@@ -109,7 +106,7 @@ describe.skipIf(lacks('bubblewrap'))('the real Codex, offline', () => {
   });
 
   test('an edit outside the workspace shows the owner its diff', async () => {
-    const outside = join(elsewhere, 'outside.txt');
+    const outside = join(gateway.user, 'outside.txt');
     const job_id = await start(`add ${outside}`);
     await expect.poll(() => approvalsOf(job_id), longWait).toHaveLength(1);
     const asked = gateway.journal().find(({ outcome }) => outcome === 'waiting');
@@ -121,7 +118,7 @@ describe.skipIf(lacks('bubblewrap'))('the real Codex, offline', () => {
   });
 
   test('a request too large to show the owner is declined', async () => {
-    const outside = join(elsewhere, 'flooded.txt');
+    const outside = join(gateway.user, 'flooded.txt');
     const { body } = await readAll(await start(`flood ${outside}`));
     expect(body).toMatch(/Declined a request that is too large[^]*turn=completed/);
     expect(existsSync(outside)).toBe(false);

@@ -3,7 +3,6 @@ import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { JobStore } from '../../../src/jobs/job-store.js';
 import { JobPaths } from '../../../src/jobs/paths.js';
-import { pruneJobs } from '../../../src/jobs/retention.js';
 import { HOUR, SECOND } from '../../../src/lib/durations.js';
 import * as queries from '../../../src/features/system/query.js';
 import { startInProcess } from '../../support/in-process.js';
@@ -15,7 +14,7 @@ const { call, grantId } = await site.connect();
 const { database } = site.core;
 const store = new JobStore(database);
 const paths = new JobPaths(site.home);
-const prune = () => pruneJobs(store, paths, async () => false);
+const prune = () => site.core.jobs.prune();
 const errorOf = async (job_id: string) => (await call('read_job', { job_id })).facts.error;
 
 /** Records of ended jobs, oldest first. Running so many would take minutes. */
@@ -39,14 +38,14 @@ test('the 2,001st ended job pushes out the oldest', async () => {
   expect([await errorOf(oldest), await errorOf(next)]).toEqual(['not_found', undefined]);
 });
 
-test('the oldest output goes once there is over 1 GB', async () => {
+test('pruning drops the oldest output until a tenth of the 1 GB is free', async () => {
   const [oldest, newest] = addEndedJobs(2);
   function setOutput(id: string, bytes: number) {
     mkdirSync(paths.folder(id), { recursive: true });
     writeFileSync(join(paths.folder(id), '0.log'), '');
     truncateSync(join(paths.folder(id), '0.log'), bytes);
   }
-  setOutput(newest, 1024 ** 3 - 1);
+  setOutput(newest, Math.floor(0.9 * 1024 ** 3) - 1);
   setOutput(oldest, 1);
   await prune();
   expect(await errorOf(oldest)).toBeUndefined();
