@@ -4,6 +4,10 @@ export const SLOW = [
   'test/cli/doctor.test.ts',
   'test/calls/generated-arguments.test.ts',
   'test/features/files/crowded-folders.test.ts',
+  'test/features/{agents/agents,browser/refusals,git/slow-and-large,servers/servers,tasks/survival}.test.ts',
+  'test/changes/{commands-confined,properties}.test.ts',
+  'test/mcp/stdio.test.ts',
+  'test/supervisor/refusals.test.ts',
   'test/oauth/chromium.test.ts',
   'test/owner/dashboard.test.ts',
   'test/sandbox/{install,network}.test.ts',
@@ -11,7 +15,7 @@ export const SLOW = [
   'test/supervisor/service/{scripts,service}.test.ts',
   'test/cli/setup/{guided,service,unattended}.test.ts',
   'test/features/browser/{extension,generated-arguments}.test.ts',
-  'test/features/desktop/{editing,faults,generated-arguments,guards,resuming}.test.ts',
+  'test/features/desktop/{editing,faults,generated-arguments,guards,own-pages,resuming}.test.ts',
 ];
 
 // The next two lists come from reading the tests.
