@@ -73,7 +73,10 @@ describe.skipIf(lacks('bubblewrap'))('git in the sandbox', async () => {
       'cd .. && git -C app config user.name "A \\"B\\""',
       'git -C app status -sb -uno',
     );
-    expect(body).toBe('## third...origin/main');
+    expect(body.split('\n')).toEqual([
+      '## third...origin/main',
+      '[Not saved, so undo does not cover: app/.git (git history)]',
+    ]);
     expect(app.git('for-each-ref', '--format=%(upstream:short)', 'refs/heads').split('\n')).toEqual(
       ['origin/main', 'origin/next', 'origin/main'],
     );
